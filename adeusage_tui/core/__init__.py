@@ -1,0 +1,1 @@
+"""Row types, our own paths and arithmetic. Imports nothing else of ours."""

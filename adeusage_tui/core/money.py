@@ -1,0 +1,43 @@
+"""Money as whole units of 10⁻¹¹ dollars, in which every listed per-token rate is exact."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+UNITS_PER_USD = 10**11
+
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
+
+
+def to_decimal(units: int) -> Decimal:
+    return Decimal(units) / UNITS_PER_USD
+
+
+def decimal_text(units: int) -> str:
+    """Exact dollars, never in exponent form."""
+    return f"{to_decimal(units):f}"
+
+
+class Currency(NamedTuple):
+    """What money is shown in."""
+
+    code: str = "USD"
+    per_usd: float = 1.0
+    date: str | None = None  # of the reference rate; None for dollars and for a fixed rate
+    fetched_at: int | None = None
+    problem: str | None = None  # why these are dollars although another currency was asked for
+
+    @property
+    def sign(self) -> str:
+        return _SIGNS.get(self.code, f"{self.code} ")
+
+    def amount(self, units: float) -> float:
+        return units / UNITS_PER_USD * self.per_usd
+
+    def show(self, units: float | None, *, partial: bool = False, decimals: int = 2) -> str:
+        """`?` for an unknown price, and `≥` before a sum that lacks some calls."""
+        if units is None or (partial and not units):
+            return "?"
+        amount, least = self.amount(units), 10.0**-decimals
+        if not partial and 0 < amount < least / 2:
+            return f"<{self.sign}{least:.{decimals}f}"
+        return f"{'≥' if partial else ''}{'-' if amount < 0 else ''}{self.sign}{abs(amount):,.{decimals}f}"

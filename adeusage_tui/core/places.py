@@ -1,0 +1,46 @@
+"""Where our own files are, and the environment in which the CLIs' files are looked up."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+
+class Places(NamedTuple):
+    home: Path
+    env: Mapping[str, str]
+    config_dir: Path
+    data_dir: Path
+
+    @classmethod
+    def of_user(cls) -> "Places":
+        folders = platformdirs.PlatformDirs("adeusage", appauthor=False)
+        return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path)
+
+    @classmethod
+    def under(cls, home: Path, env: Mapping[str, str] | None = None) -> "Places":
+        """Everything beneath `home`, laid out as on Linux and blind to the real environment."""
+        env = {"HOME": str(home), "PATH": str(home / "bin"), **(env or {})}
+        return cls(home, env, home / ".config/adeusage", home / ".local/share/adeusage")
+
+    @property
+    def config_file(self) -> Path:
+        return self.config_dir / "config.toml"
+
+    @property
+    def ledger_file(self) -> Path:
+        return self.data_dir / "ledger.sqlite"
+
+    @property
+    def backup_dir(self) -> Path:
+        return self.data_dir / "backups"
+
+    @property
+    def log_file(self) -> Path:
+        return self.data_dir / "adeusage.log"
+
+    def expand(self, path: str) -> Path:
+        """A path as the user typed it. `~`, and a relative path, start at home."""
+        return self.home / (path[2:] if path == "~" or path.startswith(("~/", "~\\")) else path)

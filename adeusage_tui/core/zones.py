@@ -1,0 +1,30 @@
+"""Time zones by name."""
+
+from zoneinfo import ZoneInfo, available_timezones
+
+from adeusage_tui.core.errors import InputError
+
+
+def zone_named(name: str) -> ZoneInfo:
+    """The IANA zone of that name, in any letter case."""
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        known = {key.lower(): key for key in available_timezones()}
+    wanted = name.strip().replace(" ", "_").lower()
+    if wanted in known:
+        return ZoneInfo(known[wanted])
+    from difflib import get_close_matches
+
+    near = [key for key in known if key.endswith(f"/{wanted}")] or get_close_matches(wanted, known, 1)
+    hint = f"did you mean {known[near[0]]}?" if near else "use an IANA name such as Europe/Berlin"
+    raise InputError(f"unknown time zone {name!r}; {hint}")
+
+
+def local_zone() -> ZoneInfo:
+    import tzlocal
+
+    try:
+        return zone_named(tzlocal.get_localzone_name() or "UTC")
+    except (KeyError, ValueError) as error:
+        raise InputError(f"cannot tell the local time zone ({error}); set time_zone in config.toml") from error

@@ -1,0 +1,1 @@
+"""Carries the ledger between machines."""

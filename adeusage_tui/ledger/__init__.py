@@ -1,0 +1,1 @@
+"""The SQLite ledger: schema, merge and queries."""

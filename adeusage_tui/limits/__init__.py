@@ -1,0 +1,1 @@
+"""When and how to ask a CLI for its plan limits."""

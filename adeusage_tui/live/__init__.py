@@ -1,0 +1,1 @@
+"""The background workers of an open dashboard."""

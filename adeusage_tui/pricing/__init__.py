@@ -1,0 +1,1 @@
+"""Dated rates, model matching and exchange rates."""

@@ -1,0 +1,33 @@
+"""The rates that apply to one call."""
+
+from typing import Literal, NamedTuple
+
+Basis = Literal["exact", "family", "override", "unknown"]
+
+
+class Rates(NamedTuple):
+    """Whole units of `core.money` per token or search, with every multiplier applied."""
+
+    input: int
+    cache_read: int
+    cache_write: int
+    cache_write_1h: int
+    output: int
+    search: int
+    basis: Basis
+    priced_as: str
+
+    def cost(
+        self, input: int, cache_read: int, cache_write: int, cache_write_1h: int, output: int, searches: int
+    ) -> int:
+        return (
+            input * self.input
+            + cache_read * self.cache_read
+            + (cache_write - cache_write_1h) * self.cache_write
+            + cache_write_1h * self.cache_write_1h
+            + output * self.output
+            + searches * self.search
+        )
+
+    def savings(self, cache_read: int) -> int:
+        return cache_read * (self.input - self.cache_read)
