@@ -1,6 +1,7 @@
 """Timestamps, however a file spells them."""
 
 import math
+import re
 from datetime import UTC, datetime, timedelta
 
 from adeusage_tui.sources.base import BadRecordError
@@ -9,6 +10,7 @@ Stamp = str | int | float | None  # the type of a timestamp field in a decoded l
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_SPACED_ZONE = re.compile(r" (Z|[+-][\d:]+)$")
 # As seconds this is the year 5138 and as milliseconds 1973, so a number's size tells its unit.
 _UNIT_BOUND = 10**11
 
@@ -38,7 +40,7 @@ def _from_text(stamp: str) -> int:
     try:
         if text.replace(".", "", 1).isdigit():
             return _from_number(float(text) if "." in text else int(text))
-        moment = datetime.fromisoformat(text.replace(" UTC", "Z").replace("/", "-"))
+        moment = datetime.fromisoformat(_SPACED_ZONE.sub(r"\1", text.replace("UTC", "Z").replace("/", "-")))
     except ValueError:
         raise BadRecordError("unreadable time") from None
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
