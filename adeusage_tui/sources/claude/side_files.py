@@ -1,0 +1,71 @@
+"""The small JSON files that describe a sub-agent or name a session."""
+
+from codecs import BOM_UTF8
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import DecodeError, Struct
+from msgspec.json import Decoder
+
+from adeusage_tui.sources.base import Found
+from adeusage_tui.sources.claude.threads import Thread
+from adeusage_tui.sources.decoding import decode_line
+from adeusage_tui.sources.times import Stamp, epoch_ms_or_zero
+
+T = TypeVar("T")
+
+TITLE_FILE = "custom-title.json"
+_MOST_BYTES = 1 << 20
+
+
+class _Meta(Struct, rename="camel"):
+    agent_type: str | None = None
+    description: str | None = None
+    parent_agent_id: str | None = None
+
+
+class _Title(Struct, rename="camel"):
+    custom_title: str = ""
+    by: str | None = None
+    at: Stamp = None
+
+
+_META = Decoder(_Meta)
+_TITLE = Decoder(_Title)
+
+
+def read_meta(path: Path, _state: bytes | None, found: Found) -> None:
+    meta, thread = _load(_META, path), Thread.of_file(path)
+    if not thread.session:
+        return
+    task = thread.task()
+    task.role, task.title = meta.agent_type or "", meta.description or ""
+    if meta.parent_agent_id:
+        task.parent = Thread(thread.session, meta.parent_agent_id).id
+    found.add_task(task)
+
+
+def read_title(path: Path, _state: bytes | None, found: Found) -> None:
+    """`/branch` cuts a title from a prompt and `/clear` carries any title on, so only the user's own are taken.
+
+    A transcript's `custom-title` lines do not say who chose the title, and are never read.
+    """
+    title = _load(_TITLE, path)
+    if title.by == "user" or (title.by == "carried" and _was_typed(title.custom_title, path.parent.parent)):
+        task = Thread.of_file(path.parent).task()
+        task.title, task.title_order = title.custom_title, epoch_ms_or_zero(title.at)
+        found.add_task(task)
+
+
+def _was_typed(title: str, project: Path) -> bool:
+    for path in project.glob(f"*/{TITLE_FILE}"):
+        with suppress(OSError, DecodeError):
+            if path.is_file() and (other := _load(_TITLE, path)).by == "user" and other.custom_title == title:
+                return True
+    return False
+
+
+def _load(decoder: Decoder[T], path: Path) -> T:
+    with path.open("rb") as file:
+        return decode_line(decoder, file.read(_MOST_BYTES).removeprefix(BOM_UTF8) or b"{}")

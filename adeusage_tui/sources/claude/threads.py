@@ -1,0 +1,44 @@
+"""Whose line it is: a session's, a sub-agent's, or that of the session that a fork copied."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from adeusage_tui.core.rows import Task, task_id
+from adeusage_tui.core.text import printable
+from adeusage_tui.sources.claude.lines import Line
+
+PROVIDER = "claude"
+
+
+class Thread(Struct, frozen=True, gc=False):
+    session: str
+    agent: str = ""
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Thread":
+        """What a file's place says. Version 2.0 keeps sub-agents' files where it says nothing of the session."""
+        name = printable(path.name).partition(".")[0]
+        folders = path.parts[:-1]
+        if "subagents" in folders[1:]:
+            session = printable(folders[-2 - folders[::-1].index("subagents")])
+            return cls(session, name.removeprefix("agent-") if name.startswith("agent-") else "")
+        return cls("", name.removeprefix("agent-")) if name.startswith("agent-") else cls(name)
+
+    @property
+    def id(self) -> str:
+        return task_id(PROVIDER, self.session, self.agent)
+
+    def task(self) -> Task:
+        return Task(self.id, self.session, self.agent)
+
+
+def session_of(line: Line, file: Thread) -> str:
+    """The session in which the line was first written, as far as the line tells."""
+    return (
+        line.request_session_id or (line.forked_from and line.forked_from.session_id) or line.session_id or file.session
+    )
+
+
+def branch_of(line: Line) -> str:
+    return "" if line.git_branch == "HEAD" else line.git_branch or ""

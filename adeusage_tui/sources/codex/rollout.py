@@ -1,0 +1,311 @@
+"""Reads a thread's rollout file."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Raw, Struct, field
+from msgspec.json import Decoder, encode
+from msgspec.structs import replace
+
+from adeusage_tui.core.rows import NO_DURATION, Call, key_of
+from adeusage_tui.core.text import printable
+from adeusage_tui.sources.base import BadRecordError, Found
+from adeusage_tui.sources.codex import lines, threads
+from adeusage_tui.sources.codex.failures import describe_error, hit_output_limit
+from adeusage_tui.sources.codex.gauges import Gauges
+from adeusage_tui.sources.codex.lines import Line
+from adeusage_tui.sources.codex.stopwatch import Stopwatch
+from adeusage_tui.sources.decoding import decode_line
+from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+
+_HEAD = Decoder(lines.Head)
+_META = Decoder(Line[lines.SessionMeta])
+_CONTEXT = Decoder(Line[lines.TurnContext])
+_SETTINGS = Decoder(Line[lines.SettingsApplied])
+_TURN_EVENT = Decoder(Line[lines.TurnEvent])
+_MESSAGE = Decoder(Line[lines.Message])
+_ITEM = Decoder(Line[lines.ItemCompleted])
+_COMPACTED = Decoder(Line[lines.Compacted])
+_TOKEN_COUNT = Decoder(Line[lines.TokenCount])
+_COUNTERS = Decoder[lines.Counters | None](lines.Counters | None)
+_RECORD = Decoder(Line[lines.Record])
+
+# The start of an item or an event just as the CLI writes it. Any other line is decoded to find its kind.
+_usual_head = re.compile(
+    rb'\{"timestamp":"([-:.0-9TZ]{24})",(?:"ordinal":[0-9]+,)?'
+    rb'"type":"((?:response_item|event_msg)","payload":\{"type":"[a-z_]+)"'
+).match
+_BETWEEN_TYPES = '","payload":{"type":"'
+_thread_in_name = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").search
+_MOST_ANCESTORS = 32
+
+_Handler = Callable[["RolloutReader", bytes, Stamp], None]
+
+
+class _State(Struct, omit_defaults=True):
+    lineage: list[str] = field(default_factory=list)  # the file's thread, then the ancestors that it copies
+    is_agent: bool = False
+    folder: str = ""
+    branch: str = ""
+    tier: str = ""
+    chosen_model: str = ""  # by the latest settings or turn context
+    context_model: str = ""  # by the latest turn context alone
+
+    copying: bool = False  # a fork's file starts with its ancestor's lines
+    copy_has_records: bool = False
+    has_records: bool = False
+    total: tuple[int, int] = (0, 0)  # the running input and output at the last count
+
+    turn: str = ""
+    turn_key: int = 0  # of the user's turn that this one serves
+    turn_has_context: bool = True
+    turn_has_prompt: bool = False
+    prompt: int = 0
+    prompt_key: int = 0
+    compacted: bool = False
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    last_record: Call | None = None  # in this turn; later lines say whether it was cut off or a compaction
+    model_before_turn: str = ""
+
+
+_STATE = Decoder(_State)
+
+
+class RolloutReader:
+    def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
+        self._state = _STATE.decode(state) if state else _State()
+        self._found = found
+        self._gauges = Gauges(found)
+        self._last_counters = Raw()
+        match = _thread_in_name(path.name)
+        self._own(self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name))
+
+    def feed(self, raw: bytes) -> None:
+        if match := _usual_head(raw):
+            timestamp, kinds = match.groups()
+            if handle := _BY_HEAD.get(kinds):
+                handle(self, raw, timestamp.decode())
+            return
+        head = decode_line(_HEAD, raw)
+        payload = head.payload if isinstance(head.payload, lines.Kind) else lines.Kind()
+        if handle := _HANDLERS.get(f"{head.type}{_BETWEEN_TYPES}{payload.type}") or _HANDLERS.get(str(head.type)):
+            handle(self, raw, head.timestamp)
+        elif isinstance(payload.usage, dict) and head.type not in ("event_msg", "response_item"):
+            raise BadRecordError("usage on a line of an unknown type")
+
+    def checkpoint(self) -> bytes:
+        self._gauges.flush()
+        return encode(self._state)
+
+    def _own(self, thread: str) -> None:
+        self._thread, self._task_id = thread, threads.thread_task_id(thread)
+
+    def _read_meta(self, raw: bytes, timestamp: Stamp) -> None:
+        meta, state = decode_line(_META, raw).payload, self._state
+        if meta.id in state.lineage or len(state.lineage) > _MOST_ANCESTORS:
+            return
+        task = threads.describe(meta)
+        if state.lineage:
+            # A copy of an ancestor's line, which in version 0.80 is all that links the two.
+            self._found.add_task(replace(threads.bare_task(state.lineage[-1]), session="", forked_from=task.id))
+            state.copying = True
+            state.copy_has_records |= threads.writes_records(meta)
+        else:
+            self._own(meta.id)
+            state.is_agent = bool(task.agent)
+            state.copying = bool(task.forked_from) and not meta.history_base
+            # A file that continues another may open with a repeat of that one's last count.
+            state.has_records = bool(meta.history_base) and threads.writes_records(meta)
+            task.folder = state.folder = meta.cwd or ""
+            task.branch = state.branch = (meta.git and meta.git.branch) or ""
+            task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
+        state.lineage.append(meta.id)
+        self._found.add_task(task)
+
+    def _read_context(self, raw: bytes, _timestamp: Stamp) -> None:
+        context, state = decode_line(_CONTEXT, raw).payload, self._state
+        state.folder = context.cwd or state.folder
+        state.chosen_model = state.context_model = context.model or state.chosen_model
+        state.turn_has_context = True
+        if context.root_turn_id:
+            state.turn_key = key_of(context.root_turn_id)
+
+    def _read_settings(self, raw: bytes, _timestamp: Stamp) -> None:
+        settings, state = decode_line(_SETTINGS, raw).payload.thread_settings, self._state
+        state.chosen_model = settings.model or state.chosen_model
+        tier = (settings.service_tier or "").lower()
+        state.tier = {"default": "", "auto": "", "fast": "priority"}.get(tier, tier)
+
+    def _start_turn(self, raw: bytes, timestamp: Stamp) -> None:
+        event, state = decode_line(_TURN_EVENT, raw).payload, self._state
+        state.turn = event.turn_id or ""
+        root_turn = event.root_turn_id or ("" if state.is_agent else state.turn)
+        state.turn_key = key_of(root_turn) if root_turn else 0
+        state.copying = state.copying and threads.is_inherited(state.turn, self._thread)
+        state.turn_has_context = state.turn_has_prompt = False
+        state.last_record, state.model_before_turn = None, state.context_model
+        state.stopwatch.restart(timestamp)
+
+    def _end_turn(self, raw: bytes, timestamp: Stamp) -> None:
+        event, state = decode_line(_TURN_EVENT, raw).payload, self._state
+        last_record, state.last_record, state.turn = state.last_record, None, ""
+        if event.error is None:
+            return
+        if last_record and hit_output_limit(event.error):
+            self._found.add_call(replace(last_record, truncated=True))
+            return
+        # A turn keeps its id in a fork's copy, so the copy merges with the original.
+        name = event.turn_id if len(event.turn_id or "") > 20 else f"{self._thread}:{timestamp}"
+        call = self._new_call(key_of(f"codex:turn:{name}"), timestamp)
+        call.calls, call.error = 0, describe_error(event.error)
+        self._found.add_call(call)
+
+    def _read_prompt(self, _raw: bytes, timestamp: Stamp) -> None:
+        state = self._state
+        state.stopwatch.restart(timestamp)
+        if state.turn and state.turn_has_prompt:
+            return  # more words for the running turn
+        state.turn_has_prompt = True
+        if not state.is_agent:
+            state.prompt, state.prompt_key = state.prompt + 1, state.turn_key
+        self._settle_early_call()
+
+    def _read_item(self, raw: bytes, timestamp: Stamp) -> None:
+        if b'"UserMessage"' in raw:
+            item = decode_line(_ITEM, raw).payload.item
+            if item and item.type == "UserMessage":
+                self._read_prompt(raw, timestamp)
+
+    def _read_message(self, raw: bytes, timestamp: Stamp) -> None:
+        if decode_line(_MESSAGE, raw).payload.role == "assistant":
+            self._state.stopwatch.note_answer(timestamp)
+        else:
+            self._state.stopwatch.input_at = timestamp
+
+    def _note_input(self, _raw: bytes, timestamp: Stamp) -> None:
+        self._state.stopwatch.input_at = timestamp
+
+    def _note_answer(self, _raw: bytes, timestamp: Stamp) -> None:
+        self._state.stopwatch.note_answer(timestamp)
+
+    def _read_compacted(self, raw: bytes, timestamp: Stamp) -> None:
+        response_id, state = decode_line(_COMPACTED, raw).payload.compaction_response_id, self._state
+        state.compacted = True
+        state.stopwatch.restart(timestamp)
+        if state.last_record and state.last_record.key == key_of(f"codex:{response_id}"):
+            state.last_record = replace(state.last_record, compaction=True)
+            self._found.add_call(state.last_record)
+
+    def _read_count(self, raw: bytes, timestamp: Stamp) -> None:
+        count, state = decode_line(_TOKEN_COUNT, raw).payload, self._state
+        if not count.info:
+            raise BadRecordError("a token count without its info")
+        if count.info != self._last_counters and not (state.has_records or (state.copying and state.copy_has_records)):
+            if counters := _COUNTERS.decode(count.info):
+                self._count_call(counters, timestamp)
+            self._last_counters = count.info
+        if not state.copying:
+            self._gauges.see(count.rate_limits, timestamp)
+
+    def _count_call(self, counters: lines.Counters, timestamp: Stamp) -> None:
+        """Before there were records, a call showed only as a change in the counters."""
+        state, last = self._state, counters.last_token_usage
+        total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
+        if total != state.total and (last.input_tokens or last.output_tokens):
+            name = f"{total[0]}:{total[1]}:{last.input_tokens}:{last.cached_input_tokens or 0}:{last.output_tokens}"
+            call = self._new_call(key_of(f"codex:{self._thread}:{name}"), timestamp)
+            call.echo = key_of(name)
+            self._add_call(call, last)
+            if not state.lineage:
+                self._found.add_task(threads.bare_task(self._thread))
+        state.total = total
+
+    def _read_record(self, raw: bytes, timestamp: Stamp) -> None:
+        state = self._state
+        state.has_records = True
+        record = decode_line(_RECORD, raw).payload
+        self._settle_early_call()
+        if record.root_turn_id:
+            state.turn_key = key_of(record.root_turn_id)
+        owner = record.thread_id or self._thread
+        call = self._new_call(key_of(f"codex:{record.response_id or (owner, timestamp)}"), timestamp)
+        call.model = record.model or call.model
+        if not state.turn_has_context:
+            call.model = record.model or state.chosen_model
+            call.secondary, call.prompt, call.prompt_key = True, 0, state.turn_key
+        if owner != self._thread or not state.lineage:
+            task = threads.bare_task(owner, record.session_id)
+            call.task, call.copied = task.id, owner != self._thread
+            self._found.add_task(task)
+        elif record.thread_id:
+            state.copying = call.copied = False
+        self._add_call(call, record.usage)
+        state.last_record = call
+
+    def _settle_early_call(self) -> None:
+        """A compaction that opens a turn runs on the previous turn's model, whatever its record says.
+
+        Until the turn goes on it cannot be told from `/compact`, so it was added as a lesser sighting.
+        """
+        state, call = self._state, self._state.last_record
+        if call and call.secondary and call.compaction:
+            model = state.model_before_turn or call.model
+            state.last_record = replace(call, model=model, prompt=state.prompt, secondary=False)
+            self._found.add_call(state.last_record)
+
+    def _new_call(self, key: int, timestamp: Stamp) -> Call:
+        state = self._state
+        model = state.context_model or state.chosen_model
+        call = Call(key, epoch_ms(timestamp), self._task_id, model, state.folder, state.branch)
+        call.tier, call.prompt = state.tier, state.prompt
+        call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
+        state.stopwatch.stop(call)
+        if state.copying and state.turn:
+            call.copied, call.requested_at, call.duration_ms = True, 0, NO_DURATION
+        return call
+
+    def _add_call(self, call: Call, usage: lines.Usage) -> None:
+        call.cache_read = usage.cached_input_tokens or 0
+        call.cache_write = usage.cache_write_input_tokens or 0
+        call.input = usage.input_tokens - call.cache_read - call.cache_write
+        call.output = usage.output_tokens
+        call.reasoning = usage.reasoning_output_tokens or 0
+        call.after_compaction, self._state.compacted = self._state.compacted, False
+        self._found.add_call(call)
+
+
+def _kinds(line_type: str, handlers: dict[str, _Handler]) -> dict[str, _Handler]:
+    return {f"{line_type}{_BETWEEN_TYPES}{kind}": handle for kind, handle in handlers.items()}
+
+
+_TOOLS = ("function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call")
+_HANDLERS: dict[str, _Handler] = {
+    "session_meta": RolloutReader._read_meta,
+    "turn_context": RolloutReader._read_context,
+    "compacted": RolloutReader._read_compacted,
+    "token_usage_record": RolloutReader._read_record,
+    **_kinds(
+        "event_msg",
+        {
+            "token_count": RolloutReader._read_count,
+            "thread_settings_applied": RolloutReader._read_settings,
+            "task_started": RolloutReader._start_turn,
+            "task_complete": RolloutReader._end_turn,
+            "user_message": RolloutReader._read_prompt,
+            "item_completed": RolloutReader._read_item,
+        },
+    ),
+    **_kinds(
+        "response_item",
+        {
+            "message": RolloutReader._read_message,
+            **dict.fromkeys(("reasoning", *_TOOLS), RolloutReader._note_answer),
+            **dict.fromkeys(
+                ("agent_message", "function_call_output", "custom_tool_call_output", "tool_search_output"),
+                RolloutReader._note_input,
+            ),
+        },
+    ),
+}
+_BY_HEAD = {kinds.encode(): handle for kinds, handle in _HANDLERS.items()}
