@@ -1,12 +1,31 @@
 """The keys of `config.toml`."""
 
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-Name = Annotated[str, Meta(min_length=1)]
-Positive = Annotated[float, Meta(gt=0, le=1e9)]
+from adeusage_tui.config import spellings
+
+
+def _tidied(tidy: Callable[[Any], object]) -> Meta:
+    """Names the function with which `load_config` checks a value and brings it to one spelling."""
+    return Meta(extra={"tidy": tidy})
+
+
+Name = Annotated[str, _tidied(spellings.name)]
+Keyword = Annotated[str, _tidied(spellings.keyword)]
+Folder = Annotated[str, _tidied(spellings.folder)]
+Color = Annotated[str, _tidied(spellings.color)]
+Zone = Annotated[str, _tidied(spellings.zone)]
+CurrencyCode = Annotated[str, _tidied(spellings.currency_code)]
+Days = Annotated[tuple[str, ...], _tidied(spellings.days)]
+Hours = Annotated[str, _tidied(spellings.hours)]
+Price = Annotated[Decimal, Meta(description="a number of dollars, such as 1.25"), _tidied(spellings.price)]
+Positive = Annotated[float, Meta(gt=0, le=1e9, description="a number above 0, such as 12.5")]
+Percent = Annotated[int, Meta(ge=1, le=100, description="a whole percentage from 1 to 100")]
+DayOfMonth = Annotated[int, Meta(ge=1, le=31, description="a whole number from 1 to 31")]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -15,45 +34,45 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 class AccountConfig(Section, frozen=True):
     id: Name
-    kind: Name
-    folder: Name | None = None  # the CLI's default folder when left out
+    kind: Keyword
+    folder: Folder | None = None  # the CLI's default folder when left out
     label: str | None = None
-    color: str | None = None
+    color: Color | None = None  # "#rrggbb"
     probe: bool = True
     monthly_price: Positive | None = None  # dollars
 
 
 class CallLogConfig(Section, frozen=True):
-    provider: Name
-    folder: Name
+    provider: Keyword
+    folder: Folder
 
 
 class ProjectConfig(Section, frozen=True):
     id: Name
-    folders: tuple[Name, ...]
+    folders: tuple[Folder, ...]
     name: str | None = None
 
 
 class PriceOverride(Section, frozen=True):
     """Dollars per million tokens."""
 
-    input: Decimal
-    output: Decimal
-    cache_read: Decimal | None = None
-    cache_write: Decimal | None = None
-    cache_write_1h: Decimal | None = None
-    web_search: Decimal | None = None  # dollars per search
+    input: Price
+    output: Price
+    cache_read: Price | None = None
+    cache_write: Price | None = None
+    cache_write_1h: Price | None = None
+    web_search: Price | None = None  # dollars per search
 
 
 class LimitsConfig(Section, frozen=True):
     probe: bool = True
-    working_days: tuple[str, ...] = ()  # "mon" … "sun"
-    working_hours: str | None = None  # "09:00-17:30"
+    working_days: Days = ()  # "mon" … "sun"
+    working_hours: Hours | None = None  # "09:00-17:30"
 
 
 class AlertsConfig(Section, frozen=True):
     enabled: bool = True
-    thresholds: tuple[Annotated[int, Meta(ge=1, le=100)], ...] = (70, 90, 100)
+    thresholds: tuple[Percent, ...] = (70, 90, 100)
     forecast: bool = True
     reset: bool = True
     task_cost: Positive | None = None  # dollars
@@ -67,22 +86,22 @@ class BudgetsConfig(Section, frozen=True):
     daily: Positive | None = None
     weekly: Positive | None = None
     monthly: Positive | None = None
-    billing_day: Annotated[int, Meta(ge=1, le=31)] = 1
+    billing_day: DayOfMonth = 1
 
 
 class Config(Section, frozen=True):
-    time_zone: str | None = None
-    currency: str = "USD"
+    time_zone: Zone | None = None
+    currency: CurrencyCode = "USD"
     exchange_rate: Positive | None = None  # units of `currency` per dollar
     offline: bool = False
     titles: bool = True
-    theme: str | None = None
+    theme: Keyword | None = None
     machine: Name | None = None
-    sync_folder: Name | None = None
+    sync_folder: Folder | None = None
     accounts: tuple[AccountConfig, ...] = ()
     call_logs: tuple[CallLogConfig, ...] = ()
     projects: tuple[ProjectConfig, ...] = ()
-    prices: dict[str, PriceOverride] = {}  # noqa: RUF012 - msgspec copies it
+    prices: dict[str, PriceOverride] = {}
     limits: LimitsConfig = LimitsConfig()
     alerts: AlertsConfig = AlertsConfig()
     budgets: BudgetsConfig = BudgetsConfig()

@@ -7,14 +7,14 @@ SILENCE_SECONDS = 10.0
 MOST_SECONDS = 30.0
 
 
-def download(url: str, most_bytes: int = MOST_BYTES, most_seconds: float = MOST_SECONDS) -> bytes:
+def download(url: str, most_bytes: int = MOST_BYTES) -> bytes:
     """Raises OSError with a cause that is fit to show. The size is counted after decompression."""
     import httpx
 
-    deadline = time.monotonic() + most_seconds
+    deadline = time.monotonic() + MOST_SECONDS
     body = bytearray()
     try:
-        with httpx.stream("GET", url, timeout=min(SILENCE_SECONDS, most_seconds), follow_redirects=True) as response:
+        with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
             if response.status_code != httpx.codes.OK:
                 raise OSError(f"the server answered {response.status_code}")
             for chunk in response.iter_bytes():

@@ -31,7 +31,7 @@ class Downloaded(Struct):
     """Only what differed from the listing before it."""
 
     fetched_at: int = 0
-    listed: dict[str, Timeline] = {}  # noqa: RUF012 - msgspec copies it
+    listed: dict[str, Timeline] = {}
 
 
 def read_snapshot(path: Path = SNAPSHOT_FILE) -> Snapshot:

@@ -20,11 +20,15 @@ _CLAUDE_CACHE_RATIOS = (Decimal("0.1"), Decimal("1.25"), Decimal(2))
 
 class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
     bands: Bands
-    tiers: dict[str, Bands] = {}  # noqa: RUF012 - msgspec copies it
+    tiers: dict[str, Bands] = {}
     search: int | None = None  # units per web search
     fast: Decimal | None = None  # multiplier of Claude's fast mode
     us: Decimal | None = None  # multiplier of Claude's US-only inference
     estimate: bool = False  # the vendor charges less at some hours
+
+    def __post_init__(self) -> None:
+        if any(0 not in bands for bands in (self.bands, *self.tiers.values())):
+            raise ValueError("no base rates")
 
     def updated(self, listed: "Tariff") -> "Tariff":
         """`listed`, plus what only this one has. The table drops rates that are still charged."""
