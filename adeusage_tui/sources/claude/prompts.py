@@ -1,13 +1,16 @@
 """Tells a person's prompt from the other things that are written as `user` lines."""
 
+import re
+
 from adeusage_tui.sources.claude.lines import UserLine
 
 _NOT_TYPED = ("<command-name>", "<local-command-", "<task-notification>", "<bash-", "[Request interrupted")
-_TOOL_RESULT = b'"type":"user","message":{"role":"user","content":[{"tool_use_id":"'
-_TO_FIRST_BRACE = _TOOL_RESULT.index(b"{")
-_TIMESTAMP = b'","timestamp":"'
-_UUID = b',"uuid":"'
-_UUID_FIELD_LENGTH = len(_UUID) + 36
+_stamp_after_uuid = re.compile(rb'(?<="uuid":".{36})","timestamp":"([-:.0-9TZ]{24})"').match
+
+# Matches a tool result that is laid out just as the CLI writes one.
+is_usual_tool_result = re.compile(
+    rb'\{[^{]*+(?<="type":"user","message":)\{"role":"user","content":\[\{"tool_use_id":"'
+).match
 
 
 def is_prompt(line: UserLine) -> bool:
@@ -21,11 +24,6 @@ def is_prompt(line: UserLine) -> bool:
 
 
 def tool_result_time(raw: bytes) -> str | None:
-    """The timestamp of a tool result laid out just as the CLI writes one, found without decoding its bulk."""
-    if not raw.startswith(_TOOL_RESULT, raw.find(b"{", 1) - _TO_FIRST_BRACE):
-        return None
-    start = raw.rfind(_TIMESTAMP)
-    if start < 0 or not raw.startswith(_UUID, start - _UUID_FIELD_LENGTH):
-        return None
-    start += len(_TIMESTAMP)
-    return raw[start : start + 24].decode("latin-1") if raw.startswith(b'Z"', start + 23) else None
+    """The timestamp of a usual tool result, found without decoding its bulk."""
+    match = _stamp_after_uuid(raw, raw.rfind(b'","timestamp":"'))
+    return match[1].decode() if match and raw.endswith(b"}\n") else None

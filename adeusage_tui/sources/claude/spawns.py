@@ -1,6 +1,6 @@
 """Links sub-agents to the tool calls that started them, for versions whose side files do not."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.json import Decoder
 
 from adeusage_tui.core.rows import key_of
@@ -35,8 +35,8 @@ class Link(Struct, gc=False):
 
 
 class Spawns(Struct, omit_defaults=True):
-    waiting: dict[str, Spawn] = {}  # by tool use id, until the result comes  # noqa: RUF012
-    links: dict[str, Link] = {}  # by uuid  # noqa: RUF012
+    waiting: dict[str, Spawn] = field(default_factory=dict)  # by tool use id, until the result comes
+    links: dict[str, Link] = field(default_factory=dict)  # by uuid
 
     def note(self, blocks: list[Block]) -> None:
         for block in blocks:

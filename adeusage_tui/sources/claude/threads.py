@@ -1,5 +1,6 @@
 """Whose line it is: a session's, a sub-agent's, or that of the session that a fork copied."""
 
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,9 +20,9 @@ class Thread(Struct, frozen=True, gc=False):
     def of_file(cls, path: Path) -> "Thread":
         """What a file's place says. Version 2.0 keeps sub-agents' files where it says nothing of the session."""
         name = printable(path.name).partition(".")[0]
-        folders = path.parts[:-1]
-        if "subagents" in folders[1:]:
-            session = printable(folders[-2 - folders[::-1].index("subagents")])
+        upwards = list(takewhile(lambda folder: folder != "projects", reversed(path.parts[:-1])))
+        if "subagents" in upwards[:-1]:
+            session = printable(upwards[upwards.index("subagents") + 1])
             return cls(session, name.removeprefix("agent-") if name.startswith("agent-") else "")
         return cls("", name.removeprefix("agent-")) if name.startswith("agent-") else cls(name)
 

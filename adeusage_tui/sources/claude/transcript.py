@@ -12,7 +12,7 @@ from adeusage_tui.sources.base import BadRecordError, Found
 from adeusage_tui.sources.claude import failures, lines
 from adeusage_tui.sources.claude.counts import raise_counts, side_calls
 from adeusage_tui.sources.claude.lines import Answer, Line
-from adeusage_tui.sources.claude.prompts import is_prompt, tool_result_time
+from adeusage_tui.sources.claude.prompts import is_prompt, is_usual_tool_result, tool_result_time
 from adeusage_tui.sources.claude.responses import Response, response_key
 from adeusage_tui.sources.claude.spawns import SPAWN_TOOLS, Spawn, Spawns
 from adeusage_tui.sources.claude.threads import Thread, branch_of, session_of
@@ -58,10 +58,11 @@ class TranscriptReader:
         self._task_id = ""
 
     def feed(self, raw: bytes) -> None:
-        spawns = self._state.spawns
-        if not spawns.waiting and not spawns.links and (timestamp := tool_result_time(raw)):
-            self._state.asked_at = timestamp
-            return
+        if is_usual_tool_result(raw):
+            spawns = self._state.spawns
+            if not spawns.waiting and not spawns.links and (timestamp := tool_result_time(raw)):
+                self._state.asked_at = timestamp
+                return
         try:
             line = _LINE.decode(raw)
         except (DecodeError, UnicodeDecodeError):
@@ -177,8 +178,8 @@ class TranscriptReader:
     def _note_origin(self, line: Line) -> None:
         """The latest other session wins: a fork of a fork holds the lines of its parent last."""
         origin = (line.forked_from and line.forked_from.session_id) or session_of(line, self._file)
-        if origin != self._file.session and not self._file.agent:
-            self._state.forked_from = origin
+        if origin not in (self._file.session, self._state.forked_from) and not self._file.agent:
+            self._state.forked_from, self._state.announced = origin, False
 
     def _is_inline(self, line: Line) -> bool:
         return bool(line.is_sidechain and not line.agent_id and not self._file.agent)
@@ -196,7 +197,10 @@ class TranscriptReader:
             self._note_origin(line)
             state.prompt += 1
             state.prompt_key = key_of(user.prompt_id) if user.prompt_id else 0
-            state.spawns = Spawns()
+            if state.spawns.waiting or state.spawns.links:
+                state.spawns = Spawns()
+            if self._file.agent and content.content == "Warmup":
+                self._describe_agent(line, self._file.agent, Spawn("warmup", "", 0))
             state.requests.clear()
             for response in state.responses.values():
                 response.open_end = None
@@ -212,7 +216,7 @@ class TranscriptReader:
         session = session_of(line, self._file)
         task = Thread(session, agent).task()
         task.role, task.title = spawn.role, spawn.title
-        if self._file.agent:
+        if self._file.agent not in ("", agent):
             task.parent = Thread(session, self._file.agent).id
         self._found.add_task(task)
 
@@ -249,11 +253,11 @@ class TranscriptReader:
             self._found.readings.append(reading)
 
     def _fail(self, line: Line, error: str, asked_at: Stamp) -> int:
-        if self._state.requests:
-            asked_at = self._state.requests.popitem()[1]
+        sent_at = self._state.requests.popitem()[1] if self._state.requests else None
         key = key_of(f"claude:{line.uuid or (line.session_id, line.timestamp)}")
-        call = self._place(line, b"", key, epoch_ms(line.timestamp), asked_at)
+        call = self._place(line, b"", key, epoch_ms(line.timestamp), sent_at or asked_at)
         call.calls, call.error = 0, error
+        call.secondary |= sent_at is None  # a fork copies the failure unmarked, but not its request
         self._found.add_call(call)
         return call.at
 

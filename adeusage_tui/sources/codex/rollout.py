@@ -8,7 +8,7 @@ from msgspec import Raw, Struct, field
 from msgspec.json import Decoder, encode
 from msgspec.structs import replace
 
-from adeusage_tui.core.rows import NO_DURATION, Call, key_of
+from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
 from adeusage_tui.core.text import printable
 from adeusage_tui.sources.base import BadRecordError, Found
 from adeusage_tui.sources.codex import lines, threads
@@ -36,7 +36,6 @@ _usual_head = re.compile(
     rb'\{"timestamp":"([-:.0-9TZ]{24})",(?:"ordinal":[0-9]+,)?'
     rb'"type":"((?:response_item|event_msg)","payload":\{"type":"[a-z_]+)"'
 ).match
-_BETWEEN_TYPES = '","payload":{"type":"'
 _thread_in_name = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").search
 _MOST_ANCESTORS = 32
 
@@ -45,6 +44,7 @@ _Handler = Callable[["RolloutReader", bytes, Stamp], None]
 
 class _State(Struct, omit_defaults=True):
     lineage: list[str] = field(default_factory=list)  # the file's thread, then the ancestors that it copies
+    origin_named: bool = False  # whether the last of these says what it is a fork of
     is_agent: bool = False
     folder: str = ""
     branch: str = ""
@@ -52,13 +52,14 @@ class _State(Struct, omit_defaults=True):
     chosen_model: str = ""  # by the latest settings or turn context
     context_model: str = ""  # by the latest turn context alone
 
-    copying: bool = False  # a fork's file starts with its ancestor's lines
+    copying: bool = False  # a fork's file starts with its ancestor's lines, and has not shown their end
     copy_has_records: bool = False
     has_records: bool = False
     total: tuple[int, int] = (0, 0)  # the running input and output at the last count
 
     turn: str = ""
     turn_key: int = 0  # of the user's turn that this one serves
+    turn_is_copy: bool = False
     turn_has_context: bool = True
     turn_has_prompt: bool = False
     prompt: int = 0
@@ -82,14 +83,14 @@ class RolloutReader:
         self._own(self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name))
 
     def feed(self, raw: bytes) -> None:
-        if match := _usual_head(raw):
+        if (match := _usual_head(raw)) and raw.endswith(b"}\n"):
             timestamp, kinds = match.groups()
             if handle := _BY_HEAD.get(kinds):
                 handle(self, raw, timestamp.decode())
             return
         head = decode_line(_HEAD, raw)
         payload = head.payload if isinstance(head.payload, lines.Kind) else lines.Kind()
-        if handle := _HANDLERS.get(f"{head.type}{_BETWEEN_TYPES}{payload.type}") or _HANDLERS.get(str(head.type)):
+        if handle := _BY_KIND.get((str(head.type), str(payload.type))) or _BY_TYPE.get(str(head.type)):
             handle(self, raw, head.timestamp)
         elif isinstance(payload.usage, dict) and head.type not in ("event_msg", "response_item"):
             raise BadRecordError("usage on a line of an unknown type")
@@ -100,6 +101,7 @@ class RolloutReader:
 
     def _own(self, thread: str) -> None:
         self._thread, self._task_id = thread, threads.thread_task_id(thread)
+        self._thread_key = key_of(self._task_id)
 
     def _read_meta(self, raw: bytes, timestamp: Stamp) -> None:
         meta, state = decode_line(_META, raw).payload, self._state
@@ -107,8 +109,8 @@ class RolloutReader:
             return
         task = threads.describe(meta)
         if state.lineage:
-            # A copy of an ancestor's line, which in version 0.80 is all that links the two.
-            self._found.add_task(replace(threads.bare_task(state.lineage[-1]), session="", forked_from=task.id))
+            if not state.origin_named:  # in version 0.80 this copy of an ancestor's line is the only link
+                self._found.add_task(Task(threads.thread_task_id(state.lineage[-1]), forked_from=task.id))
             state.copying = True
             state.copy_has_records |= threads.writes_records(meta)
         else:
@@ -121,6 +123,7 @@ class RolloutReader:
             task.branch = state.branch = (meta.git and meta.git.branch) or ""
             task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
         state.lineage.append(meta.id)
+        state.origin_named = bool(task.forked_from)
         self._found.add_task(task)
 
     def _read_context(self, raw: bytes, _timestamp: Stamp) -> None:
@@ -142,7 +145,8 @@ class RolloutReader:
         state.turn = event.turn_id or ""
         root_turn = event.root_turn_id or ("" if state.is_agent else state.turn)
         state.turn_key = key_of(root_turn) if root_turn else 0
-        state.copying = state.copying and threads.is_inherited(state.turn, self._thread)
+        inherited = threads.is_inherited(state.turn, self._thread) if state.copying else False
+        state.copying, state.turn_is_copy = inherited is not False, inherited is True
         state.turn_has_context = state.turn_has_prompt = False
         state.last_record, state.model_before_turn = None, state.context_model
         state.stopwatch.restart(timestamp)
@@ -214,8 +218,9 @@ class RolloutReader:
         total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
         if total != state.total and (last.input_tokens or last.output_tokens):
             name = f"{total[0]}:{total[1]}:{last.input_tokens}:{last.cached_input_tokens or 0}:{last.output_tokens}"
-            call = self._new_call(key_of(f"codex:{self._thread}:{name}"), timestamp)
-            call.echo = key_of(name)
+            echo = key_of(name)
+            call = self._new_call(echo ^ self._thread_key, timestamp)
+            call.echo = echo
             self._add_call(call, last)
             if not state.lineage:
                 self._found.add_task(threads.bare_task(self._thread))
@@ -239,7 +244,7 @@ class RolloutReader:
             call.task, call.copied = task.id, owner != self._thread
             self._found.add_task(task)
         elif record.thread_id:
-            state.copying = call.copied = False
+            state.copying = state.turn_is_copy = call.copied = False
         self._add_call(call, record.usage)
         state.last_record = call
 
@@ -261,7 +266,7 @@ class RolloutReader:
         call.tier, call.prompt = state.tier, state.prompt
         call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
         state.stopwatch.stop(call)
-        if state.copying and state.turn:
+        if state.turn_is_copy:
             call.copied, call.requested_at, call.duration_ms = True, 0, NO_DURATION
         return call
 
@@ -275,37 +280,23 @@ class RolloutReader:
         self._found.add_call(call)
 
 
-def _kinds(line_type: str, handlers: dict[str, _Handler]) -> dict[str, _Handler]:
-    return {f"{line_type}{_BETWEEN_TYPES}{kind}": handle for kind, handle in handlers.items()}
-
-
-_TOOLS = ("function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call")
-_HANDLERS: dict[str, _Handler] = {
+_ANSWERS = ("reasoning", "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call")
+_INPUTS = ("agent_message", "function_call_output", "custom_tool_call_output", "tool_search_output")
+_BY_TYPE: dict[str, _Handler] = {
     "session_meta": RolloutReader._read_meta,
     "turn_context": RolloutReader._read_context,
     "compacted": RolloutReader._read_compacted,
     "token_usage_record": RolloutReader._read_record,
-    **_kinds(
-        "event_msg",
-        {
-            "token_count": RolloutReader._read_count,
-            "thread_settings_applied": RolloutReader._read_settings,
-            "task_started": RolloutReader._start_turn,
-            "task_complete": RolloutReader._end_turn,
-            "user_message": RolloutReader._read_prompt,
-            "item_completed": RolloutReader._read_item,
-        },
-    ),
-    **_kinds(
-        "response_item",
-        {
-            "message": RolloutReader._read_message,
-            **dict.fromkeys(("reasoning", *_TOOLS), RolloutReader._note_answer),
-            **dict.fromkeys(
-                ("agent_message", "function_call_output", "custom_tool_call_output", "tool_search_output"),
-                RolloutReader._note_input,
-            ),
-        },
-    ),
 }
-_BY_HEAD = {kinds.encode(): handle for kinds, handle in _HANDLERS.items()}
+_BY_KIND: dict[tuple[str, str], _Handler] = {
+    ("event_msg", "token_count"): RolloutReader._read_count,
+    ("event_msg", "thread_settings_applied"): RolloutReader._read_settings,
+    ("event_msg", "task_started"): RolloutReader._start_turn,
+    ("event_msg", "task_complete"): RolloutReader._end_turn,
+    ("event_msg", "user_message"): RolloutReader._read_prompt,
+    ("event_msg", "item_completed"): RolloutReader._read_item,
+    ("response_item", "message"): RolloutReader._read_message,
+    **{("response_item", kind): RolloutReader._note_answer for kind in _ANSWERS},
+    **{("response_item", kind): RolloutReader._note_input for kind in _INPUTS},
+}
+_BY_HEAD = {'","payload":{"type":"'.join(kinds).encode(): handle for kinds, handle in _BY_KIND.items()}

@@ -50,9 +50,9 @@ def writes_records(meta: SessionMeta) -> bool:
     return tuple(map(int, re.findall(r"[0-9]{1,9}", meta.cli_version or "")[:2])) >= _FIRST_WITH_RECORDS
 
 
-def is_inherited(turn: str, thread: str) -> bool:
-    """Whether a turn was made before the thread that holds it. Both ids start with their time of creation."""
-    return not (_is_uuid7(turn) and _is_uuid7(thread)) or turn[:13] < thread[:13]
+def is_inherited(turn: str, thread: str) -> bool | None:
+    """Whether a turn was made before the thread that holds it, where both have ids that sort by creation."""
+    return turn[:13] < thread[:13] if _is_uuid7(turn) and _is_uuid7(thread) else None
 
 
 def _text(fields: object, name: str) -> str:
