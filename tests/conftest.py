@@ -1,9 +1,12 @@
+import json
 import os
 
 import pytest
 from hypothesis import settings
 
+from adeusage_tui.cli.main import main
 from adeusage_tui.core.places import Places
+from adeusage_tui.workspace import Workspace
 
 # These would change how the dashboard is drawn.
 for name in ("NO_COLOR", "FORCE_COLOR", "TEXTUAL_THEME", "COLUMNS", "LINES"):
@@ -33,3 +36,35 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def places(home):
     return Places.under(home, {"ADEUSAGE_OFFLINE": "1"})
+
+
+@pytest.fixture
+def open_workspace(places):
+    """Opens workspaces, on the test's home unless given other places, and closes them afterwards."""
+    opened = []
+
+    def open_one(where=places, **options):
+        opened.append(Workspace(where, **options))
+        return opened[-1]
+
+    yield open_one
+    for workspace in opened:
+        workspace.close()
+
+
+@pytest.fixture
+def workspace(open_workspace):
+    return open_workspace()
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and returns its output: parsed, if JSON was asked for."""
+
+    def run(*words, status=0):
+        got = main([str(word) for word in words])
+        out, run.stderr = capsys.readouterr()
+        assert got == status, run.stderr
+        return json.loads(out) if "--json" in words and out else out
+
+    return run

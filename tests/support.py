@@ -6,6 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from adeusage_tui.core.rows import NO_ROOT, Call
+from adeusage_tui.ledger.queries import select_calls
+from adeusage_tui.ledger.writer import store, store_repositories
+
 RECORDINGS = Path(__file__).parent / "recordings"
 
 
@@ -31,3 +35,24 @@ def run(*words, **options):
     """Run adeusage as a process of its own in the test's home."""
     options = {"capture_output": True, "text": True, "timeout": 120, **options}
     return subprocess.run([sys.executable, "-m", "adeusage_tui", *map(str, words)], check=False, **options)
+
+
+def ledger_calls(workspace):
+    """The calls that count, in order of time."""
+    return workspace.ask(lambda view: list(select_calls(view.db, "NOT shadowed ORDER BY at, key")))
+
+
+def ledger_tasks(workspace):
+    return workspace.ask(lambda view: dict(view.tasks()))
+
+
+def add_calls(workspace, calls, tasks=()):
+    """Put made-up rows in the ledger, under the first folder of the CLI that their task id names."""
+    workspace.scan()
+    roots = {folder.root.provider: folder.root for folder in reversed(workspace.folders)}
+    for row in (*calls, *tasks):
+        if row.root == NO_ROOT:
+            row.root = roots[(row.task if isinstance(row, Call) else row.id).partition(":")[0]]
+    with workspace.writing() as db:
+        store(db, calls, tasks)
+        store_repositories(db, {(row.root.machine, row.folder, row.folder) for row in (*calls, *tasks)})

@@ -34,10 +34,6 @@ class Places(NamedTuple):
         return self.data_dir / "ledger.sqlite"
 
     @property
-    def backup_dir(self) -> Path:
-        return self.data_dir / "backups"
-
-    @property
     def log_file(self) -> Path:
         return self.data_dir / "adeusage.log"
 

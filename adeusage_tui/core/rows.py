@@ -18,7 +18,7 @@ class Root(Struct, frozen=True, order=True, cache_hash=True, gc=False):
 NO_ROOT = Root("", "", "")
 
 
-class Call(Struct, gc=False):
+class Call(Struct, gc=False, omit_defaults=True):
     """One sighting of a model call, or what all sightings of it merge to."""
 
     key: int

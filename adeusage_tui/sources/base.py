@@ -56,6 +56,14 @@ class Found:
         task.root = self.root
         self.tasks.append(task)
 
+    def take(self) -> "Found":
+        """Moves the findings out. The lists stay the same objects, since a reader may hold on to them."""
+        taken = Found(self.root, self.version)
+        for name in ("calls", "tasks", "readings", "facts", "rejected", "skipped"):
+            getattr(taken, name).extend(getattr(self, name))
+            getattr(self, name).clear()
+        return taken
+
 
 class LineReader(Protocol):
     def feed(self, line: bytes) -> None:
@@ -85,7 +93,7 @@ class Source(Struct, frozen=True):
     version: int  # raising it reads all files again, and lets the new counts win
     default_folder: str  # the CLI's folder, relative to home
     moved_folder: Callable[[Places], Path | None]  # where the CLI's own variables put it instead
-    # The folders to watch, given the CLI's. Only the first is reported when it is missing.
+    # The folders, or single files, to watch, given the CLI's. Only the first is reported when it is missing.
     transcript_folders: Callable[[Path, Places], list[Path]]
     format_of: Callable[[str], LineFormat | WholeFormat | None]  # by a file's path; asked on every sweep
     max_depth: int = 12  # of the folders entered beneath a transcript folder

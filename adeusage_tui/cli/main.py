@@ -1,0 +1,48 @@
+"""The entry point: picks the command, and turns errors into messages and exit codes."""
+
+import os
+import sys
+from importlib import import_module
+
+from adeusage_tui.core.errors import AdeusageError, InputError
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except AdeusageError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error), 1)
+    except Exception as error:
+        if not hasattr(error, "sqlite_errorcode"):
+            raise
+        return _fail(f"cannot use the ledger: {error}", 1)
+
+
+def _run(words: list[str]) -> int:
+    # These two run on every turn or every few seconds, and may skip the time that argparse takes.
+    if words[:1] in (["status"], ["statusline"]):
+        quick_status: int | None = import_module(f"adeusage_tui.cli.{words[0]}").run_quickly(words[1:])
+        if quick_status is not None:
+            return quick_status
+    from adeusage_tui.cli.parser import parse
+
+    arguments = parse(words)
+    status: int = import_module(f"adeusage_tui.cli.{arguments.module}").run(arguments)
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    from adeusage_tui.core.text import printable
+
+    print(f"adeusage: {printable(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,69 @@
+"""The commands, and the parser that is built from their modules."""
+
+import argparse
+from importlib import import_module
+from typing import NoReturn
+
+from adeusage_tui import __version__
+from adeusage_tui.core.errors import InputError
+
+# Each command's module has EXAMPLES, add_arguments(parser) and run(arguments).
+COMMANDS = {
+    "summary": "cost and tokens of a period",
+    "limits": "how much of each plan is left",
+    "tasks": "what each task cost, dearest first",
+    "calls": "the calls of one task",
+    "status": "one line for a tmux or shell status bar",
+    "statusline": "Claude Code's status line, which also keeps its limit readings",
+    "export": "write the ledger to a file",
+    "import": "merge exported files into the ledger",
+    "forget": "remove a project or a period for good",
+    "doctor": "what was found, skipped and unpriced",
+    "config": "print a commented config file",
+    "schema": "print the JSON Schema of a --json output",
+    "completion": "print a shell's completion script",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def build_parser(only: str | None = None) -> argparse.ArgumentParser:
+    """With `only`, no other command's module is imported."""
+    parser = _Parser(
+        prog="adeusage",
+        description="What your coding agents cost, and how much of your plan is left. "
+        "Without a command it opens the dashboard.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"adeusage {__version__}")
+    _describe(parser, "dashboard")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=purpose, description=f"adeusage {name}: {purpose}.", allow_abbrev=False
+        )
+        if only in (None, name):
+            _describe(command, "import_" if name == "import" else name)
+    return parser
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """Options before a command count for it too, as in `adeusage --offline summary`."""
+    named = [word for word in words if word in COMMANDS]
+    parser = build_parser(only=words[0] if words[:1] == named[:1] != [] else None if named else "")
+    arguments = parser.parse_args(words)
+    if arguments.module != "dashboard" and words[0] not in COMMANDS:
+        at = words.index(arguments.module.rstrip("_"))
+        arguments = parser.parse_args([words[at], *words[:at], *words[at + 1 :]])
+    return arguments
+
+
+def _describe(parser: argparse.ArgumentParser, module_name: str) -> None:
+    module = import_module(f"adeusage_tui.cli.{module_name}")
+    module.add_arguments(parser)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "examples:\n" + "".join(f"  {example}\n" for example in module.EXAMPLES)
+    parser.set_defaults(module=module_name)

@@ -1,0 +1,51 @@
+"""Machines, the CLI folders on them, and the accounts that those belong to."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from adeusage_tui.ledger.meta import next_generation
+
+
+class Account(NamedTuple):
+    id: str
+    kind: str
+    label: str
+    color: str | None = None
+
+
+class StoredRoot(NamedTuple):
+    id: int
+    machine: str
+    provider: str
+    path: str
+    account: str  # empty until the next scan, for a root that only the status line has seen
+
+
+def root_id(db: Connection, machine: str, provider: str, path: str) -> int:
+    key = (machine, provider, path)
+    row = db.execute("SELECT id FROM roots WHERE machine = ? AND provider = ? AND path = ?", key).fetchone()
+    row = row or db.execute("INSERT INTO roots (machine, provider, path) VALUES (?, ?, ?) RETURNING id", key).fetchone()
+    return int(row[0])
+
+
+def stored_roots(db: Connection) -> list[StoredRoot]:
+    return [StoredRoot(*row) for row in db.execute("SELECT id, machine, provider, path, account FROM roots")]
+
+
+def stored_accounts(db: Connection) -> dict[str, Account]:
+    return {row[0]: Account(*row) for row in db.execute("SELECT id, kind, label, color FROM accounts ORDER BY id")}
+
+
+def machine_names(db: Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT id, name FROM machines"))
+
+
+def assign_account(db: Connection, root: int, account: Account) -> None:
+    db.execute("INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?)", account)
+    db.execute("UPDATE roots SET account = ? WHERE id = ?", (account.id, root))
+    next_generation(db)
+
+
+def name_machine(db: Connection, machine: str, name: str) -> None:
+    db.execute("INSERT OR REPLACE INTO machines VALUES (?, ?)", (machine, name))
+    next_generation(db)

@@ -1,0 +1,91 @@
+"""How far each transcript has been read, and which of its lines were skipped."""
+
+import os
+from collections.abc import Collection, Iterable
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+MAX_LISTED_SKIPS = 100  # per file; all are counted
+# Signs of a changed format: this many of the newest files, or one long one, hold no call.
+_QUIET_FILES, _QUIET_LINES, _LONG_QUIET_LINES = 3, 15, 100
+
+
+class Bookmark(Struct):
+    stamp: str = ""  # equal to the file's own once all of it has been read
+    version: int = 0
+    size: int = 0
+    modified_at: int = 0
+    offset: int = 0
+    lines: int = 0
+    mark: int = 0  # a checksum that tells a rewritten file from one that grew
+    calls: int = 0  # sightings
+    expects_calls: bool = False
+    skipped: int = 0
+    state: bytes | None = None
+
+
+class SkippedLine(NamedTuple):
+    path: str
+    line: int
+    reason: str
+
+
+def stamps(db: Connection, paths: Collection[str] | None = None) -> dict[str, str]:
+    if paths is None:
+        return {os.fsdecode(path): stamp for path, stamp in db.execute("SELECT path, stamp FROM files")}
+    return {path: stamp for path, (stamp, _) in progress_of(db, paths).items()}
+
+
+def progress_of(db: Connection, paths: Iterable[str]) -> dict[str, tuple[str, int]]:
+    """The stamp, and the bytes already read, of those files that are known."""
+    query = "SELECT stamp, iif(stamp = '', offset, size) FROM files WHERE path = ?"
+    return {path: row for path in paths if (row := db.execute(query, (os.fsencode(path),)).fetchone())}
+
+
+def load_bookmark(db: Connection, path: str) -> Bookmark:
+    row = db.execute("SELECT * FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
+    return Bookmark(*row[2:]) if row else Bookmark()
+
+
+def save_bookmark(db: Connection, path: str, root: int, bookmark: Bookmark, skips: list[tuple[int, str]]) -> None:
+    """`skips` are those since the bookmark was last saved."""
+    name, values = os.fsencode(path), astuple(bookmark)
+    db.execute(f"INSERT OR REPLACE INTO files VALUES (?, ?{', ?' * len(values)})", (name, root, *values))
+    earlier = bookmark.skipped - len(skips)
+    if not earlier:
+        db.execute("DELETE FROM skipped WHERE path = ?", (name,))
+    for line, reason in skips[: max(MAX_LISTED_SKIPS - earlier, 0)]:
+        db.execute("INSERT OR IGNORE INTO skipped VALUES (?, ?, ?)", (name, line, reason))
+
+
+def drop_bookmarks(db: Connection, paths: Iterable[str]) -> None:
+    names = [(os.fsencode(path),) for path in paths]
+    db.executemany("DELETE FROM files WHERE path = ?", names)
+    db.executemany("DELETE FROM skipped WHERE path = ?", names)
+
+
+def skipped_count(db: Connection) -> int:
+    return int(db.execute("SELECT total(skipped) FROM files WHERE skipped > 0").fetchone()[0])
+
+
+def skipped_lines(db: Connection) -> list[SkippedLine]:
+    rows = db.execute("SELECT path, line, reason FROM skipped")
+    return [SkippedLine(os.fsdecode(path), line, reason) for path, line, reason in rows]
+
+
+def file_counts(db: Connection) -> dict[int, int]:
+    return dict(db.execute("SELECT root, count(*) FROM files GROUP BY root"))
+
+
+def quiet_roots(db: Connection) -> dict[int, int]:
+    """Roots whose newest files hold no calls although they should, with the number of such files."""
+    query = f"""
+        WITH latest AS (SELECT root, max(iif(calls, modified_at, 0)) AS at FROM files WHERE expects_calls GROUP BY root)
+        SELECT root, count(*) FROM latest JOIN files USING (root)
+        WHERE expects_calls AND NOT calls AND lines >= {_QUIET_LINES} AND modified_at > at
+        GROUP BY root HAVING count(*) >= {_QUIET_FILES} OR max(lines) >= {_LONG_QUIET_LINES}
+    """
+    return dict(db.execute(query))

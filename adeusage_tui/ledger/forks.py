@@ -1,0 +1,69 @@
+"""Hides a fork's copies of calls that have no id. A call and its copies share an `echo`."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.ledger.meta import mark_changed
+from adeusage_tui.ledger.queries import IN_LIST, as_list
+
+
+class _Sighting(NamedTuple):
+    at: int
+    task: str
+    key: int
+    shadowed: int
+
+
+def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
+    """Decides anew for every family of forks that holds one of these tasks."""
+    origin_of = _family_links(db, touched_tasks)
+    if not origin_of:
+        return
+    family = as_list({*origin_of, *origin_of.values()})
+    read = {row[0] for row in db.execute(f"SELECT id FROM tasks WHERE started_at AND id {IN_LIST}", (family,))}
+    ancestors = defaultdict(set, {task: _ancestors(task, origin_of) for task in origin_of})
+    by_echo = defaultdict(list)
+    columns = "echo, at, task, key, shadowed FROM origins JOIN calls ON origin = origins.id"
+    for echo, *row in db.execute(f"SELECT {columns} WHERE echo AND task {IN_LIST}", (family,)):
+        by_echo[echo].append(_Sighting(*row))
+
+    def copies(one: _Sighting, other: _Sighting) -> bool:
+        descends, precedes = other.task in ancestors[one.task], one.task in ancestors[other.task]
+        if descends != precedes:
+            return descends
+        # Relatives can make equal calls of their own. They copied it only if a common ancestor is unread.
+        return one.task != other.task and other < one and bool(ancestors[one.task] & ancestors[other.task] - read)
+
+    flipped = [
+        one
+        for sightings in by_echo.values()
+        for one in sightings
+        if any(copies(one, other) for other in sightings) != one.shadowed
+    ]
+    db.executemany("UPDATE calls SET shadowed = NOT shadowed WHERE key = ?", [(one.key,) for one in flipped])
+    mark_changed(db, (one.at // QUARTER_MS for one in flipped))
+
+
+def _family_links(db: Connection, tasks: Collection[str]) -> dict[str, str]:
+    query = f"""
+        SELECT id, forked_from FROM tasks WHERE forked_from != '' AND id {IN_LIST}
+        UNION SELECT id, forked_from FROM tasks WHERE forked_from != '' AND forked_from {IN_LIST}
+    """
+    origin_of: dict[str, str] = {}
+    seen, frontier = set(tasks), set(tasks)
+    while frontier:
+        origin_of.update(db.execute(query, (as_list(frontier),) * 2))
+        frontier = {*origin_of, *origin_of.values()} - seen
+        seen |= frontier
+    return origin_of
+
+
+def _ancestors(task: str, origin_of: dict[str, str]) -> set[str]:
+    found: set[str] = set()
+    while task in origin_of and origin_of[task] not in found:
+        task = origin_of[task]
+        found.add(task)
+    return found

@@ -1,0 +1,47 @@
+"""Single values, and the revisions by which readers of the ledger learn what changed."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+
+
+def get_meta(db: Connection, key: str, default: str = "") -> str:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else default
+
+
+def set_meta(db: Connection, key: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def this_machine(db: Connection) -> str:
+    return get_meta(db, "machine")
+
+
+def revision(db: Connection) -> int:
+    """Rises whenever calls or tasks change."""
+    return int(get_meta(db, "revision", "0"))
+
+
+def next_revision(db: Connection) -> int:
+    value = revision(db) + 1
+    set_meta(db, "revision", str(value))
+    return value
+
+
+def mark_changed(db: Connection, quarters: Iterable[int]) -> None:
+    if quarters := set(quarters):
+        now = next_revision(db)
+        db.executemany("INSERT OR REPLACE INTO changes VALUES (?, ?)", [(quarter, now) for quarter in quarters])
+
+
+def changed_quarters(db: Connection, since_revision: int) -> list[int]:
+    return sorted(row[0] for row in db.execute("SELECT quarter FROM changes WHERE revision > ?", (since_revision,)))
+
+
+def generation(db: Connection) -> int:
+    """Rises when anything but calls and tasks is relabelled, or rows are removed: readers then drop their caches."""
+    return int(get_meta(db, "generation", "0"))
+
+
+def next_generation(db: Connection) -> None:
+    set_meta(db, "generation", str(generation(db) + 1))

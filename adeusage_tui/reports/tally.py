@@ -1,0 +1,77 @@
+"""Sums of calls, and what they cost."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple, Protocol, TypeVar
+
+from adeusage_tui.pricing.rates import Basis, Rates
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+class Tally(NamedTuple):
+    """Money is in units of `core.money`."""
+
+    calls: int = 0
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_1h: int = 0
+    output: int = 0
+    reasoning: int = 0
+    cost: int = 0  # of the priced calls
+    savings: int = 0
+    unpriced: int = 0  # calls
+    failed: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input + self.cache_read + self.cache_write + self.output
+
+    @property
+    def cache_hit_rate(self) -> float | None:
+        prompt = self.input + self.cache_read + self.cache_write
+        return self.cache_read / prompt if prompt else None
+
+    def totals(self) -> dict[str, int]:
+        return dict(zip(("calls", "input", "cacheRead", "cacheWrite", "cacheWrite1h", "output", "reasoning"), self))  # noqa: B905
+
+
+class Tallied(Protocol):
+    @property
+    def tally(self) -> Tally: ...
+
+
+def add_up(tallies: Iterable[Tally]) -> Tally:
+    rows = list(tallies)
+    return rows[0] if len(rows) == 1 else Tally(*map(sum, zip(*rows, strict=True)))
+
+
+def total_of(items: Iterable[Tallied]) -> Tally:
+    return add_up([item.tally for item in items])
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def priced(
+    rates: Rates | None, counts: tuple[int, ...], searches: int, charge: int, failed: int
+) -> tuple[Tally, Basis]:
+    """Prices one call, or a sum of calls that share their rates. `counts` are a tally's first seven fields."""
+    calls, input, cache_read, cache_write, cache_write_1h, output, reasoning = counts
+    basis: Basis = rates.basis if rates else "unknown"
+    if charge and basis != "override":
+        cost, basis = charge, "exact"
+    else:
+        cost = rates.cost(input, cache_read, cache_write, cache_write_1h, output, searches) if rates else 0
+    savings = rates.savings(cache_read) if rates else 0
+    unpriced = (calls or int(any(counts))) if basis == "unknown" else 0
+    tally = Tally(
+        calls, input, cache_read, cache_write, cache_write_1h, output, reasoning, cost, savings, unpriced, failed
+    )
+    return tally, basis

@@ -1,0 +1,112 @@
+"""Reads a batch of files into the ledger."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from sqlite3 import Connection
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.core.rows import Root
+from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.files import Bookmark, load_bookmark, save_bookmark
+from adeusage_tui.ledger.readings import store_facts, store_readings
+from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.scan.reading import read_lines, read_whole
+from adeusage_tui.scan.repository import repository_of
+from adeusage_tui.scan.walk import Transcript
+from adeusage_tui.sources.base import Found, LineFormat
+from adeusage_tui.sources.registry import source_of
+
+_CALLS_PER_COMMIT = 10_000
+
+
+class IngestOptions(Struct, frozen=True):
+    ledger_file: str
+    log_file: str
+    home: str
+    titles: bool
+
+
+class Problem(Struct, frozen=True, array_like=True):
+    """A file that could not be read this time."""
+
+    root: Root
+    message: str
+
+
+class Ingest:
+    """A file's calls, its offset and its reader's state always go into the same transaction."""
+
+    def __init__(self, db: Connection, options: IngestOptions) -> None:
+        self._db = db
+        self._options = options
+        self._pending: list[tuple[str, Bookmark, Found]] = []
+        self._pending_calls = 0
+        self._repositories: dict[str, str] = {}
+
+    def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[Problem]:
+        """`carry_on` hears how many more bytes are done, and may stop the work."""
+        problems: list[Problem] = []
+        for transcript in transcripts:
+            if not self._read_one(transcript, carry_on, problems):
+                break
+        self._commit()
+        return problems
+
+    def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], problems: list[Problem]) -> bool:
+        source, log_file = source_of(transcript.root.provider), Path(self._options.log_file)
+        format, found = source.format_of(transcript.path), Found(transcript.root, source.version)
+        saved = load_bookmark(self._db, transcript.path)
+        assert format is not None
+        if isinstance(format, LineFormat):
+            checkpoints = read_lines(transcript, format, saved, found, log_file)
+        else:
+            checkpoints = read_whole(transcript, format, saved, found)
+        done_bytes = 0
+        while True:
+            try:
+                place = next(checkpoints)
+            except (StopIteration, FileNotFoundError):
+                break
+            except Exception as error:  # noqa: BLE001 - one file must not stop the others
+                problems.append(Problem(transcript.root, f"{transcript.path}: {cause_of(error)}"))
+                if not isinstance(error, OSError):
+                    log_error(log_file, f"reading {transcript.path}", error)
+                break
+            place.calls += len(found.calls)
+            place.skipped += len(found.skipped)
+            self._pending_calls += len(found.calls)
+            self._pending.append((transcript.path, replace(place), found.take()))
+            if not place.stamp or self._pending_calls >= _CALLS_PER_COMMIT:
+                self._commit()
+            if not place.stamp:
+                if not carry_on(place.offset - done_bytes):
+                    return False
+                done_bytes = place.offset
+        return carry_on(transcript.size - done_bytes)
+
+    def _commit(self) -> None:
+        pending, self._pending, self._pending_calls = self._pending, [], 0
+        if not pending:
+            return
+        calls = [call for _, _, found in pending for call in found.calls]
+        tasks = [task for _, _, found in pending for task in found.tasks]
+        if not self._options.titles:
+            tasks = [replace(task, title="", title_order=0) for task in tasks]
+        folders = {call.folder for call in calls} | {task.folder for task in tasks}
+        for folder in folders - self._repositories.keys():
+            self._repositories[folder] = repository_of(folder, Path(self._options.home))
+        with transaction(self._db) as db:
+            store(db, calls, tasks, [key for _, _, found in pending for key in found.rejected])
+            roots = {found.root for _, _, found in pending}
+            machine = next(iter(roots)).machine
+            store_repositories(db, [(machine, folder, self._repositories[folder]) for folder in folders])
+            for root in roots:
+                number, own = root_id(db, machine, root.provider, root.path), [p for p in pending if p[2].root == root]
+                store_readings(db, number, [reading for _, _, found in own for reading in found.readings])
+                store_facts(db, number, [fact for _, _, found in own for fact in found.facts])
+                for path, bookmark, found in own:
+                    save_bookmark(db, path, number, bookmark, found.skipped)

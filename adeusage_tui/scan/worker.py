@@ -1,0 +1,48 @@
+"""A process of a large scan. It reads batches from standard input and ends when that closes."""
+
+import gc
+import os
+import pickle
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.scan.ingest import Ingest
+
+_REPORT_EVERY_S = 0.1
+
+
+def _send(message: object) -> None:
+    pickle.dump(message, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def serve() -> None:
+    """Answers a batch with counts of bytes done, then its list of problems."""
+    options = pickle.load(sys.stdin.buffer)
+    unreported_bytes, reported_at = 0, 0.0
+
+    def report(done_bytes: int) -> bool:
+        nonlocal unreported_bytes, reported_at
+        unreported_bytes += done_bytes
+        if time.monotonic() - reported_at > _REPORT_EVERY_S:
+            _send(unreported_bytes)  # also how a worker learns that its parent was killed
+            unreported_bytes, reported_at = 0, time.monotonic()
+        return True
+
+    with closing(open_ledger(Path(options.ledger_file))) as db:
+        db.execute("PRAGMA cache_size = -16000")
+        ingest = Ingest(db, options)
+        while True:
+            _send(ingest.read(pickle.load(sys.stdin.buffer), report))
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)
+    gc.freeze()
+    gc.set_threshold(50_000)
+    with suppress(EOFError, BrokenPipeError):
+        serve()

@@ -1,0 +1,236 @@
+"""The ledger, config, prices and scanner of one user, behind the commands, the dashboard and the Python API."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from adeusage_tui.config.load import load_config
+from adeusage_tui.config.settings import Config
+from adeusage_tui.core.clock import Clock, now_ms
+from adeusage_tui.core.errors import AdeusageError
+from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.zones import local_zone, zone_named
+from adeusage_tui.ledger import backups, meta
+from adeusage_tui.ledger.connection import is_damage, open_frozen, open_ledger, transaction
+from adeusage_tui.pricing.book import load_prices, price_files
+from adeusage_tui.pricing.currency import load_currency
+from adeusage_tui.reports.view import Caches, LedgerView, Setup
+from adeusage_tui.scan.accounts import CliFolder, cli_folders, remember_accounts
+from adeusage_tui.scan.scanner import Progress, Scanner
+
+T = TypeVar("T")
+_STORAGE_ERRORS = (sqlite3.DatabaseError, OSError, AdeusageError)
+
+
+class Overrides(NamedTuple):
+    """Command-line options that outrank the config."""
+
+    time_zone: str | None = None
+    currency: str | None = None
+    offline: bool = False
+
+
+class Workspace:
+    """Safe to use from several threads. Questions never wait for a scan."""
+
+    def __init__(self, places: Places, overrides: Overrides | None = None, clock: Clock = now_ms) -> None:
+        self.places = places
+        self.clock = clock
+        self.problems: dict[str, str] = {}  # by the part that has one; shown until that part clears it
+        self._overrides = overrides or Overrides()
+        self._read_lock = threading.RLock()
+        self._write_lock = threading.RLock()
+        self._caches: Caches | None = None
+        self._setup_stamp = self._stamp_of_setup()
+        self.setup = self._load_setup()
+        self._writer: sqlite3.Connection | None = None
+        try:
+            self._connect()
+        except _STORAGE_ERRORS as error:
+            if not is_damage(error):
+                raise
+            backups.recover(places.ledger_file, clock())
+            self._connect()
+
+    @property
+    def config(self) -> Config:
+        return self.setup.config
+
+    @property
+    def offline(self) -> bool:
+        switched_off = self.places.env.get("ADEUSAGE_OFFLINE", "").lower() not in ("", "0", "false", "no")
+        return self._overrides.offline or self.config.offline or switched_off
+
+    def ask(self, question: Callable[[LedgerView], T]) -> T:
+        """Runs a report. A ledger that proves damaged is restored and the question put again."""
+        try:
+            with self.reading() as view:
+                return question(view)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        self._recover()
+        self.scan()
+        with self.reading() as view:
+            return question(view)
+
+    @contextmanager
+    def reading(self) -> Iterator[LedgerView]:
+        with self._read_lock, transaction(self._reader, "DEFERRED") as db:
+            caches = self._caches
+            if caches is None or caches.setup is not self.setup or caches.generation != meta.generation(db):
+                caches = self._caches = Caches(db, self.setup)
+            caches.catch_up(db)
+            yield LedgerView(db, caches, self.clock(), self.scanner.status, self.folders)
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, on a connection of its own so that it does not wait for a whole scan."""
+        with closing(open_ledger(self.places.ledger_file)) as db, transaction(db):
+            yield db
+
+    def scan(self, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
+        """A ledger that cannot be written is a problem to show, not an error: what it holds is still good."""
+        with self._write_lock:
+            try:
+                try:
+                    self._scan(hints, progress)
+                except _STORAGE_ERRORS as error:
+                    if not is_damage(error):
+                        raise
+                    self._recover()
+                    self._scan(None, progress)
+                self.problems.pop("ledger", None)
+            except (sqlite3.OperationalError, OSError) as error:
+                self._cannot_write(error)
+                self.scanner.status = self.scanner.status._replace(failed=True)
+
+    def catch_up(self, progress: Progress = lambda _: True) -> None:
+        """All that a dashboard's workers do over time, once."""
+        self.download()
+        self.reload()
+        self.scan(None, progress)
+        self.sync()
+
+    def sync(self) -> None:
+        """Trades history with the other machines, if the config names a folder for that."""
+        self.problems.pop("sync", None)
+
+    def back_up(self) -> None:
+        """Makes the daily backup, if it is due."""
+        try:
+            if self.ask(lambda view: backups.backup_is_due(view.db, self.places.ledger_file, view.now)):
+                backups.make_backup(self.places.ledger_file, self.clock())
+            self.problems.pop("backup", None)
+        except _STORAGE_ERRORS as error:
+            if is_damage(error):
+                self._recover()
+                self.scan()
+            elif "ledger" not in self.problems:
+                self.problems["backup"] = f"cannot back up the ledger: {cause_of(error)}"
+
+    def download(self) -> None:
+        """Refreshes prices and exchange rates, if they are a day old and downloads are allowed."""
+        if self.offline:
+            return
+        from adeusage_tui.pricing.refresh import refresh_exchange_rates, refresh_prices
+
+        refresh_prices(self.places, self.clock())
+        if self.setup.currency.problem or self.setup.currency.date:
+            refresh_exchange_rates(self.places, self.clock())
+
+    def reload(self) -> bool:
+        """Applies a saved config or new prices. A wrong config is a problem to show, and the last good one stays."""
+        if (stamp := self._stamp_of_setup()) == self._setup_stamp:
+            return False
+        self._setup_stamp = stamp
+        try:
+            setup = self._load_setup()
+            with self._write_lock:
+                if setup.config != self.config:
+                    self._use_folders(setup.config)
+                self.setup = setup
+            self.problems.pop("config", None)
+        except AdeusageError as error:
+            self.problems["config"] = str(error)
+        return True
+
+    def data_version(self) -> tuple[object, int]:
+        """Changes whenever this or any other process has written to the ledger."""
+        with self._read_lock:
+            return self._ledger_identity, self._reader.execute("PRAGMA data_version").fetchone()[0]
+
+    def close(self) -> None:
+        with self._write_lock, self._read_lock:
+            self._reader.close()
+            if self._writer:
+                self._writer.close()
+
+    def _scan(self, hints: Collection[str] | None, progress: Progress) -> None:
+        if self._writer is None or self._ledger_identity != self._identity_of_ledger():
+            self._reconnect()
+            hints = None
+        db = self._writer or open_ledger(self.places.ledger_file)  # raises why it cannot be written
+        if hints is None:
+            remember_accounts(db, self.places, self.config, self.folders)
+        self.scanner.scan(db, hints, progress)
+
+    def _connect(self) -> None:
+        path, writer = self.places.ledger_file, None
+        try:
+            reader, writer = open_ledger(path), open_ledger(path)
+        except (sqlite3.OperationalError, OSError) as error:
+            if not os.path.exists(path) or not path.stat().st_size:
+                raise AdeusageError(f"cannot make the ledger {path}: {cause_of(error)}") from error
+            reader = open_frozen(path)
+            self._cannot_write(error)
+        self._reader, self._writer, self._caches = reader, writer, None
+        self._ledger_identity = self._identity_of_ledger()
+        self._machine = meta.this_machine(reader)
+        self._use_folders(self.config)
+
+    def _reconnect(self) -> None:
+        with self._write_lock, self._read_lock:
+            old = self._reader, self._writer
+            self._connect()
+            for db in filter(None, old):
+                db.close()
+
+    def _recover(self) -> None:
+        with self._write_lock, self._read_lock:
+            self.close()  # Windows cannot move an open file
+            try:
+                backups.recover(self.places.ledger_file, self.clock())
+            finally:
+                self._connect()
+
+    def _cannot_write(self, error: Exception) -> None:
+        if "ledger" not in self.problems:
+            log_error(self.places.log_file, "writing the ledger", error)
+        self.problems["ledger"] = f"cannot write the ledger, so new calls are missing: {cause_of(error)}"
+
+    def _use_folders(self, config: Config) -> None:
+        self.folders: list[CliFolder] = cli_folders(self.places, config, self._machine)
+        self.scanner = Scanner(self.places, config, self.folders, self.clock)
+
+    def _identity_of_ledger(self) -> object:
+        """Differs once another process has restored the ledger from a backup."""
+        return self.places.ledger_file.stat().st_ino if self.places.ledger_file.exists() else None
+
+    def _load_setup(self) -> Setup:
+        config, overrides = load_config(self.places.config_file), self._overrides
+        zone_name = overrides.time_zone if overrides.time_zone is not None else config.time_zone
+        code = overrides.currency or config.currency
+        fixed_rate = config.exchange_rate if code.upper() == config.currency.upper() else None
+        zone = local_zone() if zone_name is None else zone_named(zone_name)
+        prices, currency = load_prices(self.places, config.prices), load_currency(self.places, code, fixed_rate)
+        return Setup(self.places, config, zone, prices, currency)
+
+    def _stamp_of_setup(self) -> list[object]:
+        paths: list[Path] = [self.places.config_file, *price_files(self.places)]
+        return [(path.stat().st_mtime_ns, path.stat().st_size) if os.path.exists(path) else None for path in paths]
