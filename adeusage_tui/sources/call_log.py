@@ -1,0 +1,113 @@
+"""The call log: one JSON line per call, written by any program."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from adeusage_tui.core.rows import Call, key_of
+from adeusage_tui.sources.base import BadRecordError, Count, Found, LineFormat, Source
+from adeusage_tui.sources.failures import failure
+from adeusage_tui.sources.records import Milliseconds, decode
+from adeusage_tui.sources.thread import Thread, has_usage, restored
+from adeusage_tui.sources.times import Stamp, epoch_ms
+
+_STATUS_AND_KIND = re.compile(r"(\d{3})?[ :]*(\S*)")
+_NO_SESSION = "log"
+_REMEMBERED_LINES = 64
+
+_Name = str | int | None
+
+
+class _Line(Struct, rename="camel"):
+    at: Stamp = None
+    model: str | None = None
+    session: _Name = None
+    cwd: str | None = None
+    input: Count | None = None
+    cache_read: Count | None = None
+    cache_write: Count | None = None
+    cache_write1h: Count | None = None
+    output: Count | None = None
+    reasoning: Count | None = None
+    id: _Name = None
+    task: _Name = None
+    parent_task: _Name = None
+    duration_ms: Milliseconds | None = None
+    truncated: bool | None = None
+    error: str | int | bool | None = None
+
+
+class _State(Struct):
+    recent: dict[int, int] = {}
+
+
+class _Reader:
+    def __init__(self, provider: str, _path: Path, saved: bytes | None, found: Found) -> None:
+        self._provider = provider
+        self._state = restored(saved, _State())
+        self._found = found
+
+    def feed(self, line: bytes) -> None:
+        entry = decode(line, _Line)
+        counts = (entry.input, entry.cache_read, entry.cache_write, entry.output)
+        if counts == (None,) * 4 and not entry.error:
+            raise BadRecordError("no token counts and no error")
+        at, session = epoch_ms(entry.at), _text(entry.session) or _NO_SESSION
+        agent, parent = (_text(name) if _text(name) != session else "" for name in (entry.task, entry.parent_task))
+        thread = Thread(self._provider, session, folder=entry.cwd or "")
+        model = entry.model or ""
+        name = _text(entry.id) or self._nth(repr((session, agent, at, model, [count or 0 for count in counts])))
+        call = thread.call(repr((session, agent, name)), at, model, entry.duration_ms)
+        _describe(call, entry)
+        if not (call.calls or call.error):
+            return
+        thread.started_at = call.requested_at or at
+        thread.add(self._found, call, agent=agent)
+        if agent:
+            parent = "" if parent == agent else parent
+            self._found.add_task(thread.child(agent, parent=parent, started_at=thread.started_at))
+            if parent:  # one that only delegates has no line of its own
+                self._found.add_task(thread.child(parent, started_at=thread.started_at))
+
+    def checkpoint(self) -> bytes:
+        return msgspec.json.encode(self._state)
+
+    def _nth(self, content: str) -> str:
+        """Equal lines in one file are separate calls, and stay the same calls in a copy of that file."""
+        recent, key = self._state.recent, key_of(content)
+        recent[key] = recent.pop(key, 0) + 1
+        if len(recent) > _REMEMBERED_LINES:
+            del recent[next(iter(recent))]
+        return f"{key}:{recent[key]}"
+
+
+def _text(name: _Name) -> str:
+    return "" if name is None else str(name)
+
+
+def _describe(call: Call, entry: _Line) -> None:
+    call.input, call.cache_read = entry.input or 0, entry.cache_read or 0
+    call.cache_write, call.cache_write_1h = entry.cache_write or 0, entry.cache_write1h or 0
+    call.output, call.reasoning = entry.output or 0, entry.reasoning or 0
+    call.calls, call.truncated = int(has_usage(call)), bool(entry.truncated)
+    if entry.error:
+        text = "" if entry.error is True else str(entry.error).strip()
+        short = _STATUS_AND_KIND.fullmatch(text)
+        call.error = failure(int(short[1] or 0), short[2]) if short else failure(message=text)
+
+
+def call_log_source(provider: str) -> Source:
+    """The source for a folder of call logs. It has no default folder: the config names one."""
+    lines = LineFormat(partial(_Reader, provider))
+    return Source(
+        provider=provider,
+        label=provider,
+        version=1,
+        default_folder="",
+        moved_folder=lambda _places: None,
+        transcript_folders=lambda folder, _places: [folder],
+        format_of=lambda path: lines if path.lower().endswith((".jsonl", ".ndjson")) else None,
+    )

@@ -1,0 +1,178 @@
+"""pi: one JSON Lines file per session, with usage on the answers and on a few other lines."""
+
+from pathlib import Path, PureWindowsPath
+
+import msgspec
+from msgspec import Struct
+
+from adeusage_tui.core.money import UNITS_PER_USD
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import Call
+from adeusage_tui.sources.base import BadRecordError, Count, Found, LineFormat, Source, named_by
+from adeusage_tui.sources.failures import failure
+from adeusage_tui.sources.records import Milliseconds, Typed, decode, decode_neighbour, refuse_unknown_usage
+from adeusage_tui.sources.thread import Thread, has_usage, restored
+from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+
+_DEFAULT_FOLDER = ".pi/agent"
+_moved_folder = named_by("PI_CODING_AGENT_DIR")
+_MAX_CHARGE_USD = 10**6
+
+
+class _Cost(Struct, rename="camel"):
+    total: float | None = None
+    total_from_provider: bool | None = None
+
+
+class _Usage(Struct, rename="camel"):
+    input: Count
+    output: Count
+    cache_read: Count | None = None
+    cache_write: Count | None = None
+    cache_write1h: Count | None = None
+    reasoning: Count | None = None
+    cost: _Cost | None = None
+
+
+class _Message(Struct, rename="camel"):
+    role: str = ""
+    model: str | None = None
+    response_model: str | None = None
+    response_id: str | None = None
+    usage: _Usage | None = None
+    stop_reason: str | None = None
+    error_message: object = None
+    timestamp: Stamp = None
+    duration_ms: Milliseconds | None = None
+
+
+class _Line(Struct, rename="camel"):
+    timestamp: Stamp = None
+    id: str = ""
+    cwd: str | None = None
+    parent_session: str | None = None
+    name: str | None = None
+    model: str | None = None
+    model_id: str | None = None
+    from_hook: bool | None = None
+    message: _Message | None = None
+    usage: _Usage | None = None
+
+
+class _State(Thread):
+    model: str = ""
+
+
+class _Reader:
+    def __init__(self, path: Path, saved: bytes | None, found: Found) -> None:
+        self._state = restored(saved, _State("pi", _session_of(path.name)))
+        self._found = found
+
+    def feed(self, line: bytes) -> None:
+        state = self._state
+        match kind := decode(line, Typed).type:
+            case "session":
+                header = decode(line, _Line)
+                state.session, state.folder = header.id or state.session, header.cwd or ""
+                state.started_at = epoch_ms_or_zero(header.timestamp)
+                state.origin = _session_of(PureWindowsPath(header.parent_session or "").name)
+            case "session_info":
+                entry = decode(line, _Line)
+                self._found.add_task(state.titled(entry.name or "", epoch_ms_or_zero(entry.timestamp)))
+            case "model_change":
+                state.model = decode(line, _Line).model_id or ""
+            case "message":
+                entry = decode(line, _Line)
+                self._message(entry, entry.message or _Message())
+            case "usage" | "compaction" | "branch_summary":
+                entry = decode(line, _Line)
+                # pi writes its summaries with the session's model; an extension may use any.
+                model = entry.model or ("" if entry.from_hook or kind == "usage" else state.model)
+                state.compacted = state.compacted or kind == "compaction"
+                self._aside(entry, entry.usage, model, compaction=kind == "compaction")
+            case "custom" | "custom_message":  # an extension's own data
+                pass
+            case _:
+                refuse_unknown_usage(line, b"cacheRead")
+
+    def checkpoint(self) -> bytes:
+        return msgspec.json.encode(self._state)
+
+    def _message(self, entry: _Line, message: _Message) -> None:
+        if message.role == "user":
+            self._state.prompt += 1
+        elif message.role == "assistant":
+            self._answer(entry, message)
+        else:
+            self._aside(entry, message.usage, message.model or "")
+
+    def _answer(self, entry: _Line, message: _Message) -> None:
+        failed = message.stop_reason == "error"
+        if message.usage is None and not failed:
+            raise BadRecordError("an answer without token counts")
+        self._state.model = message.response_model or message.model or ""
+        usage = message.usage or _Usage(0, 0)
+        at, sent = epoch_ms(entry.timestamp), epoch_ms_or_zero(message.timestamp)
+        duration = at - sent if message.duration_ms is None and 0 < sent <= at else message.duration_ms
+        call = self._call(entry, usage, self._state.model, duration)
+        call.truncated = message.stop_reason == "length"
+        call.error = failure(message=message.error_message) if failed else ""
+        if call.calls or failed:
+            self._add(call)
+
+    def _aside(self, entry: _Line, usage: _Usage | None, model: str, *, compaction: bool = False) -> None:
+        if usage and (call := self._call(entry, usage, model)).calls:
+            call.compaction = compaction
+            self._add(call, aside=True)
+
+    def _call(self, entry: _Line, usage: _Usage, model: str, duration_ms: float | None = None) -> Call:
+        at = epoch_ms(entry.timestamp)
+        # A line's id is short, and is given only when pi upgrades an old file, so it just tells failures apart.
+        response = entry.message.response_id if entry.message else None
+        name = f"{response or ''}:{usage.input}:{usage.output}" if usage.input or usage.output else entry.id
+        call = self._state.call(f"{at}:{name}", at, model, duration_ms)
+        call.input, call.cache_read = usage.input, usage.cache_read or 0
+        call.cache_write, call.cache_write_1h = usage.cache_write or 0, usage.cache_write1h or 0
+        call.output, call.reasoning = usage.output, min(usage.reasoning or 0, usage.output)
+        call.calls = int(has_usage(call))
+        if (cost := usage.cost) and cost.total_from_provider and cost.total and 0 < cost.total < _MAX_CHARGE_USD:
+            call.charge = round(cost.total * UNITS_PER_USD)
+        return call
+
+    def _add(self, call: Call, *, aside: bool = False) -> None:
+        state = self._state
+        state.add(self._found, call, copied_from=state.origin if call.at < state.started_at else "", aside=aside)
+
+
+def _session_of(file_name: str) -> str:
+    """A session's file is `<time>_<id>.jsonl`."""
+    return file_name.removesuffix(".jsonl").split("_", 1)[-1]
+
+
+class _Settings(Struct, rename="camel"):
+    session_dir: str | None = None
+
+
+def _transcript_folders(folder: Path, places: Places) -> list[Path]:
+    settings = decode_neighbour(folder / "settings.json", _Settings)
+    named = [settings.session_dir if settings else None]
+    if folder.resolve() == (_moved_folder(places) or places.home / _DEFAULT_FOLDER).resolve():
+        named.insert(0, places.env.get("PI_CODING_AGENT_SESSION_DIR"))
+    # pi resolves a relative one from each project's folder, which cannot be listed.
+    moved = [places.expand(name) for name in named if name and (name.startswith("~") or Path(name).is_absolute())]
+    return list(dict.fromkeys([*moved, folder / "sessions"]))
+
+
+_SESSION = LineFormat(_Reader)
+
+SOURCE = Source(
+    provider="pi",
+    label="pi",
+    version=1,
+    default_folder=_DEFAULT_FOLDER,
+    moved_folder=_moved_folder,
+    transcript_folders=_transcript_folders,
+    format_of=lambda path: _SESSION if path.endswith(".jsonl") else None,
+    resume_command=("pi", "--session"),
+    folder_variable="PI_CODING_AGENT_DIR",
+)

@@ -1,0 +1,63 @@
+"""Typed reading of JSON records whose writers add fields, write nulls and spell 12 as 12.0."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from msgspec.json import Decoder
+
+from adeusage_tui.sources.base import BadRecordError, Found
+from adeusage_tui.sources.decoding import decode_line
+
+T = TypeVar("T")
+
+NOTHING = Raw(b"{}")  # the default of a field whose shape depends on another
+UNREADABLE = (BadRecordError, msgspec.DecodeError, RecursionError)
+
+Milliseconds = Annotated[float, Meta(ge=0, le=1e10)]
+Charge = Annotated[int, Meta(ge=0, le=10**17)]
+
+
+class Typed(Struct):
+    """Read first, so that a line of an unknown type may have any shape."""
+
+    type: object = None
+
+
+_decoder: "Callable[[Any], Decoder[Any]]" = cache(partial(Decoder, strict=False))
+
+
+def decode(data: bytes | Raw, shape: type[T]) -> T:
+    record: T = decode_line(_decoder(shape), bytes(data))
+    return record
+
+
+def refuse_unknown_usage(data: bytes | Raw, count_key: bytes) -> None:
+    """For a record of a type that the reader does not know. Inside a JSON string the quotes would be escaped."""
+    if b'"%b"' % count_key in bytes(data):
+        raise BadRecordError("usage on a line of an unknown type")
+
+
+def decode_file(path: Path, shape: type[T]) -> T:
+    return decode(path.read_text(encoding="utf-8-sig", errors="replace").encode(), shape)
+
+
+def decode_neighbour(path: Path, shape: type[T]) -> T | None:
+    """A file that only adds detail to the one being read, and may be missing or half written."""
+    try:
+        return decode_file(path, shape) if path.is_file() else None
+    except (OSError, *UNREADABLE):
+        return None
+
+
+@contextmanager
+def skipping(found: Found, number: int) -> Iterator[None]:
+    """Counts one unreadable record of a whole file or store, and goes on with the next."""
+    try:
+        yield
+    except UNREADABLE as error:
+        found.skipped.append((number, str(error) if isinstance(error, BadRecordError) else "not in the known format"))
