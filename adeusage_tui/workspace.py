@@ -19,6 +19,7 @@ from adeusage_tui.ledger import backups, meta
 from adeusage_tui.ledger.connection import is_damage, open_frozen, open_ledger, transaction
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
+from adeusage_tui.reports.health import warnings_of
 from adeusage_tui.reports.view import Caches, LedgerView, Setup
 from adeusage_tui.scan.accounts import CliFolder, cli_folders, remember_accounts
 from adeusage_tui.scan.scanner import Progress, Scanner
@@ -63,8 +64,7 @@ class Workspace:
 
     @property
     def offline(self) -> bool:
-        switched_off = self.places.env.get("ADEUSAGE_OFFLINE", "").lower() not in ("", "0", "false", "no")
-        return self._overrides.offline or self.config.offline or switched_off
+        return self._overrides.offline or self.config.offline or self.places.downloads_off
 
     def ask(self, question: Callable[[LedgerView], T]) -> T:
         """Runs a report. A ledger that proves damaged is restored and the question put again."""
@@ -119,7 +119,22 @@ class Workspace:
 
     def sync(self) -> None:
         """Trades history with the other machines, if the config names a folder for that."""
-        self.problems.pop("sync", None)
+        problem = None
+        if self.config.sync_folder:
+            from adeusage_tui.exchange.sync import sync
+
+            try:
+                with closing(open_ledger(self.places.ledger_file)) as db:
+                    problem = sync(db, self.places, self.config, self.clock())
+            except _STORAGE_ERRORS as error:
+                problem = f"cannot sync: {cause_of(error)}"
+        if problem:
+            self.problems["sync"] = problem
+        else:
+            self.problems.pop("sync", None)
+
+    def warnings(self) -> list[str]:
+        return [*self.problems.values(), *self.ask(warnings_of)]
 
     def back_up(self) -> None:
         """Makes the daily backup, if it is due."""

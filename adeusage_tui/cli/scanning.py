@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing, contextmanager
 
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.core.places import Places
-from adeusage_tui.reports.health import warnings_of
 from adeusage_tui.scan.scanner import Progress, ScanStatus
 from adeusage_tui.workspace import Overrides, Workspace
 
@@ -30,7 +29,7 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
         sys.stdout.flush()
         workspace.back_up()
         if warn:
-            for warning in [*workspace.problems.values(), *workspace.ask(warnings_of)]:
+            for warning in workspace.warnings():
                 print_note(f"{warning} (see `adeusage doctor`)")
 
 

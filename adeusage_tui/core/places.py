@@ -37,6 +37,10 @@ class Places(NamedTuple):
     def log_file(self) -> Path:
         return self.data_dir / "adeusage.log"
 
+    @property
+    def downloads_off(self) -> bool:
+        return self.env.get("ADEUSAGE_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
     def expand(self, path: str) -> Path:
         """A path as the user typed it. `~`, and a relative path, start at home."""
         return self.home / (path[2:] if path == "~" or path.startswith(("~/", "~\\")) else path)

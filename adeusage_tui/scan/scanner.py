@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from heapq import nlargest
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -47,6 +48,7 @@ class Scanner:
         self._clock = clock
         self._options = IngestOptions(str(places.ledger_file), str(places.log_file), str(places.home), config.titles)
         self._with_companions: dict[str, CliFolder] = {}
+        self._recent: dict[str, Transcript] = {}
 
     def transcript_folders(self) -> list[tuple[CliFolder, Path]]:
         return [(cli, top) for cli in self._folders for top in cli.source.transcript_folders(cli.path, self._places)]
@@ -78,11 +80,22 @@ class Scanner:
                 roots=roots,
             )
 
+    def any_changed(self, newest: int) -> bool:
+        """A cheap look at the files written last, for mounts that send no events."""
+        self._recent = dict(nlargest(newest, self._recent.items(), key=lambda item: item[1].modified_at))
+        for path, known in self._recent.items():
+            try:
+                if os.stat(path).st_size != known.size:
+                    return True
+            except OSError:
+                return True
+        return False
+
     def _sweep(self) -> dict[str, Transcript]:
         seen: dict[str, Transcript] = {}
         roots: list[RootStatus] = []
         entered: dict[str, set[str]] = {}
-        self._with_companions = {}
+        self._with_companions, self._recent = {}, {}
         for cli, top in self.transcript_folders():
             source = cli.source
             status = RootStatus(source.provider, str(top), "ok", None, 0, cli.root)
@@ -125,7 +138,7 @@ class Scanner:
 
     def _note(self, found: list[Transcript], cli: CliFolder, seen: dict[str, Transcript]) -> None:
         for transcript in found:
-            seen[transcript.path] = transcript
+            seen[transcript.path] = self._recent[transcript.path] = transcript
             format = cli.source.format_of(transcript.path)
             if isinstance(format, WholeFormat) and format.companions:
                 self._with_companions[transcript.path] = cli

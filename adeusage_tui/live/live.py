@@ -1,0 +1,113 @@
+"""The threads behind an open dashboard."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.live.follower import Follower
+from adeusage_tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from adeusage_tui.live.alerts import Alert
+
+_STOP_WAIT_S = 3
+
+
+class Live:
+    """The callbacks run on worker threads. `on_change` gets the time of the scan, and nothing more."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        on_change: Callable[[int], None],
+        on_alert: Callable[["Alert"], None],
+        tick_s: float = 2,
+    ) -> None:
+        self._workspace = workspace
+        self._on_change = on_change
+        self._on_alert = on_alert
+        self._tick_s = tick_s
+        self._stop = threading.Event()
+        self._follower = Follower(workspace, self._changed, self._stop)
+        self._wake_probes, self._wake_alerts, self._wake_upkeep = (threading.Event() for _ in range(3))
+        self._probe_asked = False
+        self._scanned = False
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        tick_s = self._tick_s
+        self._repeat("scanner", self._follower.step, self._follower.wake, tick_s)
+        self._repeat("limits poller", self._probe, self._wake_probes, 15 * tick_s)
+        self._repeat("alerts", self._alert, self._wake_alerts, 30 * tick_s, rest_s=tick_s)
+        self._repeat("upkeep", self._keep_up, self._wake_upkeep, 5 * tick_s)
+        self._follower.wake.set()
+
+    def refresh(self) -> None:
+        self._follower.ask_for_sweep()
+        self._probe_asked = True
+        self._wake_probes.set()
+        self._wake_upkeep.set()
+
+    def stop(self) -> None:
+        self._stop.set()
+        for wake in (self._follower.wake, self._wake_probes, self._wake_alerts, self._wake_upkeep):
+            wake.set()
+        for thread in self._threads:
+            thread.join(_STOP_WAIT_S)
+        self._follower.close()
+
+    def _changed(self, scanned_at: int) -> None:
+        self._on_change(scanned_at)
+        if self._workspace.scanner.status.running:
+            return
+        self._wake_alerts.set()
+        if not self._scanned:
+            # Only now is it known whether the transcripts hold fresh readings. The first frame comes first.
+            self._scanned = True
+            for wake in (self._wake_probes, self._wake_upkeep):
+                timer = threading.Timer(self._tick_s / 2, wake.set)
+                timer.daemon = True
+                timer.start()
+
+    def _probe(self) -> None:
+        from adeusage_tui.live.poller import poll_limits
+
+        force, self._probe_asked = self._probe_asked, False
+        poll_limits(self._workspace, force, self._stop)
+
+    def _alert(self) -> None:
+        from adeusage_tui.live.alerts import fire_alerts
+
+        for alert in fire_alerts(self._workspace):
+            self._on_alert(alert)
+
+    def _keep_up(self) -> None:
+        self._workspace.sync()
+        self._workspace.back_up()
+        self._workspace.download()
+
+    def _repeat(
+        self, name: str, work: Callable[[], None], wake: threading.Event, every_s: float, rest_s: float = 0
+    ) -> None:
+        """A fault is shown and logged, and the work tried again."""
+        problems = self._workspace.problems
+
+        def run() -> None:
+            while not self._stop.wait(rest_s):
+                wake.wait(every_s)
+                wake.clear()
+                if self._stop.is_set():
+                    return
+                try:
+                    work()
+                    problems.pop(name, None)
+                except Exception as error:  # noqa: BLE001 - no fault may end a worker
+                    message = f"{name} failed: {cause_of(error)}"
+                    if problems.get(name) != message and not self._stop.is_set():
+                        log_error(self._workspace.places.log_file, name, error)
+                        problems[name] = message
+                        self._on_change(self._workspace.clock())
+
+        self._threads.append(threading.Thread(target=run, name=name, daemon=True))
+        self._threads[-1].start()
