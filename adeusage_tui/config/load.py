@@ -14,6 +14,7 @@ MOST_BYTES = 2**20
 _SLIPS = (
     (r'"[^"]*\\', WINDOWS_PATH_ADVICE),
     (r"[“”„‘’]", "use straight quotes"),
+    ("\N{NO-BREAK SPACE}", "replace the no-break space with a plain one"),
     (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in lower case"),
     (r"=\s*\d+,\d", "write a number with a decimal point and no separators"),
     (r"=\s*[$€£]|=\s*[\d.]+\s*[$€£%]", "write the number alone"),
@@ -64,4 +65,4 @@ def _syntax_message(message: str, text: str) -> str:
     if cause.startswith(("Cannot overwrite", "Cannot declare")):
         return f"line {number}, {line}: this is set twice"
     advice = next((advice for slip, advice in _SLIPS if re.search(slip, line)), cause[0].lower() + cause[1:])
-    return f"line {number}, {line}: {advice}" if line else f"line {number}: {advice}"
+    return f"line {number}, {' '.join(line.split())}: {advice}" if line else f"line {number}: {advice}"

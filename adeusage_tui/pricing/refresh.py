@@ -1,5 +1,6 @@
 """Downloads prices and exchange rates: at most daily between all processes, and less often while it fails."""
 
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import msgspec
 
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
 from adeusage_tui.core.files import replacing
+from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.places import Places
 from adeusage_tui.pricing.currency import ExchangeRates
 from adeusage_tui.pricing.download import download
@@ -66,14 +68,12 @@ def refresh_exchange_rates(places: Places, now_ms: int, url: str = EXCHANGE_RATE
 def _when_due(path: Path, now_ms: int, fetch: Callable[[], bool]) -> bool:
     if not _due(last_attempt(path), now_ms):
         return False
-    from filelock import FileLock
-
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600):
+        with file_lock(path.with_suffix(".lock")) as held:
             before = last_attempt(path)
-            return _due(before, now_ms) and _attempt(path, now_ms, before.failures, fetch)
-    except OSError:  # another process is at it, or nothing could be kept anyway
+            return held and _due(before, now_ms) and _attempt(path, now_ms, before.failures, fetch)
+    except (OSError, sqlite3.Error):  # nothing could be kept anyway
         return False
 
 

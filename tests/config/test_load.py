@@ -139,6 +139,7 @@ def test_working_hours(typed, hours):
         ("currency = EUR", "line 1, currency = EUR: put text in quotes"),
         ("currency = “EUR”", "line 1, currency = “EUR”: use straight quotes"),
         ("offline = True", "line 1, offline = True: write true and false in lower case"),
+        ("offline =\u00a0true", "line 1, offline = true: replace the no-break space"),
         ("exchange_rate = 0,92", "line 1, exchange_rate = 0,92: write a number with a decimal point"),
         ("budgets.daily = $5", "line 1, budgets.daily = $5: write the number alone"),
         ("titles = true\ntitles = false\n", "line 2, titles = false: this is set twice"),
