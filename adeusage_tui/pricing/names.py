@@ -18,7 +18,7 @@ _VENDOR_PREFIXES = {
 }
 _WORDS_THAT_SET_THE_PRICE = {
     *("mini", "nano", "pro", "lite", "fast", "flash", "max", "plus", "ultra", "turbo", "air", "free"),
-    *("small", "large", "highspeed", "lightning", "cyber", "research", "image", "audio", "tts"),
+    *("small", "large", "highspeed", "lightning", "cyber", "research", "image", "audio", "tts", "vision"),
     *("opus", "sonnet", "haiku", "fable", "mythos", "astra", "sol", "terra", "luna"),
 }
 # Codex's reviewer has no price of its own: the model behind it, by the first UTC day on which it was.
