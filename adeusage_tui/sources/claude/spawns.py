@@ -22,9 +22,9 @@ _INPUT = Decoder[_Input | str | None](_Input | str | None)
 
 
 class Spawn(Struct, gc=False):
-    role: str
-    title: str
-    brief: int  # a key of the text that the sub-agent was given
+    role: str = ""
+    title: str = ""
+    brief: int = 0  # a key of the text that the sub-agent was given
 
 
 class Link(Struct, gc=False):
@@ -46,11 +46,11 @@ class Spawns(Struct, omit_defaults=True):
                     role, title, brief = map(_text, (given.subagent_type, given.description, given.prompt))
                     self.waiting[block.id] = Spawn(role, title, key_of(brief))
 
-    def claim(self, brief: str) -> tuple[str, Spawn] | None:
+    def claim(self, brief: str) -> tuple[str, Spawn]:
         """The tool call that gave an inline sub-agent this text. Its id serves as the sub-agent's."""
         key = key_of(brief)
         tool_use_id = next((name for name, spawn in self.waiting.items() if spawn.brief == key), None)
-        return (tool_use_id, self.waiting.pop(tool_use_id)) if tool_use_id else None
+        return (tool_use_id, self.waiting.pop(tool_use_id)) if tool_use_id else ("", Spawn())
 
     def follow(self, line: Line, agent: str = "") -> Link:
         """The link before an inline line, or a first one for `agent` where the line starts a chain."""

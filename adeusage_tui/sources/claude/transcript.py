@@ -187,10 +187,7 @@ class TranscriptReader:
     def _read_user(self, line: Line, user: lines.UserLine) -> None:
         state, content = self._state, user.message or lines.Content()
         if self._is_inline(line):
-            claimed = None if line.parent_uuid else state.spawns.claim(content.text)
-            agent = state.spawns.follow(line, claimed[0] if claimed else "").agent
-            if claimed:
-                self._describe_agent(line, agent, claimed[1])
+            self._read_inline_user(line, content)
             return
         state.asked_at = line.timestamp
         if is_prompt(user):
@@ -200,7 +197,7 @@ class TranscriptReader:
             if state.spawns.waiting or state.spawns.links:
                 state.spawns = Spawns()
             if self._file.agent and content.content == "Warmup":
-                self._describe_agent(line, self._file.agent, Spawn("warmup", "", 0))
+                self._describe_agent(line, self._file.agent, Spawn("warmup"))
             state.requests.clear()
             for response in state.responses.values():
                 response.open_end = None
@@ -211,6 +208,17 @@ class TranscriptReader:
             result = user.tool_use_result
             if spawn and isinstance(result, lines.ToolResult) and isinstance(result.agent_id, str):
                 self._describe_agent(line, result.agent_id, spawn)
+
+    def _read_inline_user(self, line: Line, content: lines.Content) -> None:
+        spawns = self._state.spawns
+        if line.parent_uuid:
+            spawns.follow(line)
+            return
+        tool_use_id, spawn = spawns.claim(content.text)
+        task = Thread(session_of(line, self._file), spawns.follow(line, tool_use_id).agent).task()
+        task.role, task.title = spawn.role, spawn.title
+        task.folder, task.branch, task.started_at = line.cwd or "", branch_of(line), epoch_ms_or_zero(line.timestamp)
+        self._found.add_task(task)
 
     def _describe_agent(self, line: Line, agent: str, spawn: Spawn) -> None:
         session = session_of(line, self._file)

@@ -50,7 +50,7 @@ class _State(Struct, omit_defaults=True):
     branch: str = ""
     tier: str = ""
     chosen_model: str = ""  # by the latest settings or turn context
-    context_model: str = ""  # by the latest turn context alone
+    context_model: str = ""  # by the latest turn context or, before any, the first settings
 
     copying: bool = False  # a fork's file starts with its ancestor's lines, and has not shown their end
     copy_has_records: bool = False
@@ -137,6 +137,7 @@ class RolloutReader:
     def _read_settings(self, raw: bytes, _timestamp: Stamp) -> None:
         settings, state = decode_line(_SETTINGS, raw).payload.thread_settings, self._state
         state.chosen_model = settings.model or state.chosen_model
+        state.context_model = state.context_model or state.chosen_model
         tier = (settings.service_tier or "").lower()
         state.tier = {"default": "", "auto": "", "fast": "priority"}.get(tier, tier)
 
@@ -261,8 +262,7 @@ class RolloutReader:
 
     def _new_call(self, key: int, timestamp: Stamp) -> Call:
         state = self._state
-        model = state.context_model or state.chosen_model
-        call = Call(key, epoch_ms(timestamp), self._task_id, model, state.folder, state.branch)
+        call = Call(key, epoch_ms(timestamp), self._task_id, state.context_model, state.folder, state.branch)
         call.tier, call.prompt = state.tier, state.prompt
         call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
         state.stopwatch.stop(call)
