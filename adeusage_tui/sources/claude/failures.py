@@ -19,6 +19,7 @@ _KINDS = {
     504: "timeout_error",
     529: "overloaded_error",
 }
+_OUTPUT_LIMIT_IN_VERSION_1 = "API Error: Claude's response exceeded"
 _WINDOWS_MS = {"five_hour": 5 * HOUR_MS, "seven_day": WEEK_MS}
 _is_name = re.compile(r"[a-z_]{1,40}").fullmatch
 _status_in = re.compile(r"API Error:? \(?(\d{3})\b").match
@@ -43,7 +44,7 @@ def final_error(line: SyntheticLine) -> str:
 
 def reports_output_limit(line: SyntheticLine) -> bool:
     """Such a line is worded as an error, but tells of an answer that came and was cut off."""
-    return line.error == "max_output_tokens" or line.message.text.startswith("API Error: Claude's response exceeded")
+    return line.api_error == "max_output_tokens" or line.message.text.startswith(_OUTPUT_LIMIT_IN_VERSION_1)
 
 
 def limit_reading(quota: Quota | None, at: int) -> Reading | None:

@@ -141,6 +141,7 @@ class SyntheticLine(Struct, gc=False, rename="camel"):
 
     message: Content
     is_api_error_message: bool | None = None
+    api_error: Any = None
     api_error_status: Any = None
     api_error_type: Any = None
     error: Any = None

@@ -198,10 +198,12 @@ def test_failures_without_a_status_have_a_kind_and_no_words_of_the_servers():
     assert fed.each("error") == ["error"]
 
 
-def test_the_notice_of_a_cut_off_answer_is_no_failure():
-    notice = synthetic(
-        2, "API Error: Claude's response exceeded the 32000 output token maximum.", isApiErrorMessage=True
-    )
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [("API Error: Claude's response exceeded the maximum", {}), ("API Error", {"apiError": "max_output_tokens"})],
+)
+def test_the_notice_of_a_cut_off_answer_is_no_failure(text, fields):
+    notice = synthetic(2, text, isApiErrorMessage=True, **fields)
     assert read(answer(1, stop=None), notice).each("truncated", "error") == [(True, "")]
 
 
