@@ -1,0 +1,102 @@
+"""Probes the accounts whose readings are old, once between all panes and commands."""
+
+import sqlite3
+import threading
+from typing import NamedTuple
+
+from adeusage_tui.core.locks import file_lock
+from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.core.readings import Attempt
+from adeusage_tui.core.rows import Root
+from adeusage_tui.core.windows import merged_windows
+from adeusage_tui.ledger import readings as stored
+from adeusage_tui.ledger.accounts import root_id, stored_roots
+from adeusage_tui.ledger.meta import set_meta
+from adeusage_tui.limits import schedule
+from adeusage_tui.limits.commands import PROBED, obstacle_of
+from adeusage_tui.limits.troubles import ProbeError
+from adeusage_tui.reports.limits import may_probe
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.scan.accounts import CliFolder
+from adeusage_tui.workspace import Workspace
+
+PROBE_TIMEOUT_S = 15.0
+_LOCK_WAIT_S = 0.1  # between two looks at `stop`
+
+
+class _Due(NamedTuple):
+    folder: CliFolder
+    last: Attempt | None
+
+
+def poll_limits(
+    workspace: Workspace, force: bool = False, stop: threading.Event | None = None, timeout_s: float = PROBE_TIMEOUT_S
+) -> None:
+    """Returns once what was due has been probed, by this process or another. Setting `stop` ends it at once."""
+    stop = stop or threading.Event()
+    try:
+        for due in workspace.ask(lambda view: _due_probes(view, force)):
+            _probe_in_turn(workspace, due, force, stop, timeout_s)
+        workspace.problems.pop("limits", None)
+    except (sqlite3.OperationalError, OSError) as error:
+        if "limits" not in workspace.problems:
+            log_error(workspace.places.log_file, "probing the limits", error)
+        workspace.problems["limits"] = f"cannot keep limit readings: {cause_of(error)}"
+
+
+def _due_probes(view: LedgerView, force: bool) -> list[_Due]:
+    ids = {Root(row.machine, row.provider, row.path): row.id for row in stored_roots(view.db)}
+    found = []
+    for folder in view.folders:
+        provider = folder.root.provider
+        if provider in PROBED and may_probe(view, folder) and folder.path.is_dir():
+            roots = [ids[folder.root]] if folder.root in ids else []
+            last = stored.last_attempt(view.db, roots)
+            wanted = schedule.may_force(last, view.now) if force else _is_due(view, roots, last)
+            if wanted and not obstacle_of(provider, folder.path, view.places.env):
+                found.append(_Due(folder, last))
+    return found
+
+
+def _is_due(view: LedgerView, roots: list[int], last: Attempt | None) -> bool:
+    def is_busy() -> bool:
+        since = view.now - schedule.IDLE_INTERVAL_MS
+        return any(stored.has_call_between(view.db, root, since, view.now) for root in roots)
+
+    current, ended = merged_windows(stored.latest_readings(view.db, roots, view.now), view.now)
+    return schedule.is_due(current, ended, last, view.now, is_busy)
+
+
+def _probe_in_turn(workspace: Workspace, due: _Due, force: bool, stop: threading.Event, timeout_s: float) -> None:
+    # A holder that is suspended, as by Ctrl-Z, would keep the lock for ever.
+    for _ in range(round(2 * timeout_s / _LOCK_WAIT_S)):
+        if stop.is_set():
+            return
+        with file_lock(workspace.places.data_dir / "probe.lock", _LOCK_WAIT_S) as held:
+            if held:
+                if due in workspace.ask(lambda view: _due_probes(view, force)):  # else another pane has just done it
+                    _probe(workspace, due, stop, timeout_s)
+                return
+
+
+def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: float) -> None:
+    from adeusage_tui.limits.probe import environment_for, probe
+
+    folder, root = due.folder, due.folder.root
+    with workspace.writing() as db:  # a ledger that could not keep the back-off must not lead to a probe
+        number = root_id(db, root.machine, root.provider, root.path)
+        set_meta(db, "probed_at", str(workspace.clock()))
+    env = environment_for(folder.source, folder.path, folder.is_default, workspace.places)
+    try:
+        answer = probe(root.provider, env, workspace.clock, stop, timeout_s)
+    except ProbeError as error:
+        if not stop.is_set():
+            failures = due.last.failures + 1 if due.last else 1
+            with workspace.writing() as db:
+                stored.store_attempt(db, number, Attempt(workspace.clock(), error.trouble, failures))
+        return
+    with workspace.writing() as db:
+        stored.store_readings(db, number, answer.readings)
+        stored.replace_facts(db, number, answer.facts)
+        empty = not answer.readings
+        stored.store_attempt(db, number, Attempt(answer.at, "no-limits" if empty else "", int(empty)))
