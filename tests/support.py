@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from adeusage_tui.core.rows import NO_ROOT, Call
@@ -56,3 +57,12 @@ def add_calls(workspace, calls, tasks=()):
     with workspace.writing() as db:
         store(db, calls, tasks)
         store_repositories(db, {(row.root.machine, row.folder, row.folder) for row in (*calls, *tasks)})
+
+
+def eventually(condition, timeout_s=15):
+    """Waits for another thread or process, and returns the condition's first true value."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)
+    return value
