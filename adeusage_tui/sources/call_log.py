@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.sources.base import BadRecordError, Count, Found, LineFormat, Source
@@ -29,7 +29,7 @@ class _Line(Struct, rename="camel"):
     input: Count | None = None
     cache_read: Count | None = None
     cache_write: Count | None = None
-    cache_write1h: Count | None = None
+    cache_write_1h: Count | None = field(default=None, name="cacheWrite1h")
     output: Count | None = None
     reasoning: Count | None = None
     id: _Name = None
@@ -90,7 +90,7 @@ def _text(name: _Name) -> str:
 
 def _describe(call: Call, entry: _Line) -> None:
     call.input, call.cache_read = entry.input or 0, entry.cache_read or 0
-    call.cache_write, call.cache_write_1h = entry.cache_write or 0, entry.cache_write1h or 0
+    call.cache_write, call.cache_write_1h = entry.cache_write or 0, entry.cache_write_1h or 0
     call.output, call.reasoning = entry.output or 0, entry.reasoning or 0
     call.calls, call.truncated = int(has_usage(call)), bool(entry.truncated)
     if entry.error:

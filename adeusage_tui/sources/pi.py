@@ -3,7 +3,7 @@
 from pathlib import Path, PureWindowsPath
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.places import Places
@@ -29,7 +29,7 @@ class _Usage(Struct, rename="camel"):
     output: Count
     cache_read: Count | None = None
     cache_write: Count | None = None
-    cache_write1h: Count | None = None
+    cache_write_1h: Count | None = field(default=None, name="cacheWrite1h")
     reasoning: Count | None = None
     cost: _Cost | None = None
 
@@ -132,7 +132,7 @@ class _Reader:
         name = f"{response or ''}:{usage.input}:{usage.output}" if usage.input or usage.output else entry.id
         call = self._state.call(f"{at}:{name}", at, model, duration_ms)
         call.input, call.cache_read = usage.input, usage.cache_read or 0
-        call.cache_write, call.cache_write_1h = usage.cache_write or 0, usage.cache_write1h or 0
+        call.cache_write, call.cache_write_1h = usage.cache_write or 0, usage.cache_write_1h or 0
         call.output, call.reasoning = usage.output, min(usage.reasoning or 0, usage.output)
         call.calls = int(has_usage(call))
         if (cost := usage.cost) and cost.total_from_provider and cost.total and 0 < cost.total < _MAX_CHARGE_USD:

@@ -1,0 +1,266 @@
+"""What holds for every CLI beside Claude Code and Codex."""
+
+import json
+import random
+import re
+import shutil
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
+from functools import cache
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import astuple, replace
+
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import NO_ROOT
+from adeusage_tui.reports.lineage import parent_of, session_of
+from adeusage_tui.sources.base import BadRecordError, Found, LineFormat
+from adeusage_tui.sources.registry import SOURCES
+from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, totals_of
+from tests.support import RECORDINGS, install, ledger_tasks, recordings
+
+ALL = recordings(*PROVIDERS)
+TREES = [name for name in ALL if re.search("fork|agent|nested|errors|compact|upgrade", name) and "opencode" not in name]
+
+
+def rows_of(workspace):
+    calls = [replace(call, root=NO_ROOT) for call in scanned(workspace)]
+    return calls, {name: replace(task, root=NO_ROOT) for name, task in ledger_tasks(workspace).items()}
+
+
+@pytest.fixture
+def clean_rows(tmp_path, open_workspace):
+    def read(recording):
+        install(recording, tmp_path)
+        return rows_of(open_workspace(Places.under(tmp_path)))
+
+    return read
+
+
+@pytest.mark.parametrize("recording", ALL)
+def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, home, workspace):
+    expected = install(recording, home)
+    theirs = set((home / expected["place"]).rglob("*"))
+    calls, tasks = scanned(workspace), ledger_tasks(workspace)
+
+    assert totals_of(calls) == expected["totals"]
+    assert sum(bool(call.error) for call in calls) == expected["errors"]
+    assert {call.folder for call in calls} == {"/home/dev/code/shop"}
+    assert skips(workspace) == []
+    assert set((home / expected["place"]).rglob("*")) == theirs
+    assert not any(b"CANARY-" in path.read_bytes() for path in workspace.places.data_dir.glob("ledger*"))
+
+    wanted = [call for call in expected["calls"] if call["in_transcript"]]
+    if billed(wanted) == expected["totals"]:  # else only sums were recorded
+        got, want = defaultdict(list), defaultdict(list)
+        for call in calls:
+            task = tasks[call.task]
+            above = tasks[parent_of(task)].agent if task.agent else ""
+            if call.calls:
+                got[session_of(task.id, tasks), task.agent or None, above or None, call.model].append(call)
+        for call in wanted:
+            want[call["session"], call["agent"], call["parent_agent"], call["model"]].append(call)
+        assert {key: totals_of(own) for key, own in got.items()} == {key: billed(own) for key, own in want.items()}
+
+
+@pytest.mark.parametrize("recording", [name for name in ALL if "fork" in name])
+def test_a_fork_names_its_origin(recording, home, workspace):
+    sessions = {call["job"]: call["session"] for call in install(recording, home)["calls"]}
+    scanned(workspace)
+    provider = recording.partition("/")[0]
+    links = {task.session: task.forked_from for task in ledger_tasks(workspace).values() if task.forked_from}
+    assert links == {sessions["third"]: f"{provider}:{sessions['first']}"}
+
+
+@pytest.mark.parametrize("recording", [name for name in ALL if name.endswith("errors")])
+def test_calls_are_numbered_by_the_prompt_they_answer(recording, home, workspace):
+    install(recording, home)
+    main = [call for call in scanned(workspace) if "@" not in call.task]
+    assert [call.prompt for call in main if call.calls and call.prompt != 1] == [3]
+    assert all(call.prompt == 2 for call in main if call.error.startswith("400 "))
+    assert len({call.prompt_key for call in main}) == len({call.prompt for call in main})
+
+
+@pytest.mark.parametrize(
+    ("recording", "role", "title"),
+    [
+        ("copilot/nested", "general-purpose", "child"),
+        ("gemini/subagent", "generalist", ""),
+        ("grok/subagent", "general-purpose", "Side job"),
+        ("opencode/subagent", "general", "Side job"),
+        ("opencode/v2-subagent", "general", "Side job"),
+        ("qwen/nested", "general-purpose", "Side job"),
+    ],
+)
+def test_a_sub_agent_has_its_role_and_the_name_it_was_given(recording, role, title, home, workspace):
+    install(recording, home)
+    scanned(workspace)
+    first = min((task for task in ledger_tasks(workspace).values() if task.agent), key=lambda task: task.started_at)
+    assert (first.role, first.title) == (role, title)
+
+
+@pytest.mark.parametrize("recording", TREES)
+def test_files_may_arrive_in_any_order_and_in_any_pieces(recording, home, workspace, clean_rows):
+    chance, files = random.Random(recording), RECORDINGS / recording / "files"
+    folder = home / json.loads((files.parent / "expected.json").read_bytes())["place"]
+    steps = []
+    for path in sorted(path for path in files.rglob("*") if path.is_file()):
+        data = path.read_bytes()
+        cuts = [*sorted(chance.sample(range(len(data)), 3 if path.suffix == ".jsonl" else 0)), len(data)]
+        # Gemini writes a project's folder before any chat, and forks only a chat that exists.
+        first = recording.startswith("gemini") and "session-17" not in path.name and "fork" in recording
+        start = -2 if path.name == ".project_root" else -1 if first else 0
+        moments = sorted(start + chance.random() for _ in cuts)
+        steps += [(moment, path.relative_to(files), data[:cut]) for moment, cut in zip(moments, cuts, strict=True)]
+    for _, name, data in sorted(steps):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+        workspace.scan()
+    assert rows_of(workspace) == clean_rows(recording)
+    assert skips(workspace) == []
+
+
+def respelled(value):
+    if isinstance(value, dict):
+        return {key: respelled(value[key]) for key in reversed(value)} | (NEW_FIELD if "timestamp" in value else {})
+    if isinstance(value, list):
+        return [respelled(item) for item in value]
+    if isinstance(value, str) and re.fullmatch(r"2026-\S+Z", value):
+        return datetime.fromisoformat(value).astimezone(timezone(timedelta(hours=5.5))).isoformat(" ")
+    return float(value) if type(value) is int else value
+
+
+NEW_FIELD = {"futureField": {"text": "one\u2028line"}}
+NEW_LINE = {"type": "future", "id": [1], "message": "text", "data": 7, "usage": "none"}
+SAMPLES = ("copilot/upgrade", "gemini/fork", "grok/subagent", "pi/fork", "qwen/nested")
+
+
+@pytest.mark.parametrize("recording", SAMPLES)
+def test_spelling_and_unknown_lines_change_nothing(recording, home, workspace, clean_rows):
+    install(recording, home)
+    for path in home.rglob("*.jsonl"):
+        lines = [json.dumps(record, ensure_ascii=False) for record in [*respelled(records_in(path)), NEW_LINE]]
+        path.write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
+    assert rows_of(workspace) == clean_rows(recording)
+    assert skips(workspace) == []
+
+
+@pytest.mark.parametrize("recording", [*SAMPLES, "opencode/upgrade"])
+def test_a_copied_folder_counts_once(recording, home, places, open_workspace):
+    expected = install(recording, home)
+    shutil.copytree(home / expected["place"], home / "copy")
+    places.config_dir.mkdir(parents=True)
+    places.config_file.write_text(f'[[accounts]]\nid = "copy"\nkind = "{expected["provider"]}"\nfolder = "copy"')
+    workspace = open_workspace()
+    assert totals_of(scanned(workspace)) == expected["totals"]
+    assert sum(root.status == "ok" for root in workspace.scanner.status.roots) == 2
+
+
+@pytest.mark.parametrize(
+    ("recording", "origin"), [("gemini/fork", "session-2026*"), ("pi/fork", "*29-762Z*"), ("qwen/fork", "650a*")]
+)
+def test_copies_count_when_their_origin_was_deleted_unread(recording, origin, home, workspace):
+    expected = install(recording, home)
+    next(home.rglob(origin)).unlink()
+    assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+# A recording, and the output count of its last call.
+LAST_OUTPUT = {
+    "copilot/v1.0.50-subagent": r'"outputTokens":503(?=,"cacheRead)',
+    "gemini/errors": r'"output":692',
+    "grok/errors": r'"outputTokens":534',
+    "pi/errors": r'"output":333',
+    "qwen/errors": r'"output_token_count":956',
+}
+
+
+@pytest.mark.parametrize("damage", ["{key}:-1", "{key}:1.5", "{key}:1e15", '{key}:"many"', '"renamed":7'])
+@pytest.mark.parametrize("recording", LAST_OUTPUT)
+def test_a_count_that_cannot_be_right_costs_one_call_and_is_reported(recording, damage, home, workspace):
+    expected = install(recording, home)
+    for path in home.rglob("*.jsonl"):
+        text = path.read_text(encoding="utf-8")
+        damaged = re.sub(LAST_OUTPUT[recording], lambda count: damage.format(key=count[0].partition(":")[0]), text)
+        path.write_text(damaged, encoding="utf-8")
+    assert totals_of(scanned(workspace))["calls"] == expected["totals"]["calls"] - 1
+    assert len(skips(workspace)) == 1
+
+
+@pytest.mark.parametrize(
+    ("recording", "kind"),
+    [
+        ("gemini/plain", '"type":"gemini"'),
+        ("grok/plain", '"turn_completed"'),
+        ("pi/plain", '"type":"message"'),
+        ("qwen/plain", '"qwen-code.api_response"'),
+    ],
+)
+def test_usage_under_a_new_type_is_reported(recording, kind, home, workspace):
+    install(recording, home)
+    for path in home.rglob("*.jsonl"):
+        path.write_text(path.read_text(encoding="utf-8").replace(kind, kind[:-1] + '_v2"'), encoding="utf-8")
+    assert scanned(workspace) == []
+    assert {reason for _, reason in skips(workspace)} == {"usage on a line of an unknown type"}
+
+
+@pytest.mark.parametrize(
+    ("recording", "variable", "place"),
+    [
+        ("copilot/plain", "COPILOT_HOME", "moved"),
+        ("gemini/plain", "GEMINI_CLI_HOME", "moved/.gemini"),
+        ("grok/plain", "GROK_HOME", "moved"),
+        ("opencode/plain", "XDG_DATA_HOME", "moved/opencode"),
+        ("pi/plain", "PI_CODING_AGENT_DIR", "moved"),
+        ("pi/plain", "PI_CODING_AGENT_SESSION_DIR", "moved"),
+        ("qwen/plain", "QWEN_HOME", "moved"),
+        ("qwen/plain", "QWEN_RUNTIME_DIR", "moved"),
+    ],
+)
+def test_a_clis_variable_moves_its_folder(recording, variable, place, home, open_workspace):
+    expected = install(recording, home, place)
+    workspace = open_workspace(Places.under(home, {variable: str(home / "moved")}))
+    assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+@cache
+def transcripts(provider):
+    formats = ((path, SOURCES[provider].format_of(str(path))) for path in sorted((RECORDINGS / provider).rglob("*")))
+    return [(path, format) for path, format in formats if isinstance(format, LineFormat)]
+
+
+ANY_VALUE = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+) | st.sampled_from([10**30, -(10**30), 1e308, "\ud800", "\0", "..", "/", "x" * 5000])
+
+
+def damaged(value, chance, junk):
+    if chance.random() < 0.03:
+        return chance.choice(junk)
+    if isinstance(value, dict):
+        return {key: damaged(item, chance, junk) for key, item in value.items() if chance.random() > 0.02}
+    return [damaged(item, chance, junk) for item in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("provider", [name for name in PROVIDERS if name != "opencode"])
+@given(seed=st.integers(), junk=st.lists(ANY_VALUE, min_size=1, max_size=4))
+def test_damaged_lines_are_refused_cleanly_or_give_rows_that_can_be_stored(provider, seed, junk):
+    chance = random.Random(seed)
+    path, format = chance.choice(transcripts(provider))
+    found, state = Found(NO_ROOT, 1), None
+    for record in records_in(path):
+        reader = format.open(path, state, found)
+        with suppress(BadRecordError, msgspec.DecodeError):
+            reader.feed(json.dumps(damaged(record, chance, junk)).encode())
+        state = reader.checkpoint()
+    for row in (*found.calls, *found.tasks):
+        assert all(abs(value) < 2**63 for value in astuple(row) if isinstance(value, int))
+        assert "CANARY" not in repr(row)
+    assert all(count >= 0 for call in found.calls for count in totals_of([call]).values())
+    assert {call.task for call in found.calls} <= {task.id for task in found.tasks}
