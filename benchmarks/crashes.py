@@ -28,7 +28,8 @@ import sys
 from pathlib import Path
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.schema import MIGRATIONS
-rewrite = "CREATE TABLE old AS SELECT * FROM calls;\\nDELETE FROM calls;\\nINSERT INTO calls SELECT * FROM old;\\nDROP TABLE old;\\n"
+rewrite = "CREATE TABLE old AS SELECT * FROM calls;\\nDELETE FROM calls;\\n"
+rewrite += "INSERT INTO calls SELECT * FROM old;\\nDROP TABLE old;\\n"
 open_ledger(Path(sys.argv[1]), migrations=(*MIGRATIONS, rewrite * 5)).close()
 """
 

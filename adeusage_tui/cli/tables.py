@@ -1,18 +1,16 @@
-"""Rich tables that shorten names and drop columns to fit, but never cut a figure."""
+"""Tables that shorten names and drop columns to fit, but never cut a figure."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rich import box
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from adeusage_tui.core.text import printable
 
 _SHORTEST_NAME = 14
 _PIPE_WIDTH = 1000
+_GAP = "   "
 
 
 class Column(NamedTuple):
@@ -38,7 +36,7 @@ def print_table(
     widths = {at: max(map(cell_len, [column.title, *(row[at] for row in cells)])) for at, column in enumerate(columns)}
 
     def excess() -> int:
-        return sum(widths.values()) + 3 * (len(widths) - 1) - console.width
+        return sum(widths.values()) + len(_GAP) * (len(widths) - 1) - console.width
 
     def slack(at: int) -> int:
         return max(widths[at] - _SHORTEST_NAME, 0) if columns[at].is_name else 0
@@ -49,14 +47,21 @@ def print_table(
     while excess() > 0 and slack(widest := max(widths, key=slack)):
         widths[widest] -= 1
 
-    table = Table(box=box.SIMPLE, show_edge=False, pad_edge=False, show_footer=footer is not None)
-    for at in widths:
-        total = Text(cells[-1][at]) if footer else ""
-        table.add_column(columns[at].title, total, justify="left" if columns[at].is_name else "right", no_wrap=True)
-    for row in cells[: len(rows)]:
-        texts = [Text(row[at]) for at in widths]
-        for text, width in zip(texts, widths.values(), strict=True):
-            text.truncate(width, overflow="ellipsis")
-        table.add_row(*texts)
-    console.width += max(excess(), 0)
-    console.print(table)
+    def line(row: Sequence[str]) -> str:
+        return _GAP.join(_fitted(row[at], width, columns[at].is_name) for at, width in widths.items()).rstrip()
+
+    # rich.Table takes 2 ms a row, and a task can have 50,000.
+    rule = "─" * (excess() + console.width)
+    console.print(line([column.title for column in columns]), style="bold", soft_wrap=True)
+    console.print(rule, style="dim", soft_wrap=True)
+    console.file.writelines(f"{line(row)}\n" for row in cells[: len(rows)])
+    if footer:
+        console.print(rule, style="dim", soft_wrap=True)
+        console.print(line(cells[-1]), style="bold", soft_wrap=True)
+
+
+def _fitted(text: str, width: int, is_name: bool) -> str:
+    room = width - cell_len(text)
+    if room < 0:
+        return set_cell_size(text, width - 1) + "…"
+    return text + " " * room if is_name else " " * room + text

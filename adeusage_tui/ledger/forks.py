@@ -35,7 +35,8 @@ def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         if descends != precedes:
             return descends
         # Relatives can make equal calls of their own. They copied it only if a common ancestor is unread.
-        return one.task != other.task and other < one and bool(ancestors[one.task] & ancestors[other.task] - read)
+        related = descends or bool((ancestors[one.task] & ancestors[other.task]) - read)
+        return related and one.task != other.task and other < one
 
     flipped = [
         one

@@ -38,9 +38,9 @@ class Live:
     def start(self) -> None:
         tick_s = self._tick_s
         self._repeat("scanner", self._follower.step, self._follower.wake, tick_s)
-        self._repeat("limits poller", self._probe, self._wake_probes, 15 * tick_s)
+        self._repeat("limits poller", self._probe, self._wake_probes, 15 * tick_s, rest_s=tick_s / 2)
         self._repeat("alerts", self._alert, self._wake_alerts, 30 * tick_s, rest_s=tick_s)
-        self._repeat("upkeep", self._keep_up, self._wake_upkeep, 5 * tick_s)
+        self._repeat("upkeep", self._keep_up, self._wake_upkeep, 5 * tick_s, rest_s=tick_s)
         self._follower.wake.set()
 
     def refresh(self) -> None:
@@ -63,12 +63,10 @@ class Live:
             return
         self._wake_alerts.set()
         if not self._scanned:
-            # Only now is it known whether the transcripts hold fresh readings. The first frame comes first.
+            # Only now is it known whether the transcripts hold fresh readings.
             self._scanned = True
-            for wake in (self._wake_probes, self._wake_upkeep):
-                timer = threading.Timer(self._tick_s / 2, wake.set)
-                timer.daemon = True
-                timer.start()
+            self._wake_probes.set()
+            self._wake_upkeep.set()
 
     def _probe(self) -> None:
         from adeusage_tui.live.poller import poll_limits
@@ -90,7 +88,7 @@ class Live:
     def _repeat(
         self, name: str, work: Callable[[], None], wake: threading.Event, every_s: float, rest_s: float = 0
     ) -> None:
-        """A fault is shown and logged, and the work tried again."""
+        """A fault is shown and logged, and the work tried again. The rest before each round spares the first frame."""
         problems = self._workspace.problems
 
         def run() -> None:
@@ -101,7 +99,8 @@ class Live:
                     return
                 try:
                     work()
-                    problems.pop(name, None)
+                    if problems.pop(name, None):
+                        self._on_change(self._workspace.clock())
                 except Exception as error:  # noqa: BLE001 - no fault may end a worker
                     message = f"{name} failed: {cause_of(error)}"
                     if problems.get(name) != message and not self._stop.is_set():

@@ -13,7 +13,7 @@ from adeusage_tui.core.text import printable
 from adeusage_tui.ledger.accounts import Account, stored_roots
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.reports.view import LedgerView
-from adeusage_tui.scan.accounts import _unnamed_account
+from adeusage_tui.scan.accounts import unnamed_account
 from adeusage_tui.sources.base import Source
 from adeusage_tui.sources.registry import SOURCES
 
@@ -36,7 +36,7 @@ def suggested_accounts(view: LedgerView) -> list[Suggestion]:
             root = Root(machine, source.provider, printable(os.path.realpath(path)))
             if root in seen or not _holds_transcripts(source, path, view.places):
                 continue
-            id = owners.get(root) or _unnamed_account(view.places, root, accounts).id
+            id = owners.get(root) or unnamed_account(view.places, root, accounts).id
             if id.lower() in used_ids:  # the config has given that id to another folder
                 id = next(f"{id}-{n}" for n in range(2, len(accounts) + 3) if f"{id}-{n}" not in accounts)
             seen.add(root)

@@ -77,7 +77,7 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
     for root in [folder.root for folder in folders] + [root for root in owners if root.machine == machine]:
         if root not in new and not owners.get(root):
             taken = accounts | {account.id: account for account in new.values()}
-            new[root] = _unnamed_account(places, root, taken)
+            new[root] = unnamed_account(places, root, taken)
     return new
 
 
@@ -86,7 +86,7 @@ def _is_default(places: Places, root: Root) -> bool:
     return source is None or root.path == printable(os.path.realpath(places.home / source.default_folder))
 
 
-def _unnamed_account(places: Places, root: Root, taken: dict[str, Account]) -> Account:
+def unnamed_account(places: Places, root: Root, taken: dict[str, Account]) -> Account:
     provider, label = root.provider, source_of(root.provider).label
     if _is_default(places, root):
         return taken.get(provider) or Account(provider, provider, label)

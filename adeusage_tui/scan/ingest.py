@@ -58,7 +58,7 @@ class Ingest:
 
     def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], problems: list[Problem]) -> bool:
         source, log_file = source_of(transcript.root.provider), Path(self._options.log_file)
-        format, found = source.format_of(transcript.path), Found(transcript.root, source.version)
+        format, found = source.format_of(transcript.path), Found(transcript.root, source.version, self._options.titles)
         saved = load_bookmark(self._db, transcript.path)
         assert format is not None
         if isinstance(format, LineFormat):
@@ -94,8 +94,6 @@ class Ingest:
             return
         calls = [call for _, _, found in pending for call in found.calls]
         tasks = [task for _, _, found in pending for task in found.tasks]
-        if not self._options.titles:
-            tasks = [replace(task, title="", title_order=0) for task in tasks]
         folders = {call.folder for call in calls} | {task.folder for task in tasks}
         for folder in folders - self._repositories.keys():
             self._repositories[folder] = repository_of(folder, Path(self._options.home))

@@ -140,7 +140,7 @@ class Scanner:
         for transcript in found:
             seen[transcript.path] = self._recent[transcript.path] = transcript
             format = cli.source.format_of(transcript.path)
-            if isinstance(format, WholeFormat) and format.companions:
+            if isinstance(format, WholeFormat) and format.companions and any(format.companions(Path(transcript.path))):
                 self._with_companions[transcript.path] = cli
 
     def _gone(self, unseen: Collection[str]) -> list[str]:

@@ -29,9 +29,10 @@ class BadRecordError(ValueError):
 class Found:
     """Collects what a reader finds in one file between two commits."""
 
-    def __init__(self, root: Root, version: int) -> None:
+    def __init__(self, root: Root, version: int, keeps_titles: bool = True) -> None:
         self.root = root
         self.version = version
+        self.keeps_titles = keeps_titles  # if not, a reader keeps them out of its state too
         self.calls: list[Call] = []
         self.tasks: list[Task] = []
         self.readings: list[Reading] = []
@@ -53,6 +54,8 @@ class Found:
     def add_task(self, task: Task) -> None:
         if not EARLIEST_MS <= task.started_at <= self._latest_ms:
             task.started_at = 0
+        if not self.keeps_titles:
+            task.title, task.title_order = "", 0
         task.root = self.root
         self.tasks.append(task)
 
