@@ -45,10 +45,9 @@ def blocks_of(file: BufferedIOBase, at_start: bool, max_line_bytes: int = MAX_LI
         elif rest.endswith(b"\n"):
             yield Block([*lines, start + rest], size + len(rest), len(lines) + 1)
         else:
-            if _is_whole_object(start + rest):
-                yield Block([*lines, start + rest], size + len(rest), len(lines))
-            else:
-                yield Block(lines, size - len(start), len(lines))
+            tail = (start + rest).splitlines(keepends=True)  # it has several lines if they end in CR alone
+            held_back = tail.pop() if tail and not _is_whole_object(tail[-1]) else b""
+            yield Block(lines + tail, size + len(rest) - len(held_back), len(lines) + max(len(tail) - 1, 0))
             return
 
 

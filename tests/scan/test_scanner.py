@@ -81,8 +81,9 @@ def test_a_mended_file_has_no_skips_left(home, workspace):
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: b"\n \n" + data.replace(b"\n", b"\n\n"),
         lambda data: data.rstrip(),
+        lambda data: data.replace(b"\n", b"\r"),
     ],
-    ids=["byte-order mark", "CRLF", "blank lines", "no last line end"],
+    ids=["byte-order mark", "CRLF", "blank lines", "no last line end", "CR"],
 )
 def test_a_file_counts_the_same_however_it_was_saved(save, home, workspace):
     append(home, save(answer(1, text="a\u2028b") + answer(2, output=20)))

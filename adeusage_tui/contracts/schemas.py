@@ -1,0 +1,17 @@
+"""JSON Schemas of the commands' `--json` outputs."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from adeusage_tui.contracts.doctor import Doctor
+from adeusage_tui.contracts.limits import LimitsSnapshot
+from adeusage_tui.contracts.summary import Summary
+from adeusage_tui.contracts.tasks import Call, Task
+
+_OUTPUTS = {"summary": Summary, "limits": LimitsSnapshot, "tasks": list[Task], "calls": list[Call], "doctor": Doctor}
+
+
+def schema_of(command: str) -> dict[str, Any]:
+    schema = TypeAdapter(_OUTPUTS[command]).json_schema(mode="serialization")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
