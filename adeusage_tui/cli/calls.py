@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> int:
         elif arguments.csv:
             # A task that only delegates has no call of its own to take the header from.
             header = list(call_document((rows or calls_of(view, node, whole=True))[0]))
-            print_csv(header, (list(call_document(row).values()) for row in rows))
+            documents = (call_document(row) | {"truncated": str(row.truncated).lower()} for row in rows)
+            print_csv(header, (list(document.values()) for document in documents))
         else:
             from adeusage_tui.cli.task_tables import print_calls
 

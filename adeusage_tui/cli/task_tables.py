@@ -13,7 +13,6 @@ from adeusage_tui.reports.view import LedgerView
 
 _DEEPEST_INDENT = 6
 _TASK_COLUMNS = (
-    Column("Id"),
     Column("Task", is_name=True),
     Column("Project", is_name=True, drop_order=2),
     Column("Model", is_name=True, drop_order=7),
@@ -47,12 +46,14 @@ def print_tasks(view: LedgerView, period: Period, roots: list[TaskNode]) -> None
         console.print("No tasks in this period.")
         return
 
+    id_width = max(len(ids[node.id]) for _, node in walk(roots))
+
     def row(depth: int, node: TaskNode) -> list[str]:
         name = task_name(node, view.zone)
         if depth:
             name = f"{'  ' * min(depth - 1, _DEEPEST_INDENT)}└ {role_name(node)} · {name}"
         return [
-            *(ids[node.id], name, node.project.name, node.model or UNKNOWN_MODEL),
+            *(ids[node.id].ljust(id_width), name, node.project.name, node.model or UNKNOWN_MODEL),
             f"{local_time(node.ended_at, view.zone):%Y-%m-%d %H:%M}",
             *(f"{node.all.calls:,}", _count(node.all.failed), short_span(node.ended_at - node.started_at)),
             *(shown_cost(node.own, money), shown_cost(node.all, money)),
@@ -61,7 +62,7 @@ def print_tasks(view: LedgerView, period: Period, roots: list[TaskNode]) -> None
     total = add_up(root.all for root in roots)
     footer = ["", "Total", "", "", "", f"{total.calls:,}", _count(total.failed), "", "", shown_cost(total, money)]
     console.print()
-    print_table(console, _TASK_COLUMNS, [row(*entry) for entry in walk(roots)], footer)
+    print_table(console, [Column("Id".ljust(id_width)), *_TASK_COLUMNS], [row(*entry) for entry in walk(roots)], footer)
     console.print()
     console.print("Figures cover each task's whole life, at API list prices. All includes its sub-agents.", style="dim")
 

@@ -24,6 +24,7 @@ class CallRow(Struct, eq=False, gc=False):
     answered_at: int
     tally: Tally
     rates: Rates | None
+    charged: bool  # its cost is what the vendor billed
     searches: int
     context: int  # tokens in its prompt; 0 for a sum of calls
     duration_ms: int | None

@@ -8,7 +8,7 @@ from adeusage_tui.ledger import meta, queries, task_queries
 from adeusage_tui.reports.cells import Cell
 from adeusage_tui.reports.family import Family
 from adeusage_tui.reports.lineage import parent_of
-from adeusage_tui.reports.task_nodes import TaskNode, make_node
+from adeusage_tui.reports.task_nodes import TaskNode, make_node, role_name
 from adeusage_tui.reports.view import LedgerView
 
 _END_OF_TIME = 2**62 // DAY_MS * DAY_MS
@@ -76,6 +76,11 @@ class Forest:
     def cells_of(self, task: str) -> list[Cell]:
         """All of them, once the task's node has been asked for."""
         return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
+
+    def role_of(self, task: str) -> str:
+        """Once the task's node has been asked for."""
+        node = self._nodes[task]
+        return role_name(node) if node else ""
 
     def _keep(self, cells: list[Cell]) -> None:
         for cell in cells:

@@ -126,8 +126,9 @@ def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: i
         context = largest_prompt or (fresh + cache_read + cache_write if calls == 1 else 0)
         rates = rates_of(provider, model, at, context, speed, tier, geo)
         tally = priced(rates, row[3:10], searches, charge, 1 if error else 0)[0]
+        charged = charge > 0 and not (rates and rates.basis == "override")
         yield CallRow(
-            origins[origin], model, requested_at or at, at, tally, rates, searches, context,
+            origins[origin], model, requested_at or at, at, tally, rates, charged, searches, context,
             duration_ms if duration_ms >= 0 else None, truncated == 1, error, compaction == 1, after_compaction == 1,
             prompt, prompt_key,
         )  # fmt: skip

@@ -14,6 +14,7 @@ from adeusage_tui.reports.projects import Project
 from adeusage_tui.reports.tally import Tally, add_up, total_of
 
 UNKNOWN_MODEL = "unknown model"
+MAIN_THREAD = "main thread"
 
 
 class TaskNode(Struct, frozen=True, eq=False, gc=False):
@@ -110,5 +111,5 @@ def task_name(node: TaskNode, zone: ZoneInfo) -> str:
     return " · ".join(filter(None, (f"{start:%b} {start.day} {start:%H:%M}", node.model, node.branch)))
 
 
-def role_name(node: TaskNode | Task) -> str:
-    return node.role or "sub-agent" if node.agent or node.parent else "main thread"
+def role_name(node: TaskNode) -> str:
+    return (node.role or "sub-agent") if node.agent or node.parent else MAIN_THREAD
