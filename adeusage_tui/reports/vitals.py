@@ -1,0 +1,32 @@
+"""What the dashboard shows above every page."""
+
+from typing import NamedTuple
+
+from adeusage_tui.ledger.accounts import Account
+from adeusage_tui.ledger.queries import call_span
+from adeusage_tui.reports.health import warnings_of
+from adeusage_tui.reports.period_choice import PeriodChoice
+from adeusage_tui.reports.periods import Period
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.scan.scanner import ScanStatus
+
+
+class Vitals(NamedTuple):
+    now: int
+    scan: ScanStatus
+    call_span: tuple[int, int] | None
+    warnings: list[str]
+    period: Period
+    accounts: dict[str, Account]
+
+
+def vitals_of(view: LedgerView, choice: PeriodChoice) -> Vitals:
+    return Vitals(view.now, view.scan, call_span(view.db), warnings_of(view), choice.resolve(view), view.accounts())
+
+
+def account_labels(view: LedgerView) -> dict[str, str]:
+    """Of the accounts with calls. One with a name of its own also says which CLI it is for."""
+    return {
+        account.id: account.label if account.id == account.kind else f"{account.label} ({account.kind})"
+        for account in view.accounts_with_calls()
+    }

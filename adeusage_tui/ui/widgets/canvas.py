@@ -1,0 +1,97 @@
+"""A widget that is drawn line by line."""
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from adeusage_tui.core.text import printable
+from adeusage_tui.ui.inks import OTHER, SERIES
+from adeusage_tui.ui.lines import Line, text_width
+from adeusage_tui.ui.page import dashboard_of
+
+# Where there is no colour, a texture tells the series apart.
+_TEXTURES = {ink: str.maketrans("█■", texture * 2) for ink, texture in zip((*SERIES, OTHER), "█▒▓░#x+o:", strict=True)}
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.dashboard = dashboard_of(self)
+        self._lines: list[Line] = []
+        self._drawn_at: Size | None = None
+        self._titles = ("", "")
+        self._ink_styles: dict[str, Style] = {}
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Repaints the lines that changed."""
+        old, size = self._lines, self.size
+        if size != self._drawn_at or not size.area:
+            self._drawn_at = None
+            self.refresh()
+            return
+        self._draw(size)
+        changed = [y for y in range(size.height) if old[y : y + 1] != self._lines[y : y + 1]]
+        if changed:
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+
+    def set_title(self, title: str, subtitle: str = "") -> None:
+        if (title, subtitle) != self._titles:
+            self._titles = (title, subtitle)
+            self.border_title = Content(printable(title)) if title else None
+            self.border_subtitle = Content(printable(subtitle)) if subtitle else None
+
+    def action_at(self, x: int, y: int) -> str:
+        for span in self._lines[y] if 0 <= y < len(self._lines) else ():
+            if (x := x - text_width(span.text)) < 0:
+                return span.action
+        return ""
+
+    async def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None and (action := self.action_at(*offset)):
+            event.stop()
+            await self.app.run_action(action, self.action_target())
+
+    def action_target(self) -> Widget:
+        """Whose actions the spans name."""
+        return self.dashboard.page if self.screen is self.dashboard.frame else self.screen
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._ink_styles.clear()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if (size := self.size) != self._drawn_at:
+            self._draw(size)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        segments, width, textured = [], 0, self.app.no_color
+        for text, ink, _ in self._lines[y] if y < len(self._lines) else ():
+            if text:
+                if textured and (texture := _TEXTURES.get(ink.partition(" ")[0])):
+                    text = text.translate(texture)
+                segments.append(Segment(printable(text), self._style_of(ink)))
+                width += text_width(text)
+        return Strip(segments, width).adjust_cell_length(
+            self._drawn_at.width if self._drawn_at else 0, self._style_of("")
+        )
+
+    def _draw(self, size: Size) -> None:
+        self._drawn_at, self._lines = size, []
+        if size.area:
+            with self.dashboard.guarded(type(self).__name__):
+                self._lines = self.draw(*size)
+
+    def _style_of(self, ink: str) -> Style:
+        if (style := self._ink_styles.get(ink)) is None:
+            style = self._ink_styles[ink] = self.rich_style + self.dashboard.inks.style_of(ink)
+        return style

@@ -1,0 +1,231 @@
+"""A stacked bar chart with axes and a cursor."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from adeusage_tui.ui.lines import Line, Span, beside, centered, fitted, joined, text_width, width_of
+from adeusage_tui.ui.widgets.bars import Spacing, scale_of, stacked_cells
+from adeusage_tui.ui.widgets.canvas import Canvas
+
+_ASIDE_WIDTH = 28
+_ASIDE_FROM = 88
+
+
+class Series(NamedTuple):
+    name: str
+    ink: str
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Plot:
+    series: Sequence[Series]
+    label: Callable[[int], str]
+    axis: Callable[[float], str]
+    unit: str = "value"
+    merge: Callable[[Sequence[float]], float] = sum
+    marks: Mapping[int, str] = field(default_factory=dict)
+    describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone
+    merges: Sequence[int] = ()  # numbers of values that make natural bars
+    home: int = -1  # where the cursor rests until it is moved
+    empty: str = "Nothing to show"
+
+    @property
+    def length(self) -> int:
+        return len(self.series[0].values) if self.series else 0
+
+
+class BarChart(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open", tooltip="Open the bar"),
+        Binding("left,h", "move(-1)", "Previous bar", show=False),
+        Binding("right,l", "move(1)", "Next bar", show=False),
+        Binding("home,g", "jump(0)", "First bar", show=False),
+        Binding("end,G", "jump(-1)", "Last bar", show=False),
+    ]
+
+    @dataclass
+    class Event(Message):
+        chart: "BarChart"
+        bars: range
+
+        @property
+        def control(self) -> "BarChart":
+            return self.chart
+
+    class Chosen(Event):
+        pass
+
+    class Moved(Event):
+        pass
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.plot: Plot | None = None
+        self.enter_label = "Open"  # empty where Enter does nothing
+        self._index: int | None = None
+        self._spacing = Spacing(1, 0, 1, 1)
+        self._left = 0
+
+    @property
+    def cursor(self) -> range:
+        """The values that make the bar under the cursor."""
+        if not self.plot or not (length := self.plot.length):
+            return range(0)
+        index = self.plot.home % length if self._index is None else min(self._index, length - 1)
+        first = index - index % self._spacing.merged
+        return range(first, min(first + self._spacing.merged, length))
+
+    def show(self, plot: Plot) -> None:
+        self.plot = plot
+        self.redraw()
+
+    def move_to(self, index: int | None) -> None:
+        """None sends the cursor home."""
+        before, self._index = self.cursor, index
+        if self.cursor != before:
+            self.redraw()
+            self.post_message(self.Moved(self, self.cursor))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (plot := self.plot):
+            return []
+        if not plot.length:
+            return [[]] * ((height - 1) // 2) + [centered([Span(plot.empty, "muted")], width)]
+        if plot.describe and width >= _ASIDE_FROM:
+            bars = self._draw_plot(plot, width - _ASIDE_WIDTH - 2, height)
+            aside = _ASIDE_WIDTH + min(width - _ASIDE_WIDTH - 2 - max(map(width_of, bars)), 8)
+            return beside(
+                (bars, width - aside - 2), ([_spaced(line, aside) for line in plot.describe(self.cursor)], aside)
+            )
+        if plot.describe and height > 4:
+            bars = self._draw_plot(plot, width, height - 1)
+            return [_in_a_row(plot.describe(self.cursor), width), *bars]
+        return self._draw_plot(plot, width, height)
+
+    def _draw_plot(self, plot: Plot, width: int, height: int) -> list[Line]:
+        margin, rows = 4, max(height - 1 - (height > 5 or bool(plot.marks)), 1)
+        while True:  # the axis takes columns, which may merge bars, which may lengthen the axis's labels
+            spacing = Spacing.of(plot.length, width - margin - 2, plot.merges)
+            stacks = _stacks(plot, spacing.merged)
+            peak = max(map(sum, stacks))
+            step, pitch = scale_of(peak, rows) if peak > 0 else (1, rows + 1)
+            ticks = {row - 1: plot.axis(step * row / pitch) for row in range(pitch, rows + 1, pitch)}
+            if (needed := max(map(text_width, ticks.values()), default=0)) <= margin or needed > width:
+                break
+            margin = needed
+        self._spacing, self._left = spacing, margin + 2
+
+        inks, here = [series.ink for series in plot.series], self.cursor.start // spacing.merged
+        columns = [stacked_cells(stack, inks, step / pitch, not self.app.no_color) for stack in stacks]
+        lines = []
+        for row in reversed(range(rows)):
+            label = ticks.get(row, "") if ticks.get(row) != ticks.get(row - pitch) else ""
+            axis = [Span(label.rjust(margin), "muted"), Span(" ┤" if label else " │", "faint")]
+            lines.append(axis + self._draw_row(columns, row, here))
+        if height - rows > 1:
+            lines.append([Span(" " * margin + " └", "faint"), *self._draw_baseline(plot, here)])
+        return [*lines, [Span(" " * self._left), *self._draw_labels(plot, width - self._left)]]
+
+    def _draw_row(self, columns: list[list[Span]], row: int, here: int) -> Line:
+        cells, spacing = [], self._spacing
+        for bar, column in enumerate(columns):
+            text, ink, _ = column[row] if row < len(column) else Span(" ")
+            if bar == here and self.has_focus and "on:" not in ink and not self.app.no_color:
+                ink += " on:track"
+            cells.append((text * spacing.thickness, ink))
+            if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - spacing.thickness:
+                cells.append((" " * gap, "" if " " in ink else ink))
+        return _runs(cells)
+
+    def _draw_baseline(self, plot: Plot, here: int) -> Line:
+        spacing = self._spacing
+        cells = [("─", "faint")] * spacing.column_of(spacing.count)
+        first = spacing.column_of(here)
+        cells[first : first + spacing.thickness] = [("━", "accent")] * spacing.thickness
+        cells[first + spacing.thickness // 2] = ("▲", "accent") if spacing.thickness % 2 else ("━", "accent")
+        for index, mark in plot.marks.items():
+            cells[spacing.column_of(index // spacing.merged) + spacing.thickness // 2] = (mark, "warn")
+        return _runs(cells)
+
+    def _draw_labels(self, plot: Plot, width: int) -> Line:
+        spacing = self._spacing
+        note = f"  {spacing.merged:,} {plot.unit}s a bar" if spacing.merged > 1 else ""
+        widest = max(text_width(plot.label(index)) for index in (0, plot.length // 2, plot.length - 1))
+        least = (widest + 2) / spacing.step
+        natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]
+        every = next((size for size in (1, *natural) if least <= size < 4 * least + 1), int(least) + 1)
+        text = ""
+        for bar in range(0, spacing.count, every):
+            label, column = plot.label(bar * spacing.merged), spacing.column_of(bar)
+            if column + text_width(label) <= width - len(note) and (not text or column > text_width(text)):
+                text += " " * (column - text_width(text)) + label
+        return (
+            [*fitted([Span(text, "muted")], width - len(note)), Span(note, "warn")] if note else [Span(text, "muted")]
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "choose" or bool(self.enter_label)
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    async def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        if 0 <= (bar := int((offset.x - self._left) // self._spacing.step)) < self._spacing.count:
+            index = bar * self._spacing.merged
+            again = index in self.cursor and (self._index is not None or event.chain > 1)
+            self.move_to(index)
+            if again:
+                self.action_choose()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+    def action_move(self, bars: int) -> None:
+        if self.plot and 0 <= (index := self.cursor.start + bars * self._spacing.merged) < self.plot.length:
+            self.move_to(index)
+
+    def action_jump(self, index: int) -> None:
+        if self.plot and self.plot.length:
+            self.move_to(index % self.plot.length)
+
+    def action_choose(self) -> None:
+        if self.cursor:
+            self.post_message(self.Chosen(self, self.cursor))
+
+
+def _stacks(plot: Plot, merged: int) -> list[tuple[float, ...]]:
+    columns = [series.values for series in plot.series]
+    if merged > 1:
+        columns = [[plot.merge(values[at : at + merged]) for at in range(0, len(values), merged)] for values in columns]
+    return list(zip(*columns, strict=True))
+
+
+def _runs(cells: list[tuple[str, str]]) -> Line:
+    """Fewer spans are quicker to paint."""
+    return [Span("".join(text for text, _ in run), ink) for ink, run in groupby(cells, lambda cell: cell[1])]
+
+
+def _spaced(line: Line, width: int) -> Line:
+    """The last span, which is a figure, goes to the right."""
+    return line if len(line) < 2 else [*fitted(line[:-1], width - text_width(line[-1].text) - 1), Span(" "), line[-1]]
+
+
+def _in_a_row(lines: list[Line], width: int) -> Line:
+    """As many whole lines as fit."""
+    parts = [line if len(line) < 2 else [*line[:-1], Span(" "), line[-1]] for line in lines if line]
+    while len(parts) > 1 and width_of(joined(parts)) > width:
+        parts.pop()
+    return fitted(joined(parts), width)

@@ -1,0 +1,308 @@
+"""A table that formats only the rows in sight, so that their number does not matter."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from adeusage_tui.ui.lines import Line, Span, centered, fitted, joined, spread, text_width, width_of
+from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.widgets.columns import GAP, Column, Row, column_widths
+from adeusage_tui.ui.widgets.listing import Listing
+
+_DEEPEST_INDENT = 6
+
+
+class Table(Canvas, Generic[Row], can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open", tooltip="Open the row"),
+        Binding("down,j", "move(1)", "Next row", show=False),
+        Binding("up,k", "move(-1)", "Previous row", show=False),
+        Binding("pagedown,ctrl+d", "leaf(1)", "A screen down", show=False),
+        Binding("pageup,ctrl+u", "leaf(-1)", "A screen up", show=False),
+        Binding("home,g", "jump(0)", "First row", show=False),
+        Binding("end,G", "jump(-1)", "Last row", show=False),
+        Binding("space", "fold(None)", "Fold", tooltip="Fold or unfold the row"),
+        Binding("right,l", "fold(False)", "Unfold the row", show=False),
+        Binding("left,h", "fold(True)", "Fold the row, or go to the one above it", show=False),
+        Binding("slash", "search", "Search", tooltip="Search the table"),
+        Binding("escape", "end_search", "Clear search", tooltip="Clear the search"),
+        Binding("s", "sort_next", "Sort", tooltip="Sort by the next column"),
+        Binding("S", "reverse", "Reverse the sort", show=False),
+        Binding("C", "copy", "Copy the table as CSV", show=False),
+        Binding("e", "save", "Save the table as a CSV file", show=False),
+    ]
+
+    @dataclass
+    class Event(Message):
+        table: "Table[Any]"
+        row: Any
+
+        @property
+        def control(self) -> "Table[Any]":
+            return self.table
+
+    class Chosen(Event):
+        pass
+
+    class Moved(Event):
+        pass
+
+    def __init__(
+        self,
+        columns: Sequence[Column[Row]],
+        key: Callable[[Row], Hashable],
+        children: Callable[[Row], Sequence[Row]] | None = None,
+        total: Callable[[Sequence[Row]], Row] | None = None,
+        sort: str = "",
+        empty: str = "No calls",
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self.columns = columns
+        self.empty = empty
+        self.enter_label = "Open"  # empty where Enter does nothing
+        self.listing = Listing(key, children)
+        self.sort = self.dashboard.remembered.get(f"sort.{id}", sort)  # a column's key, after `-` if descending
+        self.search = ""
+        self._default_sort = sort
+        self._typing = False
+        self._given: Sequence[Row] | None = None
+        self._add_up = total
+        self._total: Row | None = None
+        self._cursor = self._top = 0
+        self._steered = False  # until then, the cursor stays on whichever row is first
+        self._visible_rows = 1
+        self._wanted: dict[str, int] = {}  # only grows while scrolling, so that columns hold still
+        self._widths: dict[int, int] = {}
+
+    @property
+    def shown(self) -> list[Row]:
+        return self.listing.rows
+
+    @property
+    def current(self) -> Row | None:
+        return self.shown[self._cursor] if self.shown else None
+
+    def show(self, rows: Sequence[Row]) -> None:
+        self._given = rows
+        self._wanted.clear()
+        self._arrange()
+
+    def set_columns(self, columns: Sequence[Column[Row]]) -> None:
+        """Takes effect with the next rows."""
+        self.columns = columns
+
+    def move_to(self, key: Hashable) -> None:
+        if (index := self.listing.index_of(key)) is not None:
+            self._move(index)
+
+    def sort_by(self, sort: str) -> None:
+        self.sort, self._steered = sort, False
+        if self.id:
+            self.dashboard.remembered.set(f"sort.{self.id}", sort)
+        self._arrange()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if self._given is None:
+            return []
+        searching = self._typing or bool(self.search)
+        total = self._total if height - searching > 4 and len(self.listing.tops) > 1 else None
+        count = self._visible_rows = max(height - 1 - searching - (total is not None), 1)
+        self._top = max(min(self._top, self._cursor, len(self.shown) - count), self._cursor - count + 1, 0)
+        if self.shown:
+            lines = self._draw_rows(width, range(self._top, min(self._top + count, len(self.shown))), total)
+        else:
+            lines = [[]] * (count // 2) + [centered([Span("No match" if self.search else self.empty, "muted")], width)]
+        if searching:
+            typed = [Span("/", "key"), Span(self.search), Span("▏" if self._typing else "", "accent")]
+            found = [Span(f"{len(self.listing.tops):,} of {len(self._given):,}", "muted")]
+            lines = [*(lines + [[]] * height)[: height - 1], spread(typed, found, width)]
+        return lines
+
+    def _draw_rows(self, width: int, indexes: range, total: Row | None) -> list[Line]:
+        rows = [self.shown[index] for index in indexes] + ([] if total is None else [total])
+        cells = [[column.line_of(row) for row in rows] for column in self.columns]
+        if self.listing.children:
+            named = next(at for at, column in enumerate(self.columns) if column.kind == "name")
+            for at, index in enumerate(indexes):
+                cells[named][at] = [self._twig(index), *cells[named][at]]
+        for column, own in zip(self.columns, cells, strict=True):
+            widest = max(text_width(self._heading(column)), *map(width_of, own))
+            self._wanted[column.key] = max(self._wanted.get(column.key, 0), widest)
+        scrolls = len(self.shown) > len(indexes)
+        self._widths = column_widths(self.columns, [self._wanted[c.key] for c in self.columns], width - 2 * scrolls)
+
+        lines = [joined((self._draw_heading(self.columns[at], room) for at, room in self._widths.items()), " " * GAP)]
+        for y, row in enumerate(rows):
+            parts = (self.columns[at].laid_out(row, cells[at][y], room, cells[at]) for at, room in self._widths.items())
+            line = fitted(joined(parts, " " * GAP), width - 2 * scrolls)
+            ink = "bold" if y == len(indexes) else "cursor" if self.has_focus and indexes[y] == self._cursor else ""
+            line = [span._replace(ink=f"{span.ink} {ink}") for span in line] if ink else line
+            lines.append([*line, self._scroll_mark(y, len(indexes))] if scrolls and y < len(indexes) else line)
+        return lines
+
+    def _heading(self, column: Column[Row]) -> str:
+        if column is not self._sort_column():
+            return column.title
+        arrow = "▾" if self._descending() else "▴"
+        return arrow + column.title if column.kind == "figure" else column.title + arrow
+
+    def _draw_heading(self, column: Column[Row], width: int) -> Line:
+        ink = "accent bold" if column is self._sort_column() else "muted"
+        return fitted([Span(self._heading(column), ink, f"sort({column.key!r})")], width, column.kind == "figure")
+
+    def _twig(self, index: int) -> Span:
+        indent = "  " * min(self.listing.depths[index], _DEEPEST_INDENT)
+        if self.listing.children and self.listing.children(self.shown[index]):
+            return Span(indent + ("▾ " if self.listing.is_open(index) else "▸ "), "accent", f"fold(None, {index})")
+        return Span(indent + ("· " if indent else "  "), "faint")
+
+    def _scroll_mark(self, y: int, count: int) -> Span:
+        length = max(count * count // len(self.shown), 1)
+        first = round(self._top * (count - length) / (len(self.shown) - count))
+        mark, ink = (" ┃", "muted") if first <= y < first + length else (" │", "track")
+        return Span(mark, ink, f"jump({y * (len(self.shown) - 1) // max(count - 1, 1)})")
+
+    def _sort_column(self) -> Column[Row] | None:
+        keys = (self.sort.lstrip("-"), self._default_sort.lstrip("-"))
+        return next((column for key in keys for column in self.columns if column.key == key), None)
+
+    def _descending(self) -> bool:
+        column = self._sort_column()
+        return (self.sort if column and column.key == self.sort.lstrip("-") else self._default_sort).startswith("-")
+
+    def _arrange(self) -> None:
+        before, words = self.current, self.search.casefold().split()
+        searched = [column.value for column in self.columns if column.kind in ("name", "text")]
+
+        def matches(row: Row) -> bool:
+            text = " ".join(str(value(row) or "") for value in searched).casefold()
+            return all(word in text for word in words)
+
+        self.listing.arrange(self._given or (), self._sort_column(), self._descending(), matches if words else None)
+        self._total = self._add_up(self.listing.tops) if self._add_up and self.shown else None
+        if before is None or not self._steered:
+            self._cursor = 0
+        elif (index := self.listing.index_of(self.listing.key(before), self._cursor)) is not None:
+            self._top, self._cursor = self._top + index - self._cursor, index
+        self._cursor = max(min(self._cursor, len(self.shown) - 1), 0)
+        self.redraw()
+        if (row := self.current) is not None and (before is None or self.listing.key(row) != self.listing.key(before)):
+            self.post_message(self.Moved(self, row))
+
+    def _move(self, index: int) -> None:
+        index, self._steered = max(min(index, len(self.shown) - 1), 0), True
+        if index != self._cursor:
+            self._cursor = index
+            self.redraw()
+            self.post_message(self.Moved(self, self.current))
+
+    def action_target(self) -> "Table[Row]":
+        return self
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        applies = {"fold": self.listing.children, "end_search": self.search, "choose": self.enter_label}
+        return bool(applies.get(action, True))
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self._typing = False
+        self.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        if not self._typing or not (event.is_printable or event.key in ("enter", "escape", "backspace")):
+            return
+        event.stop()
+        self._typing = event.key not in ("enter", "escape")
+        edited = {"enter": self.search, "escape": "", "backspace": self.search[:-1]}
+        self._search_for(edited.get(event.key, self.search + (event.character or "")))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._typing:
+            self._search_for(self.search + event.text.strip())
+
+    def _search_for(self, text: str) -> None:
+        self.search = text
+        self._arrange()
+        self.refresh_bindings()
+
+    async def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None or self.action_at(*offset):
+            return
+        if 0 < offset.y <= self._visible_rows and (index := self._top + offset.y - 1) < len(self.shown):
+            again = index == self._cursor and (self._steered or event.chain > 1)
+            self._move(index)
+            if again:
+                self.action_choose()
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._roll(event, 3)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._roll(event, -3)
+
+    def _roll(self, event: events.MouseEvent, rows: int) -> None:
+        event.stop()
+        self._top += rows
+        self._move(self._cursor + rows)
+
+    def action_choose(self) -> None:
+        if (row := self.current) is not None:
+            self._steered = True
+            self.post_message(self.Chosen(self, row))
+
+    def action_move(self, rows: int) -> None:
+        self._move(self._cursor + rows)
+
+    def action_leaf(self, screens: int) -> None:
+        self._move(self._cursor + screens * self._visible_rows)
+
+    def action_jump(self, index: int) -> None:
+        self._move(index % max(len(self.shown), 1))
+
+    def action_fold(self, folded: bool | None, index: int | None = None) -> None:
+        self._move(self._cursor if index is None else index)
+        if (row := self.current) is None:
+            return
+        is_open = self.listing.is_open(self._cursor)
+        if folded and not is_open:
+            self._move(self.listing.parent_of(self._cursor))
+        elif folded is None or folded == is_open:
+            (self.listing.unfolded.discard if is_open else self.listing.unfolded.add)(self.listing.key(row))
+            self._arrange()
+
+    def action_search(self) -> None:
+        self._typing = True
+        self.redraw()
+
+    def action_end_search(self) -> None:
+        self._search_for("")
+
+    def action_sort(self, key: str) -> None:
+        column = next(column for column in self.columns if column.key == key)
+        descending = not self._descending() if column is self._sort_column() else column.kind in ("figure", "bar")
+        self.sort_by("-" * descending + key)
+
+    def action_sort_next(self) -> None:
+        columns, now = [self.columns[at] for at in self._widths if at < len(self.columns)], self._sort_column()
+        if columns:
+            self.action_sort(columns[(columns.index(now) + 1) % len(columns) if now in columns else 0].key)
+
+    def action_reverse(self) -> None:
+        if column := self._sort_column():
+            self.action_sort(column.key)
+
+    def action_copy(self) -> None:
+        from adeusage_tui.ui.table_csv import csv_of
+
+        self.dashboard.copy(csv_of(self.columns, self.shown), "the table")
+
+    def action_save(self) -> None:
+        from adeusage_tui.ui.table_csv import csv_of, save_csv
+
+        save_csv(self.dashboard, self.id or "table", csv_of(self.columns, self.shown))

@@ -1,0 +1,52 @@
+"""Opens the dashboard in a test, and looks at it."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from adeusage_tui.ui.app import Dashboard
+
+
+@asynccontextmanager
+async def opened(workspace, page="usage", size=(120, 35), period=None):
+    async with Dashboard(workspace, page, period).run_test(size=size, notifications=True) as pilot:
+        await settle(pilot)
+        yield pilot
+
+
+async def settle(pilot, *, faults=False):
+    """Waits until every question is answered and drawn. An error that the dashboard caught fails the test."""
+    app = pilot.app
+    await pilot.pause(0)
+    while True:
+        while app.inquiries:
+            await asyncio.wait(app.inquiries)
+        await pilot.pause(0)
+        await pilot.pause(0.02)
+        if not app.inquiries:
+            break
+    log = app.workspace.places.log_file
+    assert faults or not app.faults, f"{app.faults}\n{log.read_text() if log.exists() else ''}"
+
+
+async def press(pilot, *keys):
+    for key in keys:
+        await pilot.press(key)
+        await settle(pilot)
+
+
+async def click_on(pilot, text):
+    """Clicks the first place where the screen shows `text`."""
+    y, line = next((y, line) for y, line in enumerate(screen_text(pilot).splitlines()) if text in line)
+    await pilot.click(offset=(line.index(text), y))
+    await settle(pilot)
+
+
+def screen_text(pilot):
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+def save_png(pilot, path):
+    from scripts.screenshots import png_of
+
+    with open(path, "wb") as file:
+        file.write(png_of(pilot.app))
