@@ -25,7 +25,7 @@ def recorded_files(recording):
 class Fed:
     """With `restart`, every line is read by a new reader that has only the state of the one before."""
 
-    def __init__(self, source, files, restart=False):
+    def __init__(self, source, files, restart=False, keeps_titles=True):
         self._calls, self.tasks, self.readings, self.facts, self.skipped, self.stored = {}, {}, [], [], [], []
         for name, records in files.items():
             path, found, state = Path(name), Found(NO_ROOT, 1), None
@@ -36,7 +36,7 @@ class Fed:
                     self._commit(found, None)
                 continue
             for piece in [[record] for record in records] if restart else [records]:
-                found = Found(NO_ROOT, 1)
+                found = Found(NO_ROOT, 1, keeps_titles)
                 reader = form.open(path, state, found)
                 for record in piece:
                     try:

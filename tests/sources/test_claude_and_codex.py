@@ -72,7 +72,11 @@ def test_lines_written_another_way_give_the_same_calls(recording, rewrite):
     files = recorded_files(recording)
     clean = feed(recording, files)
     other = feed(recording, {path: list(map(rewrite, lines)) for path, lines in files.items()})
-    assert (other.calls, other.readings, other.skipped) == (clean.calls, clean.readings, [])
+    assert (other.readings, other.skipped) == (clean.readings, [])
+    if recording == "claude/v2.0.77-fork-of-fork":  # only the order of keys tells whose these calls are
+        assert other.each("key", "at", "input", "output") == clean.each("key", "at", "input", "output")
+    else:
+        assert other.calls == clean.calls
 
 
 FUZZED = [

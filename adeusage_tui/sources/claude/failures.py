@@ -2,8 +2,7 @@
 
 import re
 
-from adeusage_tui.core.clock import HOUR_MS, WEEK_MS
-from adeusage_tui.core.readings import Reading
+from adeusage_tui.core.readings import Reading, claude_window
 from adeusage_tui.sources.claude.lines import Quota, SyntheticLine
 from adeusage_tui.sources.times import epoch_ms_or_zero
 
@@ -20,7 +19,6 @@ _KINDS = {
     529: "overloaded_error",
 }
 _OUTPUT_LIMIT_IN_VERSION_1 = "API Error: Claude's response exceeded"
-_WINDOWS_MS = {"five_hour": 5 * HOUR_MS, "seven_day": WEEK_MS}
 _is_name = re.compile(r"[a-z_]{1,40}").fullmatch
 _status_in = re.compile(r"API Error:? \(?(\d{3})\b").match
 
@@ -50,10 +48,7 @@ def reports_output_limit(line: SyntheticLine) -> bool:
 def limit_reading(quota: Quota | None, at: int) -> Reading | None:
     if quota is None or quota.status != "rejected" or not quota.rate_limit_type:
         return None
-    scope, duration_ms = quota.rate_limit_type.lower(), None
-    for window, length_ms in _WINDOWS_MS.items():
-        if scope.startswith(window):
-            scope, duration_ms = scope.removeprefix(window).lstrip("_"), length_ms
+    scope, duration_ms = claude_window(quota.rate_limit_type)
     return Reading(at, 1.0, epoch_ms_or_zero(quota.resets_at) or None, duration_ms, scope)
 
 

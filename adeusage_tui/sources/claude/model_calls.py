@@ -59,7 +59,7 @@ class _Request(Struct, gc=False):
     prompt_key: int = 0
 
 
-_LINE = Decoder(_RecordLine)
+_LINE = Decoder(_RecordLine, strict=False)
 _STATE = Decoder(dict[str, _Request])
 
 

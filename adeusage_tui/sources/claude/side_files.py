@@ -16,6 +16,7 @@ from adeusage_tui.sources.times import Stamp, epoch_ms_or_zero
 T = TypeVar("T")
 
 TITLE_FILE = "custom-title.json"
+_MAYBE_TYPED = ("user", "carried")
 _MOST_BYTES = 1 << 20
 
 
@@ -52,18 +53,24 @@ def read_title(path: Path, _state: bytes | None, found: Found) -> None:
     A transcript's `custom-title` lines do not say who chose the title, and are never read.
     """
     title = _load(_TITLE, path)
-    if title.by == "user" or (title.by == "carried" and _was_typed(title.custom_title, path.parent.parent)):
-        task = Thread.of_file(path.parent).task()
-        task.title, task.title_order = title.custom_title, epoch_ms_or_zero(title.at)
-        found.add_task(task)
+    if title.by not in _MAYBE_TYPED:
+        return
+    namesakes = _namesakes(title.custom_title, path.parent.parent)
+    if any(other.by == "user" for other in namesakes.values()):
+        for session_folder, other in namesakes.items():
+            task = Thread.of_file(session_folder).task()
+            task.title, task.title_order = other.custom_title, epoch_ms_or_zero(other.at)
+            found.add_task(task)
 
 
-def _was_typed(title: str, project: Path) -> bool:
+def _namesakes(name: str, project: Path) -> dict[Path, _Title]:
+    """The project's sessions that were given this name or had it carried to them, whichever file is read first."""
+    titles = {}
     for path in project.glob(f"*/{TITLE_FILE}"):
         with suppress(OSError, DecodeError):
-            if path.is_file() and (other := _load(_TITLE, path)).by == "user" and other.custom_title == title:
-                return True
-    return False
+            if path.is_file() and (title := _load(_TITLE, path)).by in _MAYBE_TYPED and title.custom_title == name:
+                titles[path.parent] = title
+    return titles
 
 
 def _load(decoder: Decoder[T], path: Path) -> T:

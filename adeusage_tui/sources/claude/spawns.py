@@ -38,13 +38,13 @@ class Spawns(Struct, omit_defaults=True):
     waiting: dict[str, Spawn] = field(default_factory=dict)  # by tool use id, until the result comes
     links: dict[str, Link] = field(default_factory=dict)  # by uuid
 
-    def note(self, blocks: list[Block]) -> None:
+    def note(self, blocks: list[Block], keeps_titles: bool) -> None:
         for block in blocks:
             if block.name in SPAWN_TOOLS and block.id and len(self.waiting) < _MOST_KEPT:
                 given = decode_line(_INPUT, bytes(block.input))
                 if isinstance(given, _Input):
                     role, title, brief = map(_text, (given.subagent_type, given.description, given.prompt))
-                    self.waiting[block.id] = Spawn(role, title, key_of(brief))
+                    self.waiting[block.id] = Spawn(role, title if keeps_titles else "", key_of(brief))
 
     def claim(self, brief: str) -> tuple[str, Spawn]:
         """The tool call that gave an inline sub-agent this text. Its id serves as the sub-agent's."""

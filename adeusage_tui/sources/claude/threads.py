@@ -10,6 +10,7 @@ from adeusage_tui.core.text import printable
 from adeusage_tui.sources.claude.lines import Line
 
 PROVIDER = "claude"
+_LONGEST_HEAD = 600
 
 
 class Thread(Struct, frozen=True, gc=False):
@@ -39,6 +40,15 @@ def session_of(line: Line, file: Thread) -> str:
     return (
         line.request_session_id or (line.forked_from and line.forked_from.session_id) or line.session_id or file.session
     )
+
+
+def is_unmarked_copy(raw: bytes) -> bool:
+    """A fork in version 2.0 names its origin on one prompt only. Its copied answers differ just in the order of keys.
+
+    This decides no count, only which of two equal sightings is the owner's.
+    """
+    start = raw.find(b'"type":"assistant","timestamp":', 0, _LONGEST_HEAD)
+    return start > 0 and raw.startswith(b'{"parentUuid":') and b'"version":"2.0.' in raw[:start]
 
 
 def branch_of(line: Line) -> str:

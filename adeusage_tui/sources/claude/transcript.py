@@ -15,11 +15,11 @@ from adeusage_tui.sources.claude.lines import Answer, Line
 from adeusage_tui.sources.claude.prompts import is_prompt, is_usual_tool_result, tool_result_time
 from adeusage_tui.sources.claude.responses import Response, response_key
 from adeusage_tui.sources.claude.spawns import SPAWN_TOOLS, Spawn, Spawns
-from adeusage_tui.sources.claude.threads import Thread, branch_of, session_of
+from adeusage_tui.sources.claude.threads import Thread, branch_of, is_unmarked_copy, session_of
 from adeusage_tui.sources.decoding import decode_line
 from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
 
-_LINE = Decoder(Line)
+_LINE = Decoder(Line, strict=False)
 _OUTLINE = Decoder(lines.Outline)
 _ASSISTANT = Decoder(lines.AssistantLine)
 _SYNTHETIC = Decoder(lines.SyntheticLine)
@@ -115,7 +115,7 @@ class TranscriptReader:
                 self._found.add_call(side)
         for block in answer.content or ():
             if type(block) is lines.BlockHead and block.name in SPAWN_TOOLS:
-                self._state.spawns.note(decode_line(_ASSISTANT, raw).message.blocks)
+                self._state.spawns.note(decode_line(_ASSISTANT, raw).message.blocks, self._found.keeps_titles)
                 break
 
     def _start_response(
@@ -157,10 +157,8 @@ class TranscriptReader:
             if session != file.session:
                 call.copied = True
                 self._note_origin(line)
-            elif state.forked_from:
-                call.secondary = True
-                # Version 2.0 leaves no mark on a copy but this order of keys, which settles a fork of a fork.
-                call.copied = b'"type":"assistant","timestamp":' in raw
+            else:
+                call.secondary, call.copied = bool(state.forked_from), is_unmarked_copy(raw)
         if 0 < (asked_ms := epoch_ms_or_zero(asked_at) if asked_at else 0) <= at:
             call.requested_at, call.duration_ms = asked_ms, at - asked_ms
         if not state.announced and not call.copied and agent == file.agent:

@@ -15,7 +15,7 @@ _Span = Annotated[int, Meta(ge=0, le=10**8)]
 
 
 class _Window(Struct, gc=False):
-    used_percent: Annotated[float, Meta(ge=0)]
+    used_percent: Annotated[float, Meta(ge=0, le=10_000)]
     window_minutes: _Span | None = None
     resets_at: Stamp = None
     resets_in_seconds: _Span | None = None  # before there was `resets_at`
@@ -35,7 +35,7 @@ class _Limits(Struct, gc=False):
     plan_type: str | None = None
 
 
-_LIMITS = Decoder[_Limits | None](_Limits | None)
+_LIMITS = Decoder[_Limits | None](_Limits | None, strict=False)
 
 
 class Gauges:

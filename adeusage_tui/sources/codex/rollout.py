@@ -28,8 +28,8 @@ _MESSAGE = Decoder(Line[lines.Message])
 _ITEM = Decoder(Line[lines.ItemCompleted])
 _COMPACTED = Decoder(Line[lines.Compacted])
 _TOKEN_COUNT = Decoder(Line[lines.TokenCount])
-_COUNTERS = Decoder[lines.Counters | None](lines.Counters | None)
-_RECORD = Decoder(Line[lines.Record])
+_COUNTERS = Decoder[lines.Counters | None](lines.Counters | None, strict=False)
+_RECORD = Decoder(Line[lines.Record], strict=False)
 
 # The start of an item or an event just as the CLI writes it. Any other line is decoded to find its kind.
 _usual_head = re.compile(

@@ -94,7 +94,7 @@ def test_what_bears_on_the_price_is_kept():
 @pytest.mark.parametrize(
     "bad",
     [
-        *(answer(1, "x", usage={"output_tokens": count}) for count in (-1, 1.5, 10**15, "7", None)),
+        *(answer(1, "x", usage={"output_tokens": count}) for count in (-1, 1.5, 10**15, "many", None)),
         answer(1, "x", usage={"cache_creation": {"ephemeral_1h_input_tokens": 5}}),
         *(answer(1, "x", timestamp=time) for time in (None, "soon", "1999-01-01T00:00:00Z", "2999-01-01T00:00:00Z")),
         answer(1, "x", type="reply"),
@@ -106,6 +106,10 @@ def test_what_bears_on_the_price_is_kept():
 def test_usage_that_cannot_be_read_is_reported_and_loses_only_itself(bad):
     fed = read(bad, answer(2))
     assert (len(fed.skipped), fed.each("output")) == (1, [400])
+
+
+def test_a_whole_count_may_be_written_with_a_point_or_as_text():
+    assert read(answer(1, usage={"input_tokens": 7.0, "output_tokens": "8"})).each("input", "output") == [(7, 8)]
 
 
 def test_unknown_lines_are_ignored_whatever_their_fields_hold():
@@ -163,6 +167,16 @@ def test_a_fork_names_its_origin_and_is_not_charged_for_it_even_when_that_file_i
     assert [task[7:15] for task in fed.each("task")[:3]] == [origin, origin, fork]
     assert fed.tasks[fed.calls[2].task].forked_from == fed.calls[0].task
     assert fed.tasks[fed.calls[2].task].started_at > fed.calls[1].at
+
+
+def test_a_fork_of_a_fork_in_version_2_0_leaves_each_call_with_its_session():
+    fed = recorded("v2.0.77-fork-of-fork")
+    owners = [task[-3:] for task in fed.each("task") if "@" not in task]
+    assert owners == ["dc6", "dc6", "de2", "de2", "1ee", "de2"]
+    assert {task.id[-3:]: task.forked_from[-3:] for task in fed.tasks.values() if task.forked_from} == {
+        "de2": "dc6",
+        "1ee": "de2",
+    }
 
 
 def test_a_copied_failure_stays_with_the_session_that_made_the_request():
@@ -231,6 +245,12 @@ def test_a_compaction_and_the_call_after_it_are_marked():
     assert marks == [(False, False), (False, False), (True, False), (False, True), (False, False)]
     assert recorded("compact").calls[2].duration_ms == 1275 - 907
     assert recorded("v2.1.70-compact").each("after_compaction") == [False, False, True, False]
+
+
+@pytest.mark.parametrize("keeps_titles", [True, False])
+def test_titles_that_are_switched_off_stay_out_of_the_saved_state(keeps_titles):
+    fed = Fed(SOURCE, recorded_files("claude/v1.0.128-subagent"), restart=True, keeps_titles=keeps_titles)
+    assert ("Look into" in "".join(fed.stored)) == keeps_titles
 
 
 def test_the_saved_state_does_not_grow_with_the_file():

@@ -156,7 +156,7 @@ def test_failed_turns_have_a_kind():
 @pytest.mark.parametrize(
     "bad",
     [
-        *(count(1, 5, last) for last in (-1, 1.5, 10**15, "7")),
+        *(count(1, 5, last) for last in (-1, 1.5, 10**15, "many")),
         count(1, 5, 5, cached_input_tokens=6),
         event(1, "token_count", info={"total": 5}),
         event(1, "token_count", tokens=5),
@@ -167,6 +167,10 @@ def test_failed_turns_have_a_kind():
 def test_usage_that_cannot_be_read_is_reported_and_loses_only_itself(bad):
     fed = read(bad, count(2, 100, 100))
     assert (len(fed.skipped), fed.each("input")) == (1, [100])
+
+
+def test_a_whole_count_may_be_written_with_a_point_or_as_text():
+    assert read(count(1, 7.0, "7"), record(2, 8.0)).each("input") == [7, 8]
 
 
 def test_unknown_lines_are_ignored_and_unreadable_limits_lose_no_call():
