@@ -66,7 +66,16 @@ class Paths(Contract):
     ledger: str
     backups: str
     log: str
-    sync: str | None
+
+
+class SyncReport(Contract):
+    folder: str
+    written_at: int | None
+    merged_at: int | None
+    machines: list[str]
+    """The others that have files there."""
+    refused: list[str]
+    """Why some of their files were not merged."""
 
 
 class Doctor(Contract):
@@ -90,3 +99,4 @@ class Doctor(Contract):
     ledger_bytes: int
     backups: list[int]
     """When each was made, newest first."""
+    sync: SyncReport | None

@@ -11,6 +11,7 @@ from adeusage_tui import __version__
 from adeusage_tui.config.snippets import price_snippet
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.text import printable
+from adeusage_tui.exchange.sync_state import sync_status
 from adeusage_tui.ledger import backups, files
 from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
 from adeusage_tui.ledger.connection import BACKUP_FOLDER
@@ -23,6 +24,7 @@ from adeusage_tui.reports.suggestions import Suggestion, suggested_accounts
 from adeusage_tui.reports.tally import grouped, total_of
 from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.scan.walk import RootStatus
+from adeusage_tui.sources.registry import SOURCES
 
 MOST_SKIPPED_LISTED = 1000
 
@@ -82,7 +84,14 @@ class Paths(Record):
     ledger: str
     backups: str
     log: str
-    sync: str | None
+
+
+class SyncReport(Record):
+    folder: str
+    written_at: int | None
+    merged_at: int | None
+    machines: list[str]
+    refused: list[str]
 
 
 class Checkup(Record):
@@ -102,18 +111,20 @@ class Checkup(Record):
     has_config: bool
     ledger_bytes: int
     backups: list[int]
+    sync: SyncReport | None
 
 
 def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup:
     """`problems` and `offline` are the workspace's."""
     places, prices, cells = view.places, view.prices, view.all_cells()
     skipped = files.skipped_lines(view.db)[:MOST_SKIPPED_LISTED]
+    own_paths = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
     ledger_parts = (places.ledger_file, Path(f"{places.ledger_file}-wal"))
     return Checkup(
         version=__version__,
         at=view.now,
         machine=printable(machine_names(view.db).get(this_machine(view.db), "")),
-        problems=[printable(problem) for problem in (*problems, *warnings_of(view))],
+        problems=[printable(problem) for problem in (*problems, *warnings_of(view), *_absent_folders(view))],
         roots=_roots(view, cells),
         suggestions=suggested_accounts(view),
         skipped_lines=files.skipped_count(view.db),
@@ -124,11 +135,18 @@ def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup
             prices.source, prices.fetched_at, prices.model_count, offline, _download_problem(prices_file(places))
         ),
         rate=_rate(view),
-        paths=_paths(view),
+        paths=Paths(*(printable(str(path)) for path in own_paths)),
         has_config=os.path.exists(places.config_file),
         ledger_bytes=sum(part.stat().st_size for part in ledger_parts if part.exists()),
         backups=[backups.made_at(backup) for backup in backups.backups(places.ledger_file)],
+        sync=_sync(view),
     )
+
+
+def _absent_folders(view: LedgerView) -> list[str]:
+    """A CLI that is not installed is no fault, but a folder that the config names may be mistyped."""
+    named = (cli for cli in view.folders if cli.named or cli.source.provider not in SOURCES)
+    return [f"the config names {cli.path}, which does not exist" for cli in named if not os.path.exists(cli.path)]
 
 
 def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
@@ -187,11 +205,11 @@ def _rate(view: LedgerView) -> RateReport | None:
     return RateReport(money.code, money.per_usd, money.date, money.fetched_at, problem)
 
 
-def _paths(view: LedgerView) -> Paths:
-    places, sync_folder = view.places, view.config.sync_folder
-    own = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
-    config, ledger, backup_dir, log = (printable(str(path)) for path in own)
-    return Paths(config, ledger, backup_dir, log, sync_folder and printable(str(places.expand(sync_folder))))
+def _sync(view: LedgerView) -> SyncReport | None:
+    if (sync := sync_status(view.db, view.places, view.config)) is None:
+        return None
+    machines, refused = list(map(printable, sync.machines)), list(map(printable, sync.refused))
+    return SyncReport(sync.folder, sync.written_at, sync.merged_at, machines, refused)
 
 
 def _download_problem(path: Path) -> str | None:

@@ -168,8 +168,21 @@ def _files(report: Checkup) -> Iterator[Line]:
     kept = f"{len(backups)}, newest {_ago(backups[0], report.at)}" if backups else "none yet"
     yield _fact("Backups", paths.backups, kept)
     yield _fact("Log", paths.log)
-    yield _fact("Sync", paths.sync or "off", f"this machine is {report.machine}" if paths.sync else "")
+    yield from _sync(report)
     yield _fact("Version", report.version)
+
+
+def _sync(report: Checkup) -> Iterator[Line]:
+    if (sync := report.sync) is None:
+        yield _fact("Sync", "off")
+        return
+    yield _fact("Sync", sync.folder)
+    written = f"last wrote {_ago(sync.written_at, report.at)}" if sync.written_at else "has written nothing yet"
+    yield _fact("", f"{report.machine} (this machine)", written)
+    merged = f"last merged {_ago(sync.merged_at, report.at)}" if sync.merged_at else ""
+    yield _fact("", ", ".join(sync.machines) or "no other machine has files there", merged)
+    for refusal in sync.refused[:_MOST_ROWS]:
+        yield _fact("", f"▲ {refusal}", tone="warning")
 
 
 def _fact(label: str, value: str, note: str = "", tone: Tone = "plain") -> Line:

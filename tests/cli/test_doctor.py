@@ -95,6 +95,13 @@ def test_an_unreadable_root_fails_with_its_cause(cli, places):
     assert root["message"] in cli("doctor")
 
 
+def test_a_folder_that_the_config_names_in_vain_needs_attention(cli, places):
+    write_config(places, f'{CALL_LOG}[[accounts]]\nid = "job"\nkind = "claude"\nfolder = "~/jbo"\n')
+    assert cli("doctor", "--json")["problems"] == [
+        f"the config names {places.home / name}, which does not exist" for name in ("jbo", "calls")
+    ]
+
+
 def test_the_pasted_override_prices_the_model_whatever_its_name_holds(cli, places):
     names = ["Acme-1", "acme-1", 'a"\\[red]\x1b[2J\u2028模型']
     log_calls(places, *names)
