@@ -60,7 +60,7 @@ def dated_timeline(model: dict[str, Any], factor: Decimal) -> Timeline:
 
 
 def dated_timelines(models: Iterable[dict[str, Any]], listed: Iterable[str]) -> dict[str, Timeline]:
-    timelines = {}
+    timelines: dict[str, Timeline] = {}
     for model in models:
         timelines |= dict.fromkeys(model["names"], dated_timeline(model, Decimal(1)))
         for key, factor in (("also", Decimal(1)), ("regional", REGIONAL)):
