@@ -71,6 +71,7 @@ def _format_of(db: sqlite3.Connection, path: Path, migrations: Sequence[str]) ->
 
 
 def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[str], wait_s: float) -> None:
+    db.execute("PRAGMA page_size = 16384")  # quicker to fill than the default; only a new file heeds it
     _switch_to_wal(db, wait_s)
     with transaction(db):
         for script in migrations[_format_of(db, path, migrations) :]:

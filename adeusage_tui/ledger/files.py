@@ -83,9 +83,9 @@ def file_counts(db: Connection) -> dict[int, int]:
 def quiet_roots(db: Connection) -> dict[int, int]:
     """Roots whose newest files hold no calls although they should, with the number of such files."""
     query = f"""
-        WITH latest AS (SELECT root, max(iif(calls, modified_at, 0)) AS at FROM files WHERE expects_calls GROUP BY root)
-        SELECT root, count(*) FROM latest JOIN files USING (root)
-        WHERE expects_calls AND NOT calls AND lines >= {_QUIET_LINES} AND modified_at > at
+        SELECT root, count(*) FROM files AS quiet
+        WHERE expects_calls AND (calls > 0) = 0 AND lines >= {_QUIET_LINES} AND modified_at > ifnull((
+            SELECT max(modified_at) FROM files WHERE expects_calls AND (calls > 0) = 1 AND root = quiet.root), 0)
         GROUP BY root HAVING count(*) >= {_QUIET_FILES} OR max(lines) >= {_LONG_QUIET_LINES}
     """
     return dict(db.execute(query))

@@ -64,6 +64,8 @@ CREATE TABLE files (
     offset INTEGER NOT NULL, lines INTEGER NOT NULL, mark INTEGER NOT NULL,
     calls INTEGER NOT NULL, expects_calls INTEGER NOT NULL, skipped INTEGER NOT NULL, state BLOB
 );
+CREATE INDEX file_stamps ON files (path, stamp);
+CREATE INDEX files_by_yield ON files (calls > 0, root, modified_at, lines) WHERE expects_calls;
 CREATE INDEX files_with_skips ON files (skipped) WHERE skipped > 0;
 CREATE TABLE skipped (path BLOB, line INTEGER, reason TEXT, PRIMARY KEY (path, line, reason)) WITHOUT ROWID;
 

@@ -11,7 +11,7 @@ import msgspec
 
 MAX_LINE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 32 * 2**30
-_BLOCK_BYTES = 2**17
+_BLOCK_BYTES = 2**18
 _MARK_BYTES = 2048
 
 
@@ -28,7 +28,7 @@ class DamagedArchiveError(Exception):
 
 def blocks_of(file: BufferedIOBase, at_start: bool, max_line_bytes: int = MAX_LINE_BYTES) -> Iterator[Block]:
     """A last line without a line end is held back until it is whole JSON."""
-    while data := file.read1(_BLOCK_BYTES):
+    while data := file.read(_BLOCK_BYTES):
         lines, size = BytesIO(data).readlines(), len(data)
         if at_start:
             lines[0], at_start = lines[0].removeprefix(BOM_UTF8), False

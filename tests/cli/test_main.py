@@ -1,0 +1,96 @@
+import json
+import os
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+
+from adeusage_tui import __version__
+from adeusage_tui.cli.main import main
+from adeusage_tui.cli.parser import COMMANDS
+from tests.lines import answer, append
+from tests.support import install, run
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_has_examples(command, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main([*command.split(), "--help"])
+    assert stop.value.code == 0
+    assert f"adeusage {command}" in capsys.readouterr().out.partition("examples:")[2]
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"adeusage {__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("summary --from 2026-02-30 --to 2026-03-01", "2026-02-30"),
+        ("summary --from 2026-03-02 --to 2026-03-01", "2026-03-02"),
+        ("summary --time-zone Europe/Berln", "Europe/Berlin"),
+        ("summary --time-zone ../../etc", "../../etc"),
+        ("summary --period fortnight", "fortnight"),
+        ("summary --period 7d --from 2026-01-01", "--period"),
+        ("summary --currency dollars", "dollars"),
+        ("summary --from 2000-01-01 --to 2026-01-01 --resolution hour --json", "limit is 100,000"),
+        ("sumary", "sumary"),
+    ],
+)
+def test_a_wrong_call_gets_one_line_that_names_it(words, named, cli):
+    assert cli(*words.split(), status=2) == ""
+    assert named in cli.stderr
+    assert cli.stderr.count("\n") == 1
+
+
+def test_options_count_before_the_command_and_in_any_letter_case(cli):
+    assert cli("--time-zone", "asia/tokyo", "summary", "--period", "TODAY", "--json")["timeZone"] == "Asia/Tokyo"
+
+
+def test_the_local_zone_is_the_default():
+    done = run("summary", "--json", env=os.environ | {"TZ": "Pacific/Auckland"})
+    assert json.loads(done.stdout)["timeZone"] == "Pacific/Auckland"
+
+
+def test_a_closed_pipe_gives_no_traceback(home):
+    append(home, answer(1))
+    for flags in ([], ["--json"]):
+        reader, writer = os.pipe()
+        os.close(reader)
+        done = run("summary", "--period", "all", *flags, capture_output=False, stdout=writer, stderr=subprocess.PIPE)
+        os.close(writer)
+        assert (done.returncode, done.stderr) == (1, "")
+
+
+def test_summary_json_loads_no_heavy_library():
+    code = "import sys; from adeusage_tui.cli.main import main; main(['summary', '--json']); sys.exit(*sys.modules.keys() & {'textual', 'pydantic', 'rich', 'httpx'})"  # noqa: E501
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "tcsh"])
+def test_completion_knows_commands_and_flags(shell, cli):
+    script = cli("completion", shell)
+    assert "statusline" in script
+    assert "no-probe" in script
+
+
+@pytest.mark.parametrize("command", ["summary", "limits", "tasks", "calls", "doctor"])
+def test_json_output_follows_its_schema(command, home, cli):
+    for recording in ("claude/subagent", "claude/api-errors", "codex/plain", "grok/plain"):
+        install(recording, home)
+    append(home, answer(1, model="acme-coder-9"), b"{oops\n")
+    words = {
+        "summary": lambda: ["--period", "all", "--account", "claude"],
+        "calls": lambda: [cli("tasks", "--json")[0]["id"], "--all"],
+    }.get(command, list)()
+    document, schema = cli(command, *words, "--json"), json.loads(cli("schema", command))
+    assert document
+    for shape in (schema, *schema["$defs"].values()):
+        if "properties" in shape:
+            shape["additionalProperties"] = False  # so that no field goes undescribed
+    jsonschema.validate(document, schema)
