@@ -1,0 +1,60 @@
+"""Writes the ledger, or a part of it, as an export."""
+
+from collections import Counter
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import IO, NamedTuple
+
+from adeusage_tui.core.rows import Root
+from adeusage_tui.exchange import records
+from adeusage_tui.exchange.container import write_records
+from adeusage_tui.exchange.records import BodyRecord
+from adeusage_tui.ledger import carried, queries
+from adeusage_tui.ledger.accounts import machine_names, stored_accounts, stored_roots
+from adeusage_tui.ledger.meta import this_machine
+
+
+class Part(NamedTuple):
+    """The calls made and the tasks started from `start` up to `end`."""
+
+    start: int
+    end: int
+    tombstones: bool
+
+
+WHOLE = Part(0, 2**62, tombstones=True)
+
+
+def write_export(db: Connection, file: IO[bytes], now: int, part: Part = WHOLE, titles: bool = False) -> Counter[type]:
+    """Runs inside the caller's read transaction, and returns how many records of each type it wrote."""
+    written: Counter[type] = Counter()
+
+    def counted() -> Iterator[BodyRecord]:
+        for record in _records(db, part, titles):
+            written[type(record)] += 1
+            yield record
+
+    write_records(file, records.Header(records.FORMAT, 1, this_machine(db), now), counted())
+    return written
+
+
+def _records(db: Connection, part: Part, titles: bool) -> Iterator[BodyRecord]:
+    yield from (records.MachineRecord(*machine) for machine in machine_names(db).items())
+    yield from (records.AccountRecord(*account) for account in stored_accounts(db).values())
+    numbers = {}
+    for root in stored_roots(db):
+        numbers[Root(root.machine, root.provider, root.path)] = root.id
+        yield records.RootRecord(root.id, root.machine, root.provider, root.path, root.account)
+    if part.tombstones:
+        yield from (records.TombstoneRecord(records.key_text(key)) for key in carried.tombstones(db))
+
+    folders, span = set(), (part.start, part.end)
+    for task in queries.select_tasks(db, "started_at >= ? AND started_at < ?", span):
+        folders.add((task.root.machine, task.folder))
+        yield records.task_record(task, numbers[task.root], titles)
+    for call in queries.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
+        folders.add((call.root.machine, call.folder))
+        yield records.call_record(call, numbers[call.root])
+    for place, repository in queries.repositories(db).items():
+        if place in folders:
+            yield records.FolderRecord(*place, repository)

@@ -1,0 +1,136 @@
+"""Checks an export from end to end, then merges it into the ledger."""
+
+from collections.abc import Iterable, Iterator
+from io import RawIOBase
+from sqlite3 import Connection
+from tempfile import TemporaryFile
+from typing import IO, Any, cast
+
+from msgspec import Struct
+
+from adeusage_tui.core.rows import Root, Task
+from adeusage_tui.exchange import records
+from adeusage_tui.exchange.container import RefusedError, read_records
+from adeusage_tui.exchange.names import merge_names
+from adeusage_tui.exchange.records import BodyRecord, CallRecord, FolderRecord, RootRecord, TaskRecord, TombstoneRecord
+from adeusage_tui.ledger import carried, forget, queries
+from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.meta import next_revision
+from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.sources.base import latest_possible_ms
+
+MAX_FILE_BYTES = 2 * 2**30
+MAX_NAME_BYTES = 4 * 2**20  # of the machine, account and root records, which are held in memory
+_BATCH_BYTES = 2 * 2**20
+
+
+class Imported(Struct):
+    calls: int = 0  # in the file
+    rows: int = 0  # its calls, tasks and tombstones
+    changed: int = 0  # calls that were new or told more
+    removed: int = 0  # calls that its tombstones named
+
+
+class _Copying(RawIOBase):
+    """Keeps what is read, since a pipe cannot be read twice and a file may change."""
+
+    def __init__(self, source: IO[bytes], copy: IO[bytes]) -> None:
+        self._source, self._copy = source, copy
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._source.read(len(buffer))
+        if self._copy.tell() + len(data) > MAX_FILE_BYTES:
+            raise RefusedError(f"it is larger than {MAX_FILE_BYTES:,} bytes")
+        self._copy.write(data)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def import_file(db: Connection, file: IO[bytes], titles: bool) -> Imported:
+    """Raises `RefusedError` before anything is written. Commits in batches, so that no scan waits for long."""
+    with TemporaryFile() as copy:
+        header, body = read_records(cast("IO[bytes]", _Copying(file, copy)))
+        names = _check(body)
+        copy.seek(0)
+        merge = _Merge(db, names, titles)
+        with transaction(db):
+            merge_names(db, header, names)
+        for batch in _batches(read_records(copy)[1]):
+            with transaction(db):
+                merge.add(batch)
+        return merge.finish()
+
+
+def _check(body: Iterable[tuple[int, int, BodyRecord]]) -> list[records.NameRecord]:
+    """What no single field can tell."""
+    names: list[records.NameRecord] = []
+    roots: set[int] = set()
+    name_bytes, latest = 0, latest_possible_ms()
+    for number, size, record in body:
+        if isinstance(record, CallRecord | TaskRecord):
+            if record.root not in roots:
+                raise RefusedError(f"line {number:,} names a root that no earlier line gives")
+            if (record.at if isinstance(record, CallRecord) else record.started_at) > latest:
+                raise RefusedError(f"line {number:,} has a time more than a year from now")
+            if isinstance(record, CallRecord) and (
+                record.cache_write_1h > record.cache_write or record.reasoning > record.output
+            ):
+                raise RefusedError(f"line {number:,} has token counts that contradict each other")
+        elif isinstance(record, records.NameRecord):
+            if (name_bytes := name_bytes + size) > MAX_NAME_BYTES:
+                raise RefusedError(f"its machines, accounts and roots take more than {MAX_NAME_BYTES:,} bytes")
+            names.append(record)
+            if isinstance(record, RootRecord):
+                if record.number in roots:
+                    raise RefusedError(f"line {number:,} repeats the number of a root")
+                roots.add(record.number)
+    return names
+
+
+def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyRecord]]:
+    batch: list[BodyRecord] = []
+    batch_bytes = 0
+    for _, size, record in body:
+        batch.append(record)
+        if (batch_bytes := batch_bytes + size) >= _BATCH_BYTES:
+            yield batch
+            batch, batch_bytes = [], 0
+    yield batch
+
+
+class _Merge:
+    def __init__(self, db: Connection, names: list[records.NameRecord], titles: bool) -> None:
+        self._db = db
+        self._titles = titles
+        self._roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
+        self._outlines: dict[str, Task] = {}
+        self._result = Imported()
+
+    def add(self, batch: list[BodyRecord]) -> None:
+        db, roots, result = self._db, self._roots, self._result
+        keys = [records.key_number(r.key) for r in batch if isinstance(r, TombstoneRecord)]
+        tasks = [records.task_of(r, roots[r.root], self._titles) for r in batch if isinstance(r, TaskRecord)]
+        calls = [records.call_of(r, roots[r.root]) for r in batch if isinstance(r, CallRecord)]
+        if keys:
+            result.removed += forget.obey(db, keys)
+        result.changed += store(db, calls, tasks)
+        result.calls += len(calls)
+        result.rows += len(calls) + len(tasks) + len(keys)
+        buried = forget.buried_tasks(db, [task.id for task in tasks])
+        self._outlines |= {task.id: forget.outline_of(task) for task in tasks if task.id in buried}
+        self._add_folders([record for record in batch if isinstance(record, FolderRecord)])
+
+    def finish(self) -> Imported:
+        if self._outlines:
+            with transaction(self._db):
+                forget.clear_traces(self._db, self._outlines.values())
+        return self._result
+
+    def _add_folders(self, folders: list[FolderRecord]) -> None:
+        """Only those in use: an old file must not bring back the name of a forgotten project."""
+        known = queries.repositories(self._db) if folders else {}
+        if new := {(f.machine, f.path): f.repository for f in folders if (f.machine, f.path) not in known}:
+            wanted = new.keys() & carried.folders_in_use(self._db)
+            store_repositories(self._db, [(*place, new[place]) for place in wanted])
+            if wanted:
+                next_revision(self._db)

@@ -1,0 +1,77 @@
+"""What this ledger has read from and written to the sync folder."""
+
+import re
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from adeusage_tui import __version__
+from adeusage_tui.config.settings import Config
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.text import printable
+from adeusage_tui.ledger.accounts import machine_names
+from adeusage_tui.ledger.meta import get_meta, set_meta, this_machine
+
+# Takes in conflict copies, which may hold calls that the winning copy lacks. Temporary files start with `.` or `~`.
+SYNC_FILE = re.compile(r"adeusage-([0-9a-f]{16})-.+\.gz")
+
+
+class Seen(Struct, array_like=True):
+    stamp: str
+    refusal: str = ""
+    is_newer: bool = False  # in a format that only a later release reads
+
+
+class SyncState(Struct):
+    """Kept in the ledger, so that a restored backup forgets what it has not seen and reads it again."""
+
+    folder: str
+    release: str
+    files: dict[str, Seen] = {}
+    owed: set[str] = set()  # parts to write although the ledger has not changed
+    # The ledger as it was when last written out.
+    revision: int = -1
+    generation: int = -1
+    tombstones: int = -1
+    written_at: int | None = None
+    merged_at: int | None = None
+
+    def refusals(self) -> list[str]:
+        return [f"cannot read {name}: {seen.refusal}" for name, seen in sorted(self.files.items()) if seen.refusal]
+
+
+class SyncStatus(NamedTuple):
+    folder: str
+    written_at: int | None
+    merged_at: int | None
+    machines: list[str]  # the names of the others that have files there
+    files: int
+    refused: list[str]
+
+
+def load_state(db: Connection, path: Path) -> SyncState:
+    folder = printable(str(path))
+    try:
+        state = msgspec.json.decode(get_meta(db, "sync"), type=SyncState)
+    except msgspec.DecodeError:
+        return SyncState(folder, __version__)
+    if state.release != __version__:  # this release may read what the last one could not
+        state.release, state.files = __version__, {name: seen for name, seen in state.files.items() if not seen.refusal}
+    return state if state.folder == folder else SyncState(folder, __version__)
+
+
+def save_state(db: Connection, state: SyncState) -> None:
+    set_meta(db, "sync", msgspec.json.encode(state).decode())
+
+
+def sync_status(db: Connection, places: Places, config: Config) -> SyncStatus | None:
+    """As of the last sync. None when the config names no folder."""
+    if config.sync_folder is None:
+        return None
+    state, names = load_state(db, places.expand(config.sync_folder)), machine_names(db)
+    others = {match[1] for name in state.files if (match := SYNC_FILE.fullmatch(name))} - {this_machine(db)}
+    machines = sorted(names.get(machine, machine) for machine in others)
+    return SyncStatus(state.folder, state.written_at, state.merged_at, machines, len(state.files), state.refusals())

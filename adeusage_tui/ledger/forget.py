@@ -1,0 +1,135 @@
+"""Removes calls for good, with all that told of them."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from msgspec.structs import astuple, replace
+
+from adeusage_tui.core.rows import Task, task_id
+from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.ledger.backups import make_backup
+from adeusage_tui.ledger.carried import folders_in_use, tombstone_count
+from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.ledger.forks import settle_copies
+from adeusage_tui.ledger.meta import get_meta, next_generation, next_revision, set_meta
+from adeusage_tui.ledger.queries import IN_LIST, as_list, repositories, select_tasks
+from adeusage_tui.ledger.writer import bury, task_key
+
+_UNWIPED = "unwiped"  # a key of `meta`, set until the forgotten bytes are gone too
+
+
+class Doomed(NamedTuple):
+    calls: set[int]  # keys
+    tasks: set[str]  # ids
+
+
+def origin_ids(db: Connection) -> list[int]:
+    return [row[0] for row in db.execute("SELECT id FROM origins")]
+
+
+def calls_from(db: Connection, origins: Collection[int], start: int, end: int) -> dict[int, int]:
+    """The origin of each call, by its key."""
+    query = f"SELECT key, origin FROM calls WHERE at >= ? AND at < ? AND origin {IN_LIST}"
+    return dict(db.execute(query, (start, end, as_list(origins))))
+
+
+def with_copies(db: Connection, keys: Collection[int]) -> set[int]:
+    """A fork's hidden copy has a key and a time of its own, and would count once its original is gone."""
+    query = f"SELECT key FROM calls WHERE shadowed AND echo IN (SELECT echo FROM calls WHERE echo AND key {IN_LIST})"
+    return {*keys, *(row[0] for row in db.execute(query, (as_list(keys),)))}
+
+
+def tasks_with_calls(db: Connection, besides: Collection[int] = ()) -> set[str]:
+    query = f"""
+        SELECT task FROM origins WHERE EXISTS (SELECT 1 FROM calls WHERE origin = origins.id AND key NOT {IN_LIST})
+    """
+    return {row[0] for row in db.execute(query, (as_list(besides),))}
+
+
+def with_those_above(ids: Iterable[str], tasks: Mapping[str, Task], *, forks: bool) -> set[str]:
+    """These tasks and those that started them; with `forks`, also those that they were forked from."""
+    found: set[str] = set()
+    waiting = list(ids)
+    while waiting:
+        if (one := waiting.pop()) not in found:
+            found.add(one)
+            if task := tasks.get(one):
+                waiting.append(task.parent or task_id(one.partition(":")[0], task.session))
+                waiting += [task.forked_from] * forks
+    return found
+
+
+def forget(db: Connection, doomed: Doomed) -> None:
+    """Runs inside the caller's transaction."""
+    bury(db, [*doomed.calls, *map(task_key, doomed.tasks)])
+    clear_traces(db)
+    # A reader's state holds its file's folder and last calls. Without it, a file that grows is read from its start.
+    db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")
+    set_meta(db, _UNWIPED, "1")
+    next_generation(db)
+
+
+def obey(db: Connection, keys: Collection[int]) -> int:
+    """Takes another ledger's tombstones, and returns how many calls that removed."""
+    before = tombstone_count(db)
+    db.execute("PRAGMA secure_delete = ON")
+    removed = int(db.execute(f"SELECT count(*) FROM calls WHERE key {IN_LIST}", (as_list(keys),)).fetchone()[0])
+    bury(db, with_copies(db, keys) if removed else keys)
+    if tombstone_count(db) > before:
+        clear_traces(db)
+    return removed
+
+
+def buried_tasks(db: Connection, ids: Iterable[str]) -> set[str]:
+    keys = {task_key(one): one for one in ids}
+    return {keys[row[0]] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
+
+
+def outline_of(task: Task) -> Task:
+    """What stays of a forgotten task while calls or other tasks hang on it."""
+    return replace(task, role="", title="", title_order=0, folder="", branch="")
+
+
+def clear_traces(db: Connection, outlines: Iterable[Task] = ()) -> None:
+    """Removes what tombstones have left without a use. `outlines` are forgotten tasks that an import offers."""
+    tasks_changed = _clear_tasks(db, outlines)
+    db.execute("DELETE FROM origins WHERE NOT EXISTS (SELECT 1 FROM calls WHERE origin = origins.id)")
+    db.execute("DELETE FROM kinds WHERE id NOT IN (SELECT kind FROM calls)")
+    unused = repositories(db).keys() - folders_in_use(db)
+    db.executemany("DELETE FROM folders WHERE machine = ? AND path = ?", unused)
+    if tasks_changed or unused:
+        next_generation(db)
+
+
+def _clear_tasks(db: Connection, outlines: Iterable[Task]) -> bool:
+    """Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies."""
+    stored = {task.id: task for task in select_tasks(db)}
+    tasks = {task.id: task for task in outlines} | stored
+    buried = buried_tasks(db, tasks)
+    needed = with_those_above(tasks_with_calls(db) | (tasks.keys() - buried), tasks, forks=True)
+    gone = (buried - needed) & stored.keys()
+    db.execute(f"DELETE FROM tasks WHERE id {IN_LIST}", (as_list(gone),))
+    kept = [outline for one in buried & needed if (outline := outline_of(tasks[one])) != stored.get(one)]
+    for task in kept:
+        row = (*astuple(task)[:-1], root_id(db, *astuple(task.root)), next_revision(db))
+        db.execute(f"INSERT OR REPLACE INTO tasks VALUES (?{', ?' * 12})", row)
+    settle_copies(db, [task.id for task in kept])
+    return bool(gone or kept)
+
+
+def needs_wiping(db: Connection) -> bool:
+    return bool(get_meta(db, _UNWIPED))
+
+
+def wipe(ledger: Path, now: int) -> bool:
+    """Rebuilds the file and its backups without the forgotten rows. False if a long read keeps old pages alive."""
+    with closing(open_ledger(ledger)) as db:
+        db.execute("VACUUM")
+        make_backup(ledger, now, keep=1)
+        if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            return False
+        set_meta(db, _UNWIPED, "")
+        return True

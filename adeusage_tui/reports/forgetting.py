@@ -1,0 +1,72 @@
+"""What `adeusage forget` would remove."""
+
+import os
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from adeusage_tui.core.errors import InputError
+from adeusage_tui.core.rows import Root, Task
+from adeusage_tui.ledger import forget
+from adeusage_tui.ledger.accounts import stored_roots
+from adeusage_tui.ledger.queries import select_origins
+from adeusage_tui.reports.cells import Cell
+from adeusage_tui.reports.periods import Period
+from adeusage_tui.reports.projects import Project
+from adeusage_tui.reports.view import LedgerView
+
+
+class Plan(NamedTuple):
+    doomed: forget.Doomed
+    cells: list[Cell]  # the calls among them that count
+
+
+def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Period | None) -> Plan:
+    """What lies in one of the named projects and in the period. None sets no bounds."""
+    db, tasks = view.db, view.tasks()
+    start, end = (period.start, period.end) if period else (0, 2**62)
+    roots = {row.id: Root(row.machine, row.provider, row.path) for row in stored_roots(db)}
+    origins = {
+        number: view.origin_of(Task(task, folder=folder, branch=branch, root=roots[root]))
+        for number, task, root, folder, branch in select_origins(db, forget.origin_ids(db))
+    }
+    began_in = {task.id: view.origin_of(task).project for task in tasks.values()}
+    projects = {*began_in.values(), *(origin.project for origin in origins.values())}
+    if names is not None:
+        projects = {project for name in names for project in _projects_named(view, name, projects)}
+
+    chosen = forget.calls_from(db, [n for n, origin in origins.items() if origin.project in projects], start, end)
+    calls = forget.with_copies(db, chosen)
+    bereft = forget.with_those_above({origins[number].task for number in chosen.values()}, tasks, forks=False)
+    began = {task.id for task in tasks.values() if began_in[task.id] in projects and start <= task.started_at < end}
+    alive = forget.with_those_above(forget.tasks_with_calls(db, besides=calls), tasks, forks=False)
+    # A task that began in a forgotten project loses its title and folder even if it went on elsewhere.
+    doomed_tasks = ((bereft | began) - alive) | (set() if period else began)
+    doomed_tasks = (doomed_tasks & tasks.keys()) - forget.buried_tasks(db, doomed_tasks)
+    cells = [cell for cell in view.cells(start, end) if cell.origin.project in projects]
+    return Plan(forget.Doomed(calls, doomed_tasks), cells)
+
+
+def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[Project]:
+    """A shown name or an id, or else a folder. Nothing is guessed: the wrong project cannot be had back."""
+    if not name.strip():
+        raise InputError("--project needs a name or a folder")
+    path = str(view.places.expand(name)) if name.startswith("~") else name
+    folders = {name, name.rstrip("/\\"), os.path.abspath(path), os.path.realpath(path)}
+    for found in (
+        {project for project in projects if name in (project.name, project.id)},
+        {project for project in projects if project.folder in folders},
+        {
+            project
+            for project in projects
+            if name.casefold() in (project.name.casefold(), (project.id or "").casefold())
+        },
+    ):
+        if len({project.folder for project in found}) > 1:
+            raise InputError(f"{name!r} could be {' or '.join(sorted(p.folder for p in found))}; give the folder")
+        if found:
+            return found
+    known = sorted({project.name for project in projects})
+    near = [one for one in known if one.endswith(f"/{name}")] or get_close_matches(os.path.basename(name), known)
+    hint = f"did you mean {' or '.join(near)}?" if near else "`adeusage summary --period all --by project` lists them"
+    raise InputError(f"unknown project {name!r}; {hint}")
