@@ -117,15 +117,15 @@ class Workspace:
         self.scan(None, progress)
         self.sync()
 
-    def sync(self) -> None:
-        """Trades history with the other machines, if the config names a folder for that."""
+    def sync(self, *, patient: bool = False) -> None:
+        """Trades history with the other machines, if the config names a folder for that. `patient` may put it off."""
         problem = None
         if self.config.sync_folder:
             from adeusage_tui.exchange.sync import sync
 
             try:
                 with closing(open_ledger(self.places.ledger_file)) as db:
-                    problem = sync(db, self.places, self.config, self.clock())
+                    problem = sync(db, self.places, self.config, self.clock(), patient=patient)
             except _STORAGE_ERRORS as error:
                 problem = f"cannot sync: {cause_of(error)}"
         if problem:

@@ -6,7 +6,7 @@ def account_snippet(id: str, kind: str, folder: str) -> str:
 
 
 def price_snippet(model: str) -> str:
-    return f"[prices.{_quoted(model)}]\ninput = 0\noutput = 0\n"
+    return f"[prices.{_quoted(model)}]\ninput = 0   # dollars per million tokens; 0 means free\noutput = 0\n"
 
 
 def _quoted(text: str) -> str:

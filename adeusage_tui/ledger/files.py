@@ -71,8 +71,8 @@ def skipped_count(db: Connection) -> int:
     return int(db.execute("SELECT total(skipped) FROM files WHERE skipped > 0").fetchone()[0])
 
 
-def skipped_lines(db: Connection) -> list[SkippedLine]:
-    rows = db.execute("SELECT path, line, reason FROM skipped")
+def skipped_lines(db: Connection, most: int = -1) -> list[SkippedLine]:
+    rows = db.execute("SELECT path, line, reason FROM skipped LIMIT ?", (most,))
     return [SkippedLine(os.fsdecode(path), line, reason) for path, line, reason in rows]
 
 

@@ -1,13 +1,17 @@
-"""Hides a fork's copies of calls that have no id. A call and its copies share an `echo`."""
+"""Hides a fork's copies of calls that have no id. A call and its copies share an `echo`.
+
+Such a call's key is `echo ^ key_of(task)`, which also finds the tombstone of a forgotten original.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.rows import key_of
 from adeusage_tui.ledger.meta import mark_changed
-from adeusage_tui.ledger.queries import IN_LIST, as_list
+from adeusage_tui.ledger.queries import IN_LIST, as_list, buried_keys
 
 
 class _Sighting(NamedTuple):
@@ -38,12 +42,17 @@ def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         related = descends or bool((ancestors[one.task] & ancestors[other.task]) - read)
         return related and one.task != other.task and other < one
 
-    flipped = [
-        one
-        for sightings in by_echo.values()
-        for one in sightings
-        if any(copies(one, other) for other in sightings) != one.shadowed
-    ]
+    def keys_above(echo: int, one: _Sighting) -> Iterator[int]:
+        return (echo ^ key_of(ancestor) for ancestor in ancestors[one.task])
+
+    every = [(echo, one) for echo, sightings in by_echo.items() for one in sightings]
+    forgotten = buried_keys(db, (key for sighting in every for key in keys_above(*sighting)))
+
+    def is_copy(echo: int, one: _Sighting) -> bool:
+        of_forgotten = bool(forgotten) and not forgotten.isdisjoint(keys_above(echo, one))
+        return of_forgotten or any(copies(one, other) for other in by_echo[echo])
+
+    flipped = [one for echo, one in every if is_copy(echo, one) != one.shadowed]
     db.executemany("UPDATE calls SET shadowed = NOT shadowed WHERE key = ?", [(one.key,) for one in flipped])
     mark_changed(db, (one.at // QUARTER_MS for one in flipped))
 

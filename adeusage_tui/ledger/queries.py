@@ -1,7 +1,7 @@
 """Reads calls and tasks."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 
 from adeusage_tui.core.clock import QUARTER_MS
@@ -22,7 +22,7 @@ SELECT id, session, agent, parent, forked_from, role, title, title_order, folder
 _PROMPT_TOKENS = "iif(largest_prompt, largest_prompt, (calls = 1) * (input + cache_read + cache_write))"
 
 
-def as_list(values: Collection[int] | Collection[str]) -> str:
+def as_list(values: Iterable[int] | Iterable[str]) -> str:
     return json.dumps(list(values))
 
 
@@ -49,6 +49,13 @@ def select_tasks(db: Connection, where: str = "1", parameters: Sequence[object] 
         yield task
 
 
+def buried_keys(db: Connection, keys: Iterable[int]) -> set[int]:
+    """Those of the keys that have a tombstone."""
+    if not db.execute("SELECT 1 FROM tombstones").fetchone():
+        return set()
+    return {row[0] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
+
+
 def call_span(db: Connection) -> tuple[int, int] | None:
     """The times of the first and the last call."""
     edge = "SELECT at FROM calls WHERE NOT shadowed ORDER BY at {} LIMIT 1"
@@ -56,9 +63,17 @@ def call_span(db: Connection) -> tuple[int, int] | None:
     return None if first is None else (first, last)
 
 
-def sum_by_quarter(db: Connection, start: int, end: int, thresholds: Sequence[int]) -> list[tuple[int, ...]]:
-    """Sums over calls that share a quarter of an hour, an origin, a kind and so a price."""
-    band = " + ".join(f"({_PROMPT_TOKENS} > {int(threshold)})" for threshold in thresholds) or "NULL"
+def sum_by_quarter(
+    db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]
+) -> list[tuple[int, ...]]:
+    """Sums over calls that share a quarter of an hour, an origin, a kind and so a price.
+
+    `tiered` has, for each long-context threshold, the kinds to which it applies.
+    """
+    crossed = (
+        f"(kind IN ({', '.join(map(str, kinds))}) AND {_PROMPT_TOKENS} > {size})" for size, kinds in tiered.items()
+    )
+    band = " + ".join(crossed) or "NULL"
     query = f"""
         SELECT at / {QUARTER_MS}, origin, kind, max({_PROMPT_TOKENS}), min(at), max(at), count(*),
                sum(calls), sum(input), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(output),

@@ -13,7 +13,7 @@ from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.forks import settle_copies
 from adeusage_tui.ledger.merge import merge_calls, merge_tasks
 from adeusage_tui.ledger.meta import mark_changed, next_revision
-from adeusage_tui.ledger.queries import IN_LIST, as_list, select_calls, select_tasks
+from adeusage_tui.ledger.queries import IN_LIST, as_list, buried_keys, select_calls, select_tasks
 
 _KIND = (
     *("model", "speed", "tier", "geo", "error", "truncated", "compaction", "after_compaction"),
@@ -40,7 +40,7 @@ def store(db: Connection, calls: Iterable[Call], tasks: Iterable[Task] = (), rej
 
 def bury(db: Connection, keys: Collection[int]) -> None:
     """Removes calls for good: no later scan or import brings these keys back."""
-    fresh = set(keys) - _buried(db, keys)
+    fresh = set(keys) - buried_keys(db, keys)
     db.executemany("INSERT INTO tombstones VALUES (?)", [(key,) for key in fresh])
     gone = db.execute(f"DELETE FROM calls WHERE key {IN_LIST} RETURNING at", (as_list(fresh),)).fetchall()
     mark_changed(db, (at // QUARTER_MS for (at,) in gone))
@@ -51,18 +51,12 @@ def task_key(task_id: str) -> int:
     return key_of(f"task:{task_id}")
 
 
-def _buried(db: Connection, keys: Collection[int]) -> set[int]:
-    if not db.execute("SELECT 1 FROM tombstones").fetchone():
-        return set()
-    return {row[0] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
-
-
 def _store_calls(db: Connection, calls: Iterable[Call], root_ids: Callable[[Root], int]) -> Collection[Call]:
     fresh: dict[int, Call] = {}
     for call in calls:
         if (earlier := fresh.setdefault(call.key, call)) is not call:
             fresh[call.key] = merge_calls(earlier, call)
-    for key in _buried(db, fresh):
+    for key in buried_keys(db, fresh):
         del fresh[key]
     quarters = set()
     for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(fresh),))):
@@ -92,7 +86,7 @@ def _store_tasks(db: Connection, tasks: Iterable[Task], root_ids: Callable[[Root
     for task in tasks:
         fresh[task.id] = merge_tasks(fresh[task.id], task) if task.id in fresh else task
     keys = {task_key(task_id): task_id for task_id in fresh}
-    for key in _buried(db, keys):
+    for key in buried_keys(db, keys):
         del fresh[keys[key]]
     for stored in list(select_tasks(db, f"id {IN_LIST}", (as_list(fresh),))):
         fresh[stored.id] = merge_tasks(stored, fresh[stored.id])
@@ -107,4 +101,12 @@ def _store_tasks(db: Connection, tasks: Iterable[Task], root_ids: Callable[[Root
 
 def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
     """Machine, folder, repository. The first answer is kept, so a deleted worktree stays in its project."""
-    db.executemany("INSERT OR IGNORE INTO folders VALUES (?, ?, ?)", rows)
+    # A folder whose calls were all forgotten must not come back.
+    query = """
+        INSERT INTO folders SELECT ?1, ?2, ?3 WHERE CASE
+            WHEN EXISTS (SELECT 1 FROM folders WHERE machine = ?1 AND path = ?2) THEN 0
+            WHEN NOT EXISTS (SELECT 1 FROM tombstones) THEN 1
+            ELSE EXISTS (SELECT 1 FROM origins WHERE folder = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE folder = ?2)
+        END
+    """
+    db.executemany(query, rows)

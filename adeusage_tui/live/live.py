@@ -56,6 +56,8 @@ class Live:
         for thread in self._threads:
             thread.join(_STOP_WAIT_S)
         self._follower.close()
+        if self._scanned:
+            self._workspace.sync()  # leaves the last calls for the other machines
 
     def _changed(self, scanned_at: int) -> None:
         self._on_change(scanned_at)
@@ -81,7 +83,7 @@ class Live:
             self._on_alert(alert)
 
     def _keep_up(self) -> None:
-        self._workspace.sync()
+        self._workspace.sync(patient=True)
         self._workspace.back_up()
         self._workspace.download()
 

@@ -1,5 +1,6 @@
 """The rates of any call: the user's own prices first, then the table's on the call's day."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Mapping
 from pathlib import Path
@@ -41,6 +42,12 @@ class PriceBook:
         if key not in self._by_day:
             self._by_day[key] = self._look_up(*key)
         return self._by_day[key]
+
+    def thresholds_for(self, model: str) -> tuple[int, ...]:
+        """The prompt sizes past which this model's rates change, or ever did. Most models have none."""
+        if match := self._match(model):
+            return tuple(sorted(thresholds_of([match[2]])))
+        return self.thresholds if stand_in(model, sys.maxsize) else ()
 
     def _look_up(self, model: str, day: int, band: int, speed: str, tier: str, geo: str) -> Rates | None:
         match = self._match(model)

@@ -39,6 +39,7 @@ class Cells:
         self._days: dict[int, dict[int, list[Cell]]] = {}
         self._stale: set[int] = set()
         self._kinds: dict[int, tuple[str, str, str, str, str]] = {}
+        self._tiered: dict[int, list[int]] = {}
 
     def expire(self, quarters: list[int]) -> None:
         self._stale.update(quarter for quarter in quarters if quarter // _QUARTERS_A_DAY in self._days)
@@ -74,10 +75,11 @@ class Cells:
 
     def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
         """Straight from the ledger, between any two moments."""
-        rows = queries.sum_by_quarter(db, start, end, self._prices.thresholds)
-        if not rows:
-            return []
-        self._kinds.update((row[0], row[1:]) for row in queries.select_kinds(db, max(self._kinds, default=0)))
+        for row in queries.select_kinds(db, max(self._kinds, default=0)):
+            self._kinds[row[0]] = row[1:]
+            for threshold in self._prices.thresholds_for(row[1]):
+                self._tiered.setdefault(threshold, []).append(row[0])
+        rows = queries.sum_by_quarter(db, start, end, self._tiered)
         origins = self._origins.by_id(db, {row[1] for row in rows})
         cells = []
         for row in rows:

@@ -117,7 +117,7 @@ class Checkup(Record):
 def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup:
     """`problems` and `offline` are the workspace's."""
     places, prices, cells = view.places, view.prices, view.all_cells()
-    skipped = files.skipped_lines(view.db)[:MOST_SKIPPED_LISTED]
+    skipped = files.skipped_lines(view.db, MOST_SKIPPED_LISTED)
     own_paths = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
     ledger_parts = (places.ledger_file, Path(f"{places.ledger_file}-wal"))
     return Checkup(

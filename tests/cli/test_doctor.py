@@ -171,4 +171,7 @@ def test_a_narrow_layout_keeps_every_path_and_figure(places, open_workspace, wid
     lines = ["".join(text for text, _ in line).rstrip() for line in roots.lines]
     assert all(words in "\n".join(lines) for words in ("~/calls", "~/.local/share/opencode", "1,234", "1 h 1 min ago"))
     assert width < 60 or max(map(cell_len, lines)) <= width
-    assert config_to_paste(report) == '[prices."acme-1"]\ninput = 0\noutput = 0\n'
+    assert (
+        config_to_paste(report)
+        == '[prices."acme-1"]\ninput = 0   # dollars per million tokens; 0 means free\noutput = 0\n'
+    )

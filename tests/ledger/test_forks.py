@@ -4,13 +4,16 @@ import pytest
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task, key_of
+from adeusage_tui.ledger.writer import bury
 from tests.lines import NOON
 from tests.support import add_calls, ledger_calls
 
 
 def thread(name, origin, minute, echoes):
     at = NOON + minute * 60_000
-    calls = [Call(key_of(f"{name}{echo}"), at + echo, f"codex:{name}", "m", output=1, echo=echo) for echo in echoes]
+    calls = [
+        Call(echo ^ key_of(f"codex:{name}"), at + echo, f"codex:{name}", "m", output=1, echo=echo) for echo in echoes
+    ]
     return calls, [Task(f"codex:{name}", name, forked_from=origin and f"codex:{origin}", started_at=at)]
 
 
@@ -37,3 +40,12 @@ def test_a_call_without_an_id_counts_once_in_any_order(case, open_workspace, tmp
             counted = workspace.ask(lambda view: sum(cell.tally.calls for cell in view.all_cells()))
         assert sorted(f"{call.task[-1]}{call.echo}" for call in ledger_calls(workspace)) == expected.split()
         assert counted == len(expected.split())
+
+
+def test_a_later_fork_does_not_bring_a_forgotten_call_back(workspace):
+    calls, tasks = thread("a", "", 0, [1])
+    add_calls(workspace, calls, tasks)
+    with workspace.writing() as db:
+        bury(db, [calls[0].key])
+    add_calls(workspace, *thread("b", "a", 1, [1, 2]))
+    assert [call.echo for call in ledger_calls(workspace)] == [2]
