@@ -29,7 +29,9 @@ def history(home, places, monkeypatch):
     monkeypatch.chdir(home)
 
 
-@pytest.mark.parametrize("page", [page for page in blocks("sh") if re.search("(?m)^adeusage ", "".join(page.values[0]))])
+@pytest.mark.parametrize(
+    "page", [page for page in blocks("sh") if re.search("(?m)^adeusage ", "".join(page.values[0]))]
+)
 def test_commands_succeed(page, history, capsys):
     for line in re.findall(r"(?m)^adeusage (.*)", "".join(page)):
         words = shlex.split(re.split(r" [|>] ", line)[0], comments=True)

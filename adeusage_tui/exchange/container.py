@@ -17,6 +17,7 @@ from adeusage_tui.exchange.records import FORMAT, MAX_TEXT, VERSION, BodyRecord,
 
 MAX_LINE_BYTES = 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
+_MAX_BLANK_LINES = 10**6  # billions of them pack into next to nothing
 _BUFFER_BYTES = 2**17
 _FOREIGN = "it is not an adeusage export"
 _CUT_OFF = "it is cut off"
@@ -67,7 +68,7 @@ def read_records(file: IO[bytes]) -> tuple[Header, Iterator[tuple[int, int, Body
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    number = size = 0
+    number = size = blanks = 0
     try:
         with BufferedReader(GzipFile(mode="rb", fileobj=file), _BUFFER_BYTES) as unpacked:
             while line := unpacked.readline(MAX_LINE_BYTES + 1):
@@ -76,9 +77,10 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
                     raise RefusedError(f"line {number:,} is longer than {MAX_LINE_BYTES:,} bytes")
                 if size > MAX_UNPACKED_BYTES:
                     raise RefusedError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
-                if not (line := line.strip()):
-                    raise RefusedError(f"line {number:,} is blank")
-                yield number, line
+                if line := line.strip():
+                    yield number, line
+                elif (blanks := blanks + 1) > _MAX_BLANK_LINES:
+                    raise RefusedError(f"it has more than {_MAX_BLANK_LINES:,} blank lines")
     except EOFError as error:
         raise RefusedError(_CUT_OFF) from error
     except (BadGzipFile, zlib.error) as error:

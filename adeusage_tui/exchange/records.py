@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Root, Task
 from adeusage_tui.sources.base import EARLIEST_MS
@@ -83,7 +83,7 @@ class CallRecord(Record, tag="call"):
     input: Count = 0
     cache_read: Count = 0
     cache_write: Count = 0
-    cache_write_1h: Count = 0
+    cache_write_1h: Count = field(default=0, name="cacheWrite1h")
     output: Count = 0
     reasoning: Count = 0
     calls: Count = 1
