@@ -1,0 +1,46 @@
+"""Gives each alert once, in whichever pane sees it first."""
+
+import threading
+
+from adeusage_tui.core.text import printable
+from adeusage_tui.ledger.alerts import claim, was_given
+from adeusage_tui.reports.due_alerts import Alert, Due, due_alerts
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.workspace import Workspace
+
+__all__ = ["Alert", "fire_alerts"]
+
+COMMAND_TIMEOUT_S = 30.0
+
+
+def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S) -> list[Alert]:
+    """Claims what is due, starts the user's command for each, and returns them. Writes only if there are any."""
+    config, scan = workspace.config.alerts, workspace.scanner.status
+    if not config.enabled or (scan.running and scan.at is None) or not (fresh := workspace.ask(_not_yet_given)):
+        return []
+    claimed = []
+    with workspace.writing() as db:
+        for due in fresh:
+            if claim(db, *due.occasion):
+                claimed.append(due)
+                for occasion in due.implies:
+                    claim(db, *occasion)
+    if config.command and claimed:
+        work = (workspace, config.command, claimed, timeout_s)
+        threading.Thread(target=_run_for_each, args=work, name="alert command", daemon=True).start()
+    return [due.alert for due in claimed]
+
+
+def _not_yet_given(view: LedgerView) -> list[Due]:
+    return [due for due in due_alerts(view) if not was_given(view.db, *due.occasion)]
+
+
+def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeout_s: float) -> None:
+    from adeusage_tui.live.user_command import run_command
+
+    workspace.problems.pop("alert command", None)
+    for due in claimed:
+        values = {"TITLE": due.alert.title, "MESSAGE": due.alert.message, "SEVERITY": due.alert.severity, **due.values}
+        env = {f"ADEUSAGE_ALERT_{name}": printable(value) for name, value in values.items()}
+        if trouble := run_command(command, {**workspace.places.env, **env}, workspace.places.home, timeout_s):
+            workspace.problems["alert command"] = f"the alert command {trouble}"
