@@ -1,6 +1,8 @@
 """One priced call in its task, and the `calls --json` document."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +14,7 @@ from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.reports.tally import Tally
 from adeusage_tui.reports.tasks import cost_text
 
+SLOW_MS = 30 * SECOND_MS
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -40,6 +43,14 @@ class CallRow(Struct, eq=False, gc=False):
     cache_ms: int = 0  # how long the cache that it used lasts; 0 where the files do not tell
     rebuilt: int = 0  # tokens that it paid for again because the cache had expired
     rebuild_cost: int = 0  # what those cost beyond a cache hit
+
+
+FLAGS: dict[str, Callable[[CallRow], object]] = {
+    "failed": attrgetter("error"),
+    "truncated": attrgetter("truncated"),
+    "slow": lambda row: (row.duration_ms or 0) >= SLOW_MS,
+    "rebuilt": attrgetter("rebuilt"),
+}
 
 
 def iso_time(at: int) -> str:

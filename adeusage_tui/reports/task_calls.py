@@ -48,15 +48,15 @@ class _TreeCalls:
         self._nodes: dict[str, TaskNode] = {}  # each after its parent
         self._revision = 0
         self._prompts = PromptNumbers(is_fork=False)
-        self._unmatched_keys: set[int] = set()
+        self._looked_up: dict[int, int | None] = {}  # the numbers that rows took by their prompt's key
 
     def catch_up(self, view: LedgerView, root: TaskNode) -> None:
         if root is not self._root:
             before, self._nodes = self._nodes, {node.id: node for _, node in walk([root])}
-            self._root, unmatched = root, set(self._unmatched_keys)
+            self._root, looked_up = root, dict(self._looked_up)
             since = self._changed_since(view, before)
             self._read(view, root, since)
-            if since and not unmatched.isdisjoint(self._prompts.by_key):
+            if since and any(self._prompts.by_key.get(key) != number for key, number in looked_up.items()):
                 self._read(view, root, 0)  # the root has now answered a prompt that a sub-agent took up first
         self._revision = view.revision
 
@@ -78,7 +78,7 @@ class _TreeCalls:
             del self.rows[stale:]
             self._prompts.forget_from(since)
         else:
-            self.rows, self.by_task, self._unmatched_keys = [], {}, set()
+            self.rows, self.by_task, self._looked_up = [], {}, {}
             self._prompts = PromptNumbers(is_fork=bool(root.forked_from))
         fresh = list(_priced_rows(view, root.provider, self._nodes, since))
         self.rows += fresh
@@ -91,13 +91,13 @@ class _TreeCalls:
         rows = self.by_task.setdefault(node.id, [])
         is_main, inherited = not node.parent and not node.agent, self._prompt_at_start(node)
         for row in fresh:
-            if is_main:
-                row.prompt = self._prompts.number(row)
-            elif row.prompt_key in self._prompts.by_key:
-                row.prompt = self._prompts.by_key[row.prompt_key]
-            else:
-                row.prompt = inherited
-                self._unmatched_keys.add(row.prompt_key)
+            row.prompt = self._prompts.number(row) if is_main else inherited
+        for row in fresh:
+            if not (is_main and row.prompt_in_file):
+                number = self._looked_up[row.prompt_key] = self._prompts.by_key.get(row.prompt_key)
+                row.prompt = number or row.prompt
+            if is_main and rows:
+                row.prompt = max(row.prompt, rows[-1].prompt)
             row.turn = len(rows) + 1
             mark_rebuild(row, rows)
             rows.append(row)

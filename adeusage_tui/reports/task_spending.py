@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from adeusage_tui.reports.call_rows import CallRow
+from adeusage_tui.reports.call_rows import FLAGS, CallRow
 from adeusage_tui.reports.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.reports.view import LedgerView
 
@@ -38,6 +38,7 @@ class Spending(NamedTuple):
     by_prompt: list[Share[int]]
     by_kind: list[Share[str]]  # of token. A tally here holds its tokens as `input`, and no calls.
     rebuilds: Rebuilds
+    flagged: dict[str, list[CallRow]]  # by the names in `FLAGS`
 
 
 def shares_of(pairs: Iterable[tuple[K, Tally]]) -> list[Share[K]]:
@@ -66,6 +67,7 @@ def spending_of(view: LedgerView, rows: list[CallRow], roles: Mapping[str, str])
         shares_of(share for part in parts.values() for share in part.by_prompt),
         shares_of(share for part in parts.values() for share in part.by_kind),
         Rebuilds(*map(sum, zip(*(part.rebuilds for part in parts.values()), strict=True))),
+        {flag: [row for part in parts.values() for row in part.flagged[flag]] for flag in FLAGS},
     )
 
 
@@ -78,7 +80,8 @@ def _spending_by_task(rows: list[CallRow]) -> Spending:
         for (row, tally), group in zip(sums, groups, strict=True)
         for share in _by_kind(row, tally, sum(member.searches for member in group))
     )
-    rebuilt = [row for row in rows if row.rebuilt]
+    flagged = {flag: list(filter(applies, rows)) for flag, applies in FLAGS.items()}
+    rebuilt = flagged["rebuilt"]
     return Spending(
         add_up(tally for _, tally in sums),
         shares_of((row.model, tally) for row, tally in sums),
@@ -91,6 +94,7 @@ def _spending_by_task(rows: list[CallRow]) -> Spending:
             sum(row.rebuild_cost for row in rebuilt),
             sum(row.rates is None for row in rebuilt),
         ),
+        flagged,
     )
 
 

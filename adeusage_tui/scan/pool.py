@@ -92,6 +92,7 @@ def _start_worker() -> subprocess.Popen[bytes]:
 
 def _end(worker: subprocess.Popen[bytes], driver: threading.Thread) -> None:
     worker.kill()  # what it has not committed is read again
-    driver.join()
+    if driver.is_alive():  # Ctrl-C can come before it has started
+        driver.join()
     with suppress(OSError), worker:
         pass

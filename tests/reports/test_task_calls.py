@@ -19,6 +19,7 @@ def rows_of(workspace, name):
         pytest.param([(1, 7), (1, 8)], False, [1, 2], id="two files of one prompt"),
         pytest.param([(1, 0), (2, 0), (0, 0), (1, 0)], False, [1, 2, 2, 3], id="no keys"),
         pytest.param([(1, 7), (2, 8), (1, 7), (2, 8)], False, [1, 2, 2, 2], id="a late call"),
+        pytest.param([(1, 7), (0, 8), (2, 8), (0, 7)], False, [1, 2, 2, 2], id="compactions"),
         pytest.param([(4, 7), (5, 8)], True, [1, 2], id="a fork"),
     ],
 )

@@ -22,6 +22,8 @@ else:
 
 SEEDS = range(int(os.environ.get("HISTORY_SEEDS", "1")))
 TICKS = count(1_700_000_000)
+# These readers look at another file, which the CLI always makes earlier. docs/sources.md says what follows.
+MADE_FIRST = {"copilot/spans": "events.jsonl", "gemini/fork": "session-2026-12-25T17-05-2026b90f.jsonl"}
 
 
 def scanned(home):
@@ -49,17 +51,12 @@ def lay_out(recording, tmp_path):
 @pytest.mark.parametrize("recording", recordings())
 def test_appends_cut_anywhere_in_any_order_with_restarts(recording, seed, tmp_path):
     pick, files = random.Random(f"{recording}{seed}"), lay_out(recording, tmp_path)
-    pieces = {
-        path: [
-            *sorted(
-                pick.sample(range(len(data)), 3)
-                if data and ".jsonl" in path.name[-13:] and path.suffix != ".zst"
-                else []
-            ),
-            len(data),
-        ]
-        for path, data in files.items()
-    }
+    pieces = {path: [len(data)] for path, data in files.items()}
+    for path, data in files.items():
+        if path.name == MADE_FIRST.get(recording):
+            write(path, data)
+        elif data and path.suffix == ".jsonl":
+            pieces[path][:0] = sorted(pick.sample(range(len(data)), 3))
     while pieces:
         path = pick.choice(list(pieces))
         write(path, files[path][: pieces[path].pop(0)])

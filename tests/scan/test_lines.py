@@ -17,8 +17,8 @@ sys.exit(main(["summary", "--period", "all"]))
 
 
 def test_a_line_past_the_limit_is_left_out_and_the_offsets_stay_right():
-    data = b"{}\n" + b"x" * 500_000 + b"\n{}\n"
-    blocks = list(blocks_of(BufferedReader(BytesIO(data)), at_start=True, max_line_bytes=200_000))
+    data = b"{}\n" + b"x" * 900_000 + b"\n{}\n"
+    blocks = list(blocks_of(BufferedReader(BytesIO(data)), at_start=True, max_line_bytes=400_000))
     assert [line for block in blocks for line in block.lines] == [b"{}\n", b"{}\n"]
     assert [block.too_long for block in blocks] == [True, False]
     assert (sum(block.size for block in blocks), sum(block.line_ends for block in blocks)) == (len(data), 3)

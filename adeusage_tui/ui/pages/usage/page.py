@@ -1,39 +1,275 @@
+"""The usage page: what a period cost, and on what."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from adeusage_tui.core.figures import short_span
+from adeusage_tui.reports.narrowing import Narrowing
+from adeusage_tui.reports.patterns import Patterns, patterns_of
+from adeusage_tui.reports.period_choice import PeriodChoice
+from adeusage_tui.reports.periods import day_of
+from adeusage_tui.reports.usage import Usage, Use, grains_for, summed, usage_of
+from adeusage_tui.ui.inks import OTHER
+from adeusage_tui.ui.inquiry import Inquiry, Question
+from adeusage_tui.ui.lines import Line, Span, joined
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.widgets.chart import *
-from adeusage_tui.ui.widgets.columns import Column
+from adeusage_tui.ui.pages.usage.columns import bucket_columns, model_columns, project_columns
+from adeusage_tui.ui.pages.usage.glossary import GLOSSARY
+from adeusage_tui.ui.pages.usage.headline import Headline
+from adeusage_tui.ui.pages.usage.heat_maps import Calendar, Rhythm
+from adeusage_tui.ui.pages.usage.layout import LAYOUTS, TABLES, layout_for, panels_in
+from adeusage_tui.ui.pages.usage.plot import STACKINGS, plot_of, series_inks
+from adeusage_tui.ui.pages.usage.welcome import Welcome
+from adeusage_tui.ui.pages.usage.wording import MEASURES
+from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
 
 
-class UsagePage(Page):
+class UsagePage(Page[Usage]):
     HAS_PERIOD = True
+    GLOSSARY = GLOSSARY
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
+        Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
+        Binding("m", "next_measure", "Measure", tooltip="Chart cost, tokens or calls"),
+        Binding("b", "next_grain", "Buckets", tooltip="Buckets by hour, day, week or month"),
+        Binding("c", "next_stacking", "Stack the chart by model or provider", show=False),
+        Binding("z", "zoom", "Zoom", tooltip="Give the panel the whole page, or put it back"),
+    ]
 
-    def compose(self):
-        yield BarChart(classes="panel")
-        yield Table(
-            [
-                Column("n", "Name", lambda r: f"claude-very-long-name-{r}", kind="name"),
-                Column("v", "Value", lambda r: r),
-                Column("s", "Share", lambda r: r / 50000, kind="bar"),
-            ],
-            key=lambda r: r,
-            children=lambda r: [r + 100000] if r < 50000 else [],
-            total=sum,
-            sort="-v",
-            classes="panel",
-        )
+    def __init__(self) -> None:
+        super().__init__()
+        remembered = self.dashboard.remembered
+        self.measure = remembered.one_of("usage.measure", MEASURES)
+        self.stacking = remembered.one_of("usage.stacking", STACKINGS)
+        self.grain = ""  # the period's usual one
+        self.usage: Usage | None = None
+        self._chosen_panel = "chart"
+        self._zoomed = False
+        self._shown: tuple[str, ...] = ()
+        self._headline, self._welcome = Headline(id="headline"), Welcome(id="welcome")
+        self._chart = BarChart(id="chart", classes="panel")
+        self._calendar, self._rhythm = Calendar(id="calendar", classes="panel"), Rhythm(id="rhythm", classes="panel")
+        self._tables = {name: _table(name) for name in ("models", "buckets", "projects")}
+        self._panels = [self._headline, self._chart, *self._tables.values(), self._calendar, self._rhythm, self._welcome]
+        self._patterns = Inquiry(self.dashboard, "the heat maps", self._patterns_question, self._show_patterns)
 
-    def question(self):
-        return lambda view: 1
+    def compose(self) -> ComposeResult:
+        self._arrange()
+        yield from self._panels
 
-    def show(self, a):
-        self.query_one(Table).show(range(50000))
-        self.query_one(BarChart).show(
-            Plot(
-                [
-                    Series("a", "series-0", [i % 7 for i in range(30)]),
-                    Series("a", "series-1", [i % 5 for i in range(30)]),
-                ],
-                str,
-                lambda v: f"${v:g}",
-            )
-        )
+    def question(self) -> Question[Usage]:
+        choices, grain = self.choices, self.grain
+        return lambda view: usage_of(view, choices.period, choices.narrowing, grain)
+
+    def show(self, usage: Usage) -> None:
+        before, self.usage = self.usage, usage
+        if before and (before.period, before.grain) != (usage.period, usage.grain):
+            self._chart.move_to(None)
+        self.dashboard.project_names.update((project.folder, project.name) for project in usage.projects)
+        self._arrange()
+        self._fill(usage)
+
+    def controls(self) -> Line:
+        switches = {"next_measure": self.measure.title(), "next_stacking": f"by {self.stacking}"}
+        if self.usage:
+            switches["next_grain"] = f"per {self.usage.grain}"
+        return joined([Span(label, "", action), Span(" ⇄", "accent", action)] for action, label in switches.items())
+
+    def on_resize(self) -> None:
+        self._rearrange()
+
+    def _rearrange(self) -> None:
+        if self._arrange() and self.usage:
+            self._fill(self.usage)
+
+    def _arrange(self) -> bool:
+        """True if other panels are in sight than before."""
+        layout = "single" if self._zoomed else layout_for(self.app.size)
+        shown = ("headline", *panels_in(layout, self._chosen_panel))
+        if self.usage and self.usage.ledger_is_empty:
+            layout, shown = "single", ("welcome",)
+        if shown == self._shown and self.has_class(f"-{layout}"):
+            return False
+        self._shown = shown
+        self.update_classes({f"-{name}": name == layout for name in LAYOUTS} | {"-empty": "welcome" in shown})
+        for panel in self._panels:
+            panel.display = panel.id in shown
+        if self.is_mounted and self.dashboard.page is self and not (self.screen.focused and self.screen.focused.display):
+            self.screen.set_focus(next((panel for panel in self._panels if panel.display and panel.can_focus), None))
+        return True
+
+    def _fill(self, usage: Usage) -> None:
+        """Only the panels in sight."""
+        if usage.ledger_is_empty:
+            self._welcome.show(usage.scan)
+            return
+        measure, inks = self.measure, series_inks(usage, self.measure, self.stacking, self.dashboard.inks)
+        self._headline.show(usage)
+        if self._chart.display:
+            self._chart.set_title(f"{measure.title()} per {usage.grain}", _price_note(usage))
+            self._chart.show(plot_of(usage, measure, self.stacking, inks))
+
+        def ink_of(model: Use) -> str:
+            return inks.get(model.name if self.stacking == "model" else model.provider, OTHER)
+
+        buckets = [bucket.use for bucket in usage.buckets if bucket.models]
+        contents = {
+            "models": ("Models", usage.models, model_columns(usage, measure, ink_of)),
+            "projects": ("Projects", usage.projects, project_columns(usage, measure, self._masked)),
+            "buckets": (f"{usage.grain.title()}s", buckets, bucket_columns(usage, measure)),
+        }
+        for name, (title, rows, columns) in contents.items():
+            if (table := self._tables[name]).display:
+                following = _after(name, TABLES)
+                table.set_title(title, "" if following in self._shown else f"v {contents[following][0]}")
+                table.set_columns(columns)
+                table.show(rows)
+        self._label_enter(usage)
+        if self._calendar.display:
+            self._patterns.ask()
+
+    def _masked(self, project: str) -> str:
+        return self.dashboard.mask("project", project)
+
+    def _label_enter(self, usage: Usage) -> None:
+        narrowing = self.choices.narrowing
+        opens = {"hour": "Tasks", "day": "Hours"}.get(usage.grain, "Days")
+        labels = {
+            self._chart: opens,
+            self._tables["buckets"]: opens,
+            self._tables["models"]: "Narrow" if narrowing.model is None else "Tasks",
+            self._tables["projects"]: "Narrow" if narrowing.project is None else "Tasks",
+        }
+        if any(panel.enter_label != label for panel, label in labels.items()):
+            for panel, label in labels.items():
+                panel.enter_label = label
+            self.refresh_bindings()
+
+    def _patterns_question(self) -> Question[Patterns | None]:
+        choices, measure = self.choices, self.measure
+        return lambda view: patterns_of(view, choices.period, choices.narrowing, measure)
+
+    def _show_patterns(self, patterns: Patterns | None) -> None:
+        if patterns:
+            self._calendar.set_title(f"{patterns.measure.title()} over the year")
+            self._rhythm.set_title(f"{patterns.measure.title()} by weekday and hour")
+            self._calendar.show(patterns)
+            self._rhythm.show(patterns)
+        elif self.dashboard.page is self:
+            self._patterns.ask()
+
+    def on_bar_chart_chosen(self, event: BarChart.Chosen) -> None:
+        self._open_bars(event.bars, tasks=False)
+
+    def on_table_chosen(self, event: Table.Chosen) -> None:
+        self._open_row(event.table, event.row, tasks=False)
+
+    def _open_bars(self, bars: range, tasks: bool) -> None:
+        if self.usage and (buckets := self.usage.buckets[bars.start : bars.stop]):
+            self._open_span(self.usage, buckets[0].use.start, buckets[-1].use.end, tasks)
+
+    def _open_row(self, table: Table[Use], use: Use, tasks: bool) -> None:
+        """Enter narrows the page to a row, and leads to the tasks of a row that it is narrowed to already."""
+        if not (usage := self.usage):
+            return
+        if table.id == "buckets":
+            self._open_span(usage, use.start, use.end, tasks)
+            return
+        narrowed = self._narrowed_to(usage, use)
+        self.dashboard.drill("tasks" if tasks or table.enter_label == "Tasks" else None, narrowing=narrowed)
+
+    def _narrowed_to(self, usage: Usage, use: Use) -> Narrowing:
+        narrowing = self.choices.narrowing
+        if not use.provider:
+            return narrowing._replace(project=use.folder)
+        has_namesake = sum(model.name == use.name for model in usage.models) > 1
+        return narrowing._replace(model=use.name, provider=use.provider if has_namesake else narrowing.provider)
+
+    def _open_span(self, usage: Usage, start: int, end: int, tasks: bool) -> None:
+        days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
+        if usage.grain == "hour":
+            self.dashboard.open_tasks(between=(start, end))
+        elif tasks:
+            self.dashboard.open_tasks(period=days)
+        else:
+            self._open_days(days)
+
+    def _open_days(self, days: PeriodChoice) -> None:
+        self.grain = ""
+        self.dashboard.drill(period=days)
+
+    def action_open_day(self, ordinal: int) -> None:
+        self._open_days(PeriodChoice.between(date.fromordinal(ordinal), date.fromordinal(ordinal)))
+
+    def action_tasks(self) -> None:
+        focused = self.screen.focused
+        if isinstance(focused, Table) and focused.current is not None:
+            self._open_row(focused, focused.current, tasks=True)
+        elif focused is self._chart and self._chart.cursor:
+            self._open_bars(self._chart.cursor, tasks=True)
+        else:
+            self.dashboard.open_tasks()
+
+    def action_next_table(self) -> None:
+        """From the chart, the first table that is out of sight comes next."""
+        focused = self.screen.focused
+        if isinstance(focused, Table) and focused.id:
+            self._chosen_panel = _after(focused.id, ("chart", *TABLES) if self.has_class("-single") else TABLES)
+        else:
+            self._chosen_panel = next((name for name in TABLES if name not in self._shown), TABLES[0])
+        self._rearrange()
+        self.screen.set_focus(self._tables.get(self._chosen_panel, self._chart))
+
+    def action_zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._chosen_panel = (self.screen.focused and self.screen.focused.id) or "chart"
+        self._rearrange()
+
+    def action_next_measure(self) -> None:
+        self.measure = _after(self.measure, MEASURES)
+        self.dashboard.remembered.set("usage.measure", self.measure)
+        self.ask_again()
+
+    def action_next_stacking(self) -> None:
+        self.stacking = _after(self.stacking, STACKINGS)
+        self.dashboard.remembered.set("usage.stacking", self.stacking)
+        self.ask_again()
+
+    def action_next_grain(self) -> None:
+        if self.usage:
+            self.grain = _after(self.usage.grain, grains_for(self.usage.period))
+            self.ask_again()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "next_grain" and self.usage and len(grains_for(self.usage.period)) == 1:
+            return False
+        return "welcome" not in self._shown
+
+
+def _table(name: str) -> Table[Use]:
+    return Table[Use](
+        [],
+        key=lambda use: (use.provider, use.name, use.folder, use.start),
+        total=summed,
+        sort="-start" if name == "buckets" else "-cost",
+        empty="No calls in this period",
+        id=name,
+        classes="panel",
+    )
+
+
+def _after(current: str, options: Sequence[str]) -> str:
+    return options[(options.index(current) + 1) % len(options)]
+
+
+def _price_note(usage: Usage) -> str:
+    currency, note = usage.currency, f"API list prices, {short_span(usage.now - usage.prices_at).split(' h ')[0]}"
+    note = f"API list prices, {_age(usage.now - usage.prices_at)}"
+    if currency.code == "USD":
+        return note
+    return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"

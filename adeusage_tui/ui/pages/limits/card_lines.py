@@ -1,0 +1,84 @@
+"""The words on an account's card."""
+
+from adeusage_tui.core.figures import short_span
+from adeusage_tui.core.money import UNITS_PER_USD, Currency
+from adeusage_tui.core.windows import SIGNS, level_of
+from adeusage_tui.reports.limits import AccountLimits
+from adeusage_tui.reports.planning import Card, Judged, Moment
+from adeusage_tui.reports.tasks import shown_cost
+from adeusage_tui.reports.verdict import when
+from adeusage_tui.ui.dates import short_day
+from adeusage_tui.ui.lines import Line, Span, first_fitting, wrapped
+from adeusage_tui.ui.widgets.box import flowed
+from adeusage_tui.ui.widgets.gauge import TONES, trouble_of
+
+_SOURCES = {"probe": "by a probe", "event": "from a turn"}
+
+
+def title_of(card: Card, ink: str, roomiest: bool) -> Line:
+    title = [Span("● ", ink), Span(card.title, "bold")]
+    if card.limits and (plan := card.limits.plan):
+        title.append(Span(f" · {plan[:1].upper()}{plan[1:]}", "muted"))
+    return [*title, Span("  ★ most room", "good")] if roomiest else title
+
+
+def age_of(card: Card, at: Moment, room: int) -> Line:
+    if not (limits := card.limits):
+        return [Span("all accounts", "muted")]
+    if not (card.rows and limits.checked_at):
+        return []
+    age, source = f"{short_span(at.now - limits.checked_at)} ago", _SOURCES.get(limits.source or "", "")
+    stale = not any(row.gauge.is_sure for row in card.rows)
+    wordings = (f"{'stale: ' * stale}read {age}, {source}", f"{age}, {source}", age)
+    return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
+
+
+def verdict_line(row: Judged, at: Moment, width: int, indent: int = 0) -> Line:
+    gauge, verdict = row
+    sign = TONES[verdict.tone]
+    ink = sign.ink if verdict.tone in ("warn", "bad") else "muted"
+    lead = [Span(" " * indent), sign, Span(" ")]
+    if gauge.budget:
+        spent = at.currency.show(gauge.window.used * gauge.budget, partial=gauge.partial)
+        lead += [Span(f"{spent} of {at.currency.show(gauge.budget)}"), Span(" · ", "muted")]
+    elif gauge.window.stale and not gauge.expired and not gauge.is_full:
+        lead.append(Span(f"read {short_span(at.now - gauge.window.checked_at)} ago · ", "muted"))
+    allowance = [Span(f" · {verdict.allowance}", "muted")] if verdict.allowance else []
+    text, brief = [*lead, Span(verdict.text, ink)], [*lead, Span(verdict.brief, ink)]
+    return first_fitting(width, text + allowance, brief + allowance, text, brief)
+
+
+def notes_of(card: Card, at: Moment, width: int) -> list[Line]:
+    """What is wrong and what to do about it, and then money beyond the windows."""
+    if not (limits := card.limits):
+        return []
+    notes: list[Line] = []
+    if trouble := trouble_of(card):
+        heading, *rest = wrapped(f"{trouble.text}. {_remedy(limits, at)}", width, "muted")
+        notes += [[trouble, Span(heading[0].text[len(trouble.text) :], "muted")], *rest]
+    return notes + flowed(_money_facts(card, limits, at), width)
+
+
+def _remedy(limits: AccountLimits, at: Moment) -> str:
+    if limits.unavailable:
+        retry_at = limits.retry_at if limits.unavailable.reason == "failed" else None
+        retry = f" Next try {when(retry_at, at.now, at.zone)}, or on r." if retry_at and retry_at > at.now else ""
+        return limits.unavailable.message + retry
+    return "Probes are off, so only a turn can bring one." if limits.probes_off else "Press r to ask the CLI."
+
+
+def _money_facts(card: Card, limits: AccountLimits, at: Moment) -> list[Line]:
+    facts: list[Line] = []
+    if value := card.value:
+        times = f"{'≥' if value.tally.unpriced else ''}{value.tally.cost / value.price:.1f}×"
+        use = f" the plan's price: {shown_cost(value.tally, at.currency)} since {short_day(value.since)}"
+        facts.append([Span(times), Span(use, "muted")])
+    if extra := limits.extra_usage:
+        billed = Currency(extra.currency)
+        cap = f" of {billed.show(extra.cap * UNITS_PER_USD)}" if extra.cap else ""
+        sign = SIGNS[level_of(extra.used or 0)]
+        spent = Span(f"{billed.show(extra.spent * UNITS_PER_USD)}{cap}{sign}", "warn" if sign else "")
+        facts.append([Span("extra usage ", "muted"), spent])
+    if limits.credits:
+        facts.append([Span("credits ", "muted"), Span(limits.credits)])
+    return facts

@@ -1,0 +1,173 @@
+"""Every account's gauges, with a cursor on one of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from adeusage_tui.reports.planning import Card, Plan
+from adeusage_tui.ui.lines import Line, Span, beside, fitted, spread, text_width, width_of
+from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of, verdict_line
+from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
+from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, trouble_of
+
+_CARD_WIDTH = 58
+_NARROWEST_CARD = 50
+
+
+class Form(NamedTuple):
+    boxes: bool = False
+    verdicts: bool = False
+    airy: bool = False
+    alone: bool = False  # only the gauge under the cursor
+
+
+ROOMIEST_FIRST = (Form(True, True, True), Form(True, True), Form(True), Form())
+
+
+class Cards(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Details", tooltip="Give the whole page to this gauge, or go back"),
+        Binding("down,j", "move(1)", "Next gauge", show=False),
+        Binding("up,k", "move(-1)", "Previous gauge", show=False),
+        Binding("right,l", "leap(1)", "Next account", show=False),
+        Binding("left,h", "leap(-1)", "Previous account", show=False),
+        Binding("home,g", "move(-1000)", "First gauge", show=False),
+        Binding("end,G", "move(1000)", "Last gauge", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        key: str
+
+    class Opened(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plan: Plan | None = None
+        self.form = Form()
+        self.cursor = ""  # a gauge's key
+        self._top = 0
+
+    def forms(self, width: int) -> Iterator[tuple[Form, int]]:
+        """Those that suit the width, each with its height."""
+        for form in ROOMIEST_FIRST:
+            if width >= _NARROWEST_CARD or not form.boxes:
+                yield form, len(self.lines_in(form, width))
+
+    def lines_in(self, form: Form, width: int) -> list[Line]:
+        if not (plan := self.plan) or not plan.cards:
+            return []
+        if not form.boxes:
+            return self._bare(plan, form, width)
+        rows = -(-len(plan.cards) // max(width // _CARD_WIDTH, 1))
+        lines, cards = [], list(plan.cards)
+        for count in reversed(shares_of(len(cards), rows)):
+            row = [(cards.pop(0), room) for room in shares_of(width, count)]
+            bodies = [self._body(plan, card, form, room - BOX_MARGIN) for card, room in row]
+            height = max(map(len, bodies))
+            boxes = [
+                (self._box(plan, card, body + [[]] * (height - len(body)), room), room)
+                for (card, room), body in zip(row, bodies, strict=True)
+            ]
+            lines += beside(*boxes, gap=0)
+        return lines
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        lines, action = self.lines_in(self.form, width), self._action(self.cursor)
+        if len(lines) <= height:
+            return lines
+        lines = self.lines_in(self.form, width - 1)
+        at = next((y for y, line in enumerate(lines) if any(span.action == action for span in line)), 0)
+        self._top = top = max(min(self._top, at, len(lines) - height), at - height + 1)
+        marks = {0: "▴" if top else " ", height - 1: "▾" if top + height < len(lines) else " "}
+        return [
+            [*fitted(line, width - 1), Span(marks.get(y, " "), "accent")]
+            for y, line in enumerate(lines[top : top + height])
+        ]
+
+    def _box(self, plan: Plan, card: Card, body: list[Line], width: int) -> list[Line]:
+        roomiest = bool(card.limits and card.limits.account.id == plan.advice.roomiest)
+        title = title_of(card, card_ink(card, self.dashboard.inks), roomiest)
+        lit = self.has_focus and any(row.gauge.key == self.cursor for row in card.rows)
+        age = age_of(card, plan.moment, width - width_of(title) - 9)
+        return boxed(body, width, title, age, "accent" if lit else "faint")
+
+    def _body(self, plan: Plan, card: Card, form: Form, width: int) -> list[Line]:
+        named = [(self._name(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
+        lines: list[Line] = []
+        for row, line in zip(card.rows, gauge_lines(named, width, plan.moment), strict=True):
+            own = [line, verdict_line(row, plan.moment, width, 2)] if form.verdicts else [line]
+            lines += [[]] * form.airy + [acting(part, self._action(row.gauge.key)) for part in own]
+        notes = notes_of(card, plan.moment, width - 2)
+        return lines + [[]] * form.airy + [[Span("  "), *note] for note in notes]
+
+    def _bare(self, plan: Plan, form: Form, width: int) -> list[Line]:
+        inks = self.dashboard.inks
+        rows = [(c, row) for c in plan.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
+        named = [(self._name(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
+        lines: list[Line] = []
+        for (_, row), line in zip(rows, gauge_lines(named, width - 1, plan.moment), strict=True):
+            lines.append(acting(line, self._action(row.gauge.key)))
+            lines += [verdict_line(row, plan.moment, width, 1)] * form.verdicts
+        for card in () if form.alone else plan.cards:
+            if trouble := trouble_of(card):
+                remedy = card.limits.unavailable.message if card.limits and card.limits.unavailable else ""
+                line = [Span(" "), *short_label(card, None, card_ink(card, inks)), Span(" "), trouble]
+                fits = width_of(line) + text_width(remedy) + 2 <= width
+                lines.append(spread([*line, Span(f"  {remedy}" * fits, "muted")], [], width))
+        return lines
+
+    def _name(self, key: str, name: Line, gap: str = " ") -> Line:
+        if key != self.cursor:
+            return [Span(f" {gap}"), *name]
+        return [Span(f"▸{gap}", "key"), *(span._replace(ink=f"{span.ink or 'accent'} bold") for span in name)]
+
+    def _action(self, key: str) -> str:
+        return f"point({key!r})"
+
+    def _keys(self) -> list[list[str]]:
+        return [[row.gauge.key for row in card.rows] for card in (self.plan.cards if self.plan else ()) if card.rows]
+
+    def _move_to(self, key: str) -> None:
+        if key != self.cursor:
+            self.cursor = key
+            self.redraw()
+            self.post_message(self.Moved(key))
+
+    def action_target(self) -> "Cards":
+        return self
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.action_move(-1)
+
+    def action_open(self) -> None:
+        self.post_message(self.Opened())
+
+    def action_point(self, key: str) -> None:
+        if key == self.cursor:
+            self.action_open()
+        self._move_to(key)
+
+    def action_move(self, by: int) -> None:
+        if self.cursor in (keys := [key for own in self._keys() for key in own]):
+            self._move_to(keys[min(max(keys.index(self.cursor) + by, 0), len(keys) - 1)])
+
+    def action_leap(self, by: int) -> None:
+        cards = self._keys()
+        for at, keys in enumerate(cards):
+            if self.cursor in keys and 0 <= at + by < len(cards):
+                self._move_to(cards[at + by][min(keys.index(self.cursor), len(cards[at + by]) - 1)])
+                return

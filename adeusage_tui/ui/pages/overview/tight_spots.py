@@ -1,0 +1,46 @@
+"""Each account's tightest gauge, and its others where there is room."""
+
+from adeusage_tui.reports.overview import Overview
+from adeusage_tui.reports.planning import Card, Judged
+from adeusage_tui.ui.lines import Line, Span, fitted
+from adeusage_tui.ui.pages.limits.card_lines import verdict_line
+from adeusage_tui.ui.widgets.box import acting
+from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, trouble_of
+
+_WIDTH_FOR_VERDICTS = 110
+
+
+class TightSpots(Canvas):
+    overview: Overview | None = None
+
+    def line_counts(self) -> tuple[int, int]:
+        """With only the tightest gauges, and with all."""
+        cards = self.overview.cards if self.overview else []
+        gauged = [card for card in cards if card.rows]
+        return len(gauged or cards), sum(len(card.rows) or 1 for card in cards)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (overview := self.overview):
+            return []
+        inks, everything = self.dashboard.inks, self.line_counts()[1] <= height
+        rows = [(card, row) for card in overview.cards for row in (card.rows if everything else card.rows[:1])]
+        if len(rows) > height:
+            rows = _fullest(rows, height)
+        room = width * 3 // 5 if width >= _WIDTH_FOR_VERDICTS else width
+        named = [(short_label(card, row.gauge, card_ink(card, inks)), row.gauge) for card, row in rows]
+        lines = gauge_lines(named, room, overview.moment)
+        if room < width:
+            verdicts = (verdict_line(row, overview.moment, width - room, 3) for _, row in rows)
+            lines = [fitted(line, room) + verdict for line, verdict in zip(lines, verdicts, strict=True)]
+        for card in overview.cards:
+            if not card.rows and (trouble := trouble_of(card)):
+                lines.append(
+                    [*short_label(card, None, card_ink(card, inks)), Span(f"  {trouble.text.lower()}", "muted")]
+                )
+        return [acting(line, "app.show_page('limits')") for line in lines]
+
+
+def _fullest(rows: list[tuple[Card, Judged]], count: int) -> list[tuple[Card, Judged]]:
+    kept = sorted(rows, key=lambda pair: 0 if pair[1].gauge.expired else -pair[1].gauge.window.used)[:count]
+    return [pair for pair in rows if pair in kept]

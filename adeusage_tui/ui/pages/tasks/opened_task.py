@@ -1,0 +1,183 @@
+"""One task: its calls, its course, and where its money went."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection
+from operator import attrgetter
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+
+from adeusage_tui.reports.call_rows import CallRow
+from adeusage_tui.reports.task_detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.task_nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.ui.lines import Line, Span, spread, width_of
+from adeusage_tui.ui.pages.tasks.call_table import CallTable, call_key
+from adeusage_tui.ui.pages.tasks.course import context_plot, cost_plot
+from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views
+from adeusage_tui.ui.pages.tasks.shares import ShareTable
+from adeusage_tui.ui.pages.tasks.task_head import figures_line, filter_name, name_line, prompt_name, switches
+from adeusage_tui.ui.pages.tasks.wording import Wording
+from adeusage_tui.ui.widgets.chart import BarChart
+from adeusage_tui.ui.widgets.table import Table
+
+_cost = attrgetter("tally.cost")
+
+
+class OpenedTask(Panels):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "unfilter", "Clear filter", tooltip="Show every call again"),
+        Binding("o", "scope", "Own/all", tooltip="Switch between its own calls and the whole tree's"),
+        Binding("f", "flag", "Filter", tooltip="Show only failed, truncated, slow or cache-rebuilding calls"),
+        Binding("d", "dearest", "Dearest", tooltip="Go to the dearest call shown"),
+    ]
+
+    def __init__(self, ask_again: Callable[[], None]) -> None:
+        super().__init__()
+        self.whole = True
+        self.keep: CallFilter | None = None
+        self.head = Sketch(self, self._draw_head, "task-head")
+        self.costs = BarChart(id="call-costs", classes="panel")
+        self.contexts = BarChart(id="call-contexts", classes="panel")
+        self.calls = CallTable()
+        self.models = ShareTable("Model", "calls-by-model", "Its calls")
+        self.roles = ShareTable("Role", "calls-by-role", "Its calls")
+        self.prompts = ShareTable("Prompt", "calls-by-prompt", "Its calls")
+        self.kinds = ShareTable("Kind of token", "calls-by-kind")
+        self._shares = (self.models, self.roles, self.prompts, self.kinds)
+        self.panels = (self.costs, self.contexts, self.calls, *self._shares)
+        self.costs.enter_label = self.contexts.enter_label = "Its call"
+        self._ask_again = ask_again
+        self._shown: tuple[TaskDetail, Wording] | None = None
+        self._wanted_call: CallRow | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.head, Horizontal(self.costs, self.contexts, classes="charts"), self.calls)
+        yield Horizontal(*self._shares, classes="shares")
+
+    def on_mount(self) -> None:
+        self.arrange()
+
+    @property
+    def selected(self) -> TaskNode | None:
+        return self._shown[0].state.task if self._shown else None
+
+    def views(self, sizes: Collection[str]) -> Views:
+        if "-short" in sizes or ("-narrow" in sizes and "-regular" in sizes):
+            names = ("Calls", "Cost", "Context", "Models", "Roles", "Prompts", "Tokens")
+            panels = (self.calls, self.costs, self.contexts, *self._shares)
+            return {name: [panel] for name, panel in zip(names, panels, strict=True)}
+        charts = [self.costs] if "-narrow" in sizes else [self.costs, self.contexts]
+        shares = self._shares if "-regular" not in sizes and ("-wide" in sizes or "-huge" in sizes) else ()
+        return {"Calls": [self.calls, *charts, *shares], "Charts": self.panels[:2], "Breakdown": self._shares}
+
+    def show(self, detail: TaskDetail, words: Wording) -> None:
+        if (before := self.selected) and before.id != detail.state.task.id:
+            self._forget_places()
+        self._shown, spending = (detail, words), detail.spending
+        scope = "Calls" if len(detail.nodes) == 1 else "All calls" if self.whole else "Own calls"
+        self.calls.set_title(f"{scope} · {filter_name(self.keep)}" if self.keep else scope)
+        self.calls.show_calls(detail, words, self.whole)
+        if self._wanted_call:
+            self.calls.move_to(call_key(self._wanted_call))
+            self._wanted_call = None
+        self.costs.show(costs := cost_plot(detail, words))
+        self.costs.set_title("Cost per call", f"{REBUILD_MARK} cache rebuilt" if costs.marks else "")
+        self.contexts.show(contexts := context_plot(detail))
+        self.contexts.set_title("Context size", f"{COMPACTION_MARK} compacted" if contexts.marks else "")
+        self.models.show_shares(spending.by_model, words, words.model, lambda name: name and words.model_ink(name))
+        self.roles.show_shares(spending.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.prompts.show_shares(spending.by_prompt, words, lambda number: [Span(prompt_name(number))])
+        self.kinds.show_shares(spending.by_kind, words, lambda kind: [Span(kind)])
+        self.arrange()
+        self.head.redraw()
+
+    def _forget_places(self) -> None:
+        for panel in self.panels:
+            if isinstance(panel, BarChart):
+                panel.move_to(None)
+            elif isinstance(panel, Table):
+                panel.search = ""
+                panel.sort_by(panel.sort)  # which sends its cursor to the top
+
+    def _draw_head(self, width: int, height: int) -> list[Line]:
+        if not self._shown:
+            return []
+        (detail, words), tabs = self._shown, self.tabs(width // 3)
+        bottom = spread(switches(detail, self.whole, self.keep, width - width_of(tabs) - 1), tabs, width)
+        if height < 3:
+            return [name_line(detail, words, width, with_cost=True), bottom]
+        return [name_line(detail, words, width, with_cost=False), figures_line(detail, words, width), bottom]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        applies = {"unfilter": self.keep, "scope": self.selected and self.selected.children}
+        return bool(applies.get(action, True))
+
+    def action_open(self, task: str) -> None:
+        self.dashboard.drill(task=task)
+
+    async def action_copy_id(self) -> None:
+        await self.dashboard.page.run_action("copy_id")
+
+    def action_scope(self, whole: bool | None = None) -> None:
+        self.whole = not self.whole if whole is None else whole
+        self._ask_again()
+
+    def action_flag(self, flag: str = "") -> None:
+        """Without a name, the next flag that any call has."""
+        if not self._shown:
+            return
+        flags = [CallFilter("flag", name) for name, rows in self._shown[0].spending.flagged.items() if rows]
+        if flag:
+            self._filter(None if self.keep == ("flag", flag) else CallFilter("flag", flag))
+        elif flags:
+            self._filter([*flags, None][flags.index(self.keep) + 1 if self.keep in flags else 0])
+        else:
+            self.dashboard.tell("None of these calls failed, was truncated or slow, or rebuilt the cache")
+
+    def action_unfilter(self) -> None:
+        self._filter(None)
+
+    def action_dearest(self) -> None:
+        if self.calls.shown:
+            self.calls.move_to(call_key(max(self.calls.shown, key=_cost)))
+            self._face_calls()
+
+    def _filter(self, keep: CallFilter | None) -> None:
+        self.keep = keep
+        self._face_calls()
+        self._ask_again()
+        self.refresh_bindings()
+
+    def _face_calls(self) -> None:
+        self.action_view("Calls")
+        self.dashboard.frame.set_focus(self.calls)
+
+    @on(Table.Chosen)
+    def _choose_row(self, event: Table.Chosen) -> None:
+        if isinstance(event.table, ShareTable):
+            if event.table.enter_label:
+                self._filter(CallFilter(event.table.heading.lower(), event.row.key))
+        elif self.selected and event.row.task != self.selected.id:
+            self.action_open(event.row.task)
+
+    @on(Table.Moved, "#calls")
+    def _point_at_call(self, event: Table.Moved) -> None:
+        rows = self._shown[0].rows if self._shown else []
+        start = bisect_left(rows, event.row.answered_at, key=attrgetter("answered_at"))
+        index = next((at for at in range(start, len(rows)) if call_key(rows[at]) == call_key(event.row)), None)
+        for chart in (self.costs, self.contexts):
+            chart.move_to(index)
+
+    @on(BarChart.Moved)
+    def _point_at_bar(self, event: BarChart.Moved) -> None:
+        if event.chart.has_focus:
+            (self.contexts if event.chart is self.costs else self.costs).move_to(event.bars.start)
+
+    @on(BarChart.Chosen)
+    def _choose_bar(self, event: BarChart.Chosen) -> None:
+        if self._shown and (rows := self._shown[0].rows[event.bars.start : event.bars.stop]):
+            self._wanted_call, self.calls.search = max(rows, key=_cost), ""
+            self._filter(None)

@@ -1,0 +1,109 @@
+"""The tasks page: what each job cost, down to its calls."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from adeusage_tui.core.figures import short_span
+from adeusage_tui.core.text import printable
+from adeusage_tui.reports.call_rows import SLOW_MS
+from adeusage_tui.reports.resume import resume_command
+from adeusage_tui.reports.running import RUNNING_MS
+from adeusage_tui.reports.task_board import TaskBoard, task_board
+from adeusage_tui.reports.task_detail import TaskDetail, task_detail
+from adeusage_tui.reports.task_nodes import TaskNode
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.ui.inquiry import Inquiry, Question
+from adeusage_tui.ui.page import Page
+from adeusage_tui.ui.pages.tasks.task_list import TaskList
+from adeusage_tui.ui.pages.tasks.wording import Wording
+
+if TYPE_CHECKING:
+    from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
+
+Answer = tuple[TaskBoard | TaskDetail, Wording]
+
+
+class TasksPage(Page[Answer]):
+    HAS_PERIOD = True
+    GLOSSARY: ClassVar[dict[str, str]] = {
+        "Task": "A session's main thread, or a sub-agent beneath the task that started it. The period chooses which "
+        "tasks are listed, and their figures cover their whole lives.",
+        "Own, All": "The cost of a task's own calls, and of those and every call beneath it.",
+        "Headline": "With cost by role and by branch, it counts only the calls in the period.",
+        "Took": "From a task's start to the last call beneath it, pauses included.",
+        "● Running": f"It made a call in the last {short_span(RUNNING_MS)}.",
+        "Context": "The tokens in the prompt of a call, or of a task's latest call.",
+        "Warm": "How much longer the prompt cache lasts. ~ marks a guess, where the vendor reports no lifetime.",
+        "↻ Rebuilt": "The cache had expired, so the call paid for its prompt again. The amount is what that cost "
+        "beyond a cache hit.",
+        "✕ ✂ ◆": "A call that failed, was truncated, or compacted the context.",
+        "Slow": f"The call took {short_span(SLOW_MS)} or more.",
+    }
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "copy_resume", "Copy resume", tooltip="Copy the command that resumes the task's session"),
+        Binding("y", "copy_id", "Copy id", tooltip="Copy the task's id"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listed = TaskList()
+        self.opened: OpenedTask | None = None  # made on first use, so that the list comes up sooner
+        self._asked_task: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.listed
+
+    def question(self) -> Question[Answer]:
+        choices, mask, model_ink = self.choices, self.dashboard.mask, self.dashboard.inks.of_model
+        if self.opened and choices.task != self._asked_task:
+            self.opened.keep, self.opened.view = None, ""
+        self._asked_task = choices.task
+        whole, keep = (self.opened.whole, self.opened.keep) if self.opened else (True, None)
+
+        def ask(view: LedgerView) -> Answer:
+            detail = task_detail(view, choices.task, whole, keep) if choices.task else None
+            return detail or task_board(view, *choices.bounds(view), choices.narrowing), Wording.of(
+                view, mask, model_ink
+            )
+
+        return ask
+
+    def show(self, answer: Answer) -> None:
+        found, words = answer
+        is_list = isinstance(found, TaskBoard)
+        if not is_list and not self.opened:
+            from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
+
+            self.opened = OpenedTask(self.ask_again)
+            self.mount(self.opened)
+        self.HAS_PERIOD = self.listed.display = is_list
+        if self.opened:
+            self.opened.display = not is_list
+        if isinstance(found, TaskBoard):
+            self.listed.show(found, words)
+        elif self.opened:
+            self.opened.show(found, words)
+        states = found.states.values() if isinstance(found, TaskBoard) else [found.state]
+        self.TICK_S = 10 if any(state.warm_until > words.now for state in states) else 30
+
+    @property
+    def _selected(self) -> TaskNode | None:
+        return (self.opened if self.opened and self.opened.display else self.listed).selected
+
+    def action_copy_id(self) -> None:
+        if node := self._selected:
+            self.dashboard.copy(printable(node.id), "the task's id")
+
+    def action_copy_resume(self) -> None:
+        if not (node := self._selected):
+            return
+
+        def copy(command: str | None) -> None:
+            if command:
+                self.dashboard.copy(command, "the command that resumes the session")
+            else:
+                self.dashboard.copy(printable(node.id), "the task's id, as it has no resume command")
+
+        Inquiry(self.dashboard, "the resume command", lambda: lambda view: resume_command(view, node.id), copy).ask()

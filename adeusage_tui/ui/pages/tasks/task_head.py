@@ -1,0 +1,71 @@
+"""The lines above an opened task's panels."""
+
+from adeusage_tui.core.figures import short_span
+from adeusage_tui.reports.running import is_running
+from adeusage_tui.reports.task_detail import REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.task_nodes import UNKNOWN_MODEL, TaskNode
+from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, spread, width_of
+from adeusage_tui.ui.pages.tasks.panels import tab, those_that_fit
+from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+
+
+def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
+    node = detail.state.task
+    name = [Span("‹ ", "key", "screen.back"), *words.task(node, ink="bold")]
+    if with_cost:
+        return spread(name, [Span(words.cost(detail.spending.total), "accent bold")], width)
+
+    def link(relation: str, other: TaskNode) -> Line:
+        return [Span(relation, "muted"), Span(words.name(other), "accent", f"open({other.id!r})")]
+
+    about = [
+        link("under ", detail.parent) if detail.parent else [],
+        link("fork of ", detail.fork_origin) if detail.fork_origin and not node.agent else [],
+        [Span(words.mask("branch", node.branch), "muted")] if node.branch and node.title else [],
+        [Span(words.owner(node), "muted")],
+        [Span(node.id, "faint", "copy_id")],
+    ]
+    room = width - width_of(name) - 3
+    fitting = those_that_fit(about, room, " · ")
+    return spread(name, fitting if width_of(fitting) <= room else [], width)
+
+
+def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
+    state, node, rebuilds = detail.state, detail.state.task, detail.spending.rebuilds
+    is_live = is_running(node, words.now) or state.warm_until > words.now
+    extra = words.money.show(rebuilds.cost, partial=bool(rebuilds.unpriced))
+    return those_that_fit(
+        [
+            figure(words.cost(node.all), "all", "accent bold") if node.children else [],
+            figure(words.cost(node.own), "own") if node.children else [Span(words.cost(node.own), "accent bold")],
+            figure(words.context(state), "context") if is_live and state.context else [],
+            words.cache(state) if is_live else [],
+            count_of(detail.spending.total.calls, "call"),
+            [Span(f"{REBUILD_MARK} ", "warn"), *figure(f"+{extra}", "cache rebuilds")] if rebuilds.calls else [],
+            count_of(node.descendants, "sub-agent") if node.children else [],
+            figure(short_span(node.ended_at - node.started_at), f"from {words.moment(node.started_at)}"),
+        ],
+        width,
+    )
+
+
+def switches(detail: TaskDetail, whole: bool, keep: CallFilter | None, room: int) -> Line:
+    scope = [tab("Own", not whole, "scope(False)"), tab("All", whole, "scope(True)")] * (len(detail.nodes) > 1)
+    flags = [
+        tab(f"{len(rows):,} {flag}", keep == ("flag", flag), f"flag({flag!r})")
+        for flag, rows in detail.spending.flagged.items()
+        if rows or keep == ("flag", flag)
+    ]
+    chip = [tab(f"{filter_name(keep)} ✕", True, "unfilter")] if keep else []
+    wide = joined([scope, flags, chip if keep and keep.by != "flag" else []], " ")
+    return first_fitting(room, wide, joined([scope, chip], " "), chip or scope)
+
+
+def filter_name(keep: CallFilter) -> str:
+    if keep.by == "prompt":
+        return prompt_name(int(keep.value))
+    return str(keep.value) or UNKNOWN_MODEL
+
+
+def prompt_name(number: int) -> str:
+    return f"prompt {number:,}" if number else "no known prompt"

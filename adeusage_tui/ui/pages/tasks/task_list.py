@@ -1,0 +1,138 @@
+"""The period's task trees, the running tasks, and cost by role and by branch."""
+
+from collections.abc import Collection
+from operator import attrgetter
+from statistics import median
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from adeusage_tui.core.figures import counted, short_count
+from adeusage_tui.reports.running import is_running
+from adeusage_tui.reports.task_board import TaskBoard
+from adeusage_tui.reports.task_nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.ui.lines import Line, Span, fitted, spread, width_of
+from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views, those_that_fit
+from adeusage_tui.ui.pages.tasks.shares import ShareTable
+from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
+from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.widgets.table import Table
+
+_RUNNING_ROWS = 4
+
+
+class TaskList(Panels):
+    def __init__(self) -> None:
+        super().__init__()
+        key = attrgetter("id")
+        self.headline = Sketch(self, self._draw_headline, "tasks-headline")
+        self.running: Table[TaskNode] = Table([], key, sort="-all", id="running-tasks", classes="panel")
+        self.trees: Table[TaskNode] = Table(
+            [], key, attrgetter("children"), sort="-all", empty="No tasks in this period", id="tasks", classes="panel"
+        )
+        self.roles = ShareTable("Role", "tasks-by-role")
+        self.branches = ShareTable("Branch", "tasks-by-branch")
+        self.card = Sketch(self, self._draw_card, "task-card", "panel")
+        self.panels = (self.running, self.trees, self.roles, self.branches, self.card)
+        self._shown: tuple[TaskBoard, Wording] | None = None
+        self._running_count = 0
+        self._figures: list[Line] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.headline, self.running, self.trees)
+        yield Horizontal(self.roles, self.branches, self.card, classes="shares")
+
+    def on_mount(self) -> None:
+        self.running.set_title("Running now")
+        self.card.set_title("Selected")
+        self.arrange()
+
+    @property
+    def selected(self) -> TaskNode | None:
+        return (self.running if self.running.has_focus else self.trees).current
+
+    def views(self, sizes: Collection[str]) -> Views:
+        running = [self.running] * bool(self._running_count)
+        if "-short" in sizes:
+            alone = {"Tasks": [self.trees], "Running": running, "Roles": [self.roles], "Branches": [self.branches]}
+            return {name: panels for name, panels in alone.items() if panels}
+        below = [self.roles, self.branches, *([self.card] if "-wide" in sizes or "-huge" in sizes else [])]
+        has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].roots)
+        return {"Tasks": [self.trees, *running, *(below if has_room else [])], "Breakdown": below[:2]}
+
+    def show(self, board: TaskBoard, words: Wording) -> None:
+        self._shown = board, words
+        running = [state.task for state in board.states.values() if not state.task.parent]
+        running = [node for node in running if is_running(node, words.now)]
+        if len(running) != self._running_count:
+            self._running_count = len(running)
+            self.running.set_classes(["panel", f"-rows-{min(len(running), _RUNNING_ROWS)}"])
+        self.running.set_columns(running_columns(words, board.states))
+        self.running.show(running)
+
+        costs = [root.all.cost for root in board.roots]
+        self.trees.set_columns(tree_columns(words, board.states, max(costs, default=0)))
+        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if board.roots else "")
+        self.trees.show(board.roots)
+
+        def branch(key: tuple[str, str]) -> Line:
+            name = Span(words.mask("branch", key[1])) if key[1] else Span("no branch", "muted")
+            return [Span(words.mask("project", key[0]), "accent"), Span(" · ", "faint"), name]
+
+        self.roles.show_shares(board.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.branches.show_shares(board.by_branch, words, branch)
+        self._figures = _figures(board, words, len(running))
+        self.arrange()
+        self.headline.redraw()
+        self.card.redraw()
+
+    @on(Table.Moved)
+    def _follow_cursor(self) -> None:
+        self.card.redraw()
+
+    def on_descendant_focus(self) -> None:
+        self.card.redraw()
+
+    @on(Table.Chosen, "#tasks, #running-tasks")
+    def _open(self, event: Table.Chosen) -> None:
+        self.dashboard.drill(task=event.row.id)
+
+    def _draw_headline(self, width: int, _height: int) -> list[Line]:
+        tabs = self.tabs(width // 3)
+        return [
+            spread(those_that_fit(self._figures, width - width_of(tabs) - 1, " " * (2 + (width > 70))), tabs, width)
+        ]
+
+    def _draw_card(self, width: int, _height: int) -> list[Line]:
+        if not self._shown or not (node := self.selected):
+            return []
+        words, tally = self._shown[1], node.all
+        hits = tally.cache_hit_rate
+        beneath = f"{words.money.show(tally.cost - node.own.cost, partial=tally.unpriced > node.own.unpriced)}"
+        facts = {
+            "Account": words.owner(node),
+            "Branch": words.mask("branch", node.branch),
+            "Started": words.moment(node.started_at),
+            "Tokens": short_count(tally.tokens) + ("" if hits is None else f", {hits:.0%} of input cached"),
+            "Handed on": f"{beneath} to {counted(node.descendants, 'sub-agent')}" if node.children else "",
+            "Fork of": "" if node.agent else node.forked_from,
+            "Folder": "" if self.dashboard.choices.masked else node.folder,
+            "Id": node.id,
+        }
+        lines = [[Span(f"{label:<10}", "muted"), Span(text)] for label, text in facts.items() if text]
+        return [fitted(line, width) for line in (words.task(node, ink="bold"), *lines)]
+
+
+def _figures(board: TaskBoard, words: Wording, running: int) -> list[Line]:
+    priced = [root.all.cost for root in board.roots if not root.all.unpriced]
+    agents = sum(root.descendants for root in board.roots)
+    return [
+        [Span(words.cost(board.spent), "accent bold")],
+        count_of(len(board.roots), "task"),
+        [Span("● ", "good"), *figure(f"{running:,}", "running")] if running else [],
+        count_of(agents, "sub-agent") if agents else [],
+        count_of(board.spent.calls, "call"),
+        figure(f"{board.spent.failed:,}", "failed", "bad bold") if board.spent.failed else [],
+        [Span("median task ", "muted"), Span(words.money.show(median(priced)), "bold")] if len(priced) > 2 else [],
+    ]

@@ -1,0 +1,108 @@
+"""Tasks, money and times as the page words them."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Self
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
+from adeusage_tui.core.figures import short_count, short_span
+from adeusage_tui.core.money import Currency
+from adeusage_tui.ledger.accounts import Account
+from adeusage_tui.reports.periods import day_of, local_time
+from adeusage_tui.reports.running import RunningTask, is_running
+from adeusage_tui.reports.tally import Tally
+from adeusage_tui.reports.task_nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name
+from adeusage_tui.reports.tasks import known_cost, shown_cost
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.ui.dates import short_day
+from adeusage_tui.ui.lines import Line, Span
+
+Mask = Callable[[str, str], str]
+
+
+class Wording(NamedTuple):
+    now: int
+    zone: ZoneInfo
+    money: Currency
+    accounts: Mapping[str, Account]
+    has_machines: bool
+    mask: Mask
+    model_ink: Callable[[str], str]
+
+    @classmethod
+    def of(cls, view: LedgerView, mask: Mask, model_ink: Callable[[str], str]) -> Self:
+        return cls(view.now, view.zone, view.currency, view.accounts(), len(view.machines()) > 1, mask, model_ink)
+
+    def name(self, node: TaskNode) -> str:
+        masked = replace(node, title=self.mask("task", node.title), branch=self.mask("branch", node.branch))
+        return task_name(masked, self.zone)
+
+    def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "") -> Line:
+        """A root after its project, a sub-agent after its role."""
+        line = [Span("● ", "good")] if is_running(node, self.now) else []
+        if node.parent or node.agent:
+            line += [Span(role_name(node), "accent"), Span(" · ", "faint")]
+        elif with_project:
+            line += [Span(self.project(node), "accent"), Span(" · ", "faint")]
+        line.append(Span(self.name(node), ink or ("" if node.title else "muted")))
+        return [*line, Span(" (fork)", "muted")] if node.forked_from and not node.agent else line
+
+    def project(self, node: TaskNode) -> str:
+        return self.mask("project", node.project.name)
+
+    def model(self, model: str) -> Line:
+        if not model:
+            return [Span(UNKNOWN_MODEL, "faint")]
+        return [Span("■ ", self.model_ink(model)), Span(model.removeprefix("claude-"))]
+
+    def owner(self, node: TaskNode) -> str:
+        account = self.accounts.get(node.account)
+        label = account.label if account else node.account
+        return f"{label} on {node.machine}" if self.has_machines else label
+
+    def cost(self, tally: Tally, decimals: int = 2) -> str:
+        return shown_cost(tally, self.money, decimals)
+
+    def amount(self, tally: Tally) -> float | None:
+        """For a spreadsheet."""
+        cost = known_cost(tally)
+        return None if cost is None else round(self.money.amount(cost), 8)
+
+    def moment(self, at: int, seconds: bool = False) -> str:
+        time, today = local_time(at, self.zone), day_of(self.now, self.zone)
+        clock = f"{time:%H:%M:%S}" if seconds else f"{time:%H:%M}"
+        return clock if time.date() == today else f"{short_day(time.date(), today)} {clock}"
+
+    def ago(self, at: int) -> str:
+        age = self.now - at
+        if age < MINUTE_MS:
+            return "now"
+        if age < DAY_MS:
+            return f"{short_span(age if age < HOUR_MS else age - age % HOUR_MS)} ago"
+        return short_day(day_of(at, self.zone), day_of(self.now, self.zone))
+
+    def context(self, state: RunningTask | None) -> str:
+        return short_count(state.context) if state and state.context else ""
+
+    def warmth(self, state: RunningTask | None) -> Line:
+        """How much longer the cache lasts."""
+        if not state or not state.warm_until:
+            return []
+        if (left := state.warm_until - self.now) <= 0:
+            return [Span("cold?" if state.warm_is_estimate else "cold", "muted")]
+        span = f"{'~' * state.warm_is_estimate}{short_span(left)}" if left >= MINUTE_MS else "<1 min"
+        return [Span(span, "good" if left >= 2 * MINUTE_MS else "warn")]
+
+    def cache(self, state: RunningTask) -> Line:
+        warmth = self.warmth(state)
+        return warmth and [Span("cache warm " if state.warm_until > self.now else "cache ", "muted"), *warmth]
+
+
+def figure(value: str, label: str, ink: str = "bold") -> Line:
+    return [Span(value, ink), Span(f" {label}", "muted")]
+
+
+def count_of(count: int, noun: str) -> Line:
+    return figure(f"{count:,}", noun if count == 1 else f"{noun}s")

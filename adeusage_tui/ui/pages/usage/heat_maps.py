@@ -1,0 +1,110 @@
+"""The year by day, and the week by hour."""
+
+from bisect import bisect_left
+from calendar import day_abbr
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+
+from adeusage_tui.core.figures import counted
+from adeusage_tui.reports.patterns import WEEKS, Patterns
+from adeusage_tui.reports.tally import Tally, add_up
+from adeusage_tui.ui.dates import day_range, short_day
+from adeusage_tui.ui.inks import HEAT
+from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, merged, spread, width_of
+from adeusage_tui.ui.pages.usage.wording import figure_of
+from adeusage_tui.ui.widgets.canvas import Canvas
+
+_MARGIN = 4
+_SHADES = "·░▒▓█"
+
+
+class HeatMap(Canvas):
+    patterns: Patterns | None = None
+
+    def show(self, patterns: Patterns) -> None:
+        self.patterns = patterns
+        self.redraw()
+
+    def swatch(self, level: int, glyphs: str) -> Span:
+        """Where colours cannot be blended, shades stand in for them."""
+        if self.app.no_color or self.app.native_ansi_color:
+            return Span((_SHADES[level] * len(glyphs.strip())).ljust(len(glyphs)), "accent" if level else "faint")
+        return Span(glyphs, HEAT[level])
+
+    def with_scale(self, width: int, *wordings: str) -> Line:
+        swatches = [self.swatch(level, "■ ") for level in range(len(HEAT))]
+        scale = [Span("less ", "muted"), *swatches, Span("more", "muted")]
+        words = first_fitting(width - width_of(scale) - 1, *([Span(wording, "muted")] for wording in wordings))
+        return spread(words, scale, width)
+
+
+class Calendar(HeatMap):
+    """A click on a day opens it."""
+
+    _first_monday = date.min
+    _step = 1
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (patterns := self.patterns):
+            return []
+        self._step = step = min(max((width - _MARGIN + 1) // WEEKS, 1), 3)
+        weeks = min(width - _MARGIN, WEEKS)
+        self._first_monday = first = patterns.year.first + timedelta(weeks=WEEKS - weeks)
+        amounts = {day: getattr(tally, patterns.measure) for day, tally in patterns.days.items() if day >= first}
+        level_of, mondays = _levels(amounts.values()), [first + timedelta(weeks=week) for week in range(weeks)]
+        swatches = [self.swatch(level, ("■", "■ ", "▆▆ ")[step - 1]) for level in range(len(HEAT))]
+        months = ""
+        for week, monday in enumerate(mondays):
+            if monday.day <= 7 and len(months) <= week * step <= width - _MARGIN - 3:
+                months = months.ljust(week * step) + f"{monday:%b} "
+        lines = [[Span(" " * _MARGIN + months, "muted")]]
+        for weekday in range(7):
+            days = (date.fromordinal(monday.toordinal() + weekday) for monday in mondays)
+            cells = (swatches[level_of(amounts.get(day, 0))] for day in days if day <= patterns.year.last)
+            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged(cells)])
+        return [*lines, self.with_scale(width, *_summaries(patterns, amounts))]
+
+    def action_at(self, x: int, y: int) -> str:
+        if not (self.patterns and x >= _MARGIN and 1 <= y <= 7):
+            return ""
+        day = self._first_monday + timedelta(weeks=(x - _MARGIN) // self._step, days=y - 1)
+        return f"open_day({day.toordinal()})" if day <= self.patterns.year.last else ""
+
+
+class Rhythm(HeatMap):
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (patterns := self.patterns):
+            return []
+        step, hours = min(max((width - _MARGIN + 1) // 24, 1), 3), patterns.hours
+        level_of = _levels(hours.values())
+        swatches = [self.swatch(level, ("■", "■ ", "▆▆ ")[step - 1]) for level in range(len(HEAT))]
+        lines = [[Span(" " * _MARGIN + "".join(f"{hour:02}".ljust(3 * step) for hour in range(0, 24, 3)), "muted")]]
+        for weekday in range(7):
+            cells = (swatches[level_of(hours.get((weekday, hour), 0))] for hour in range(24))
+            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged(cells)])
+        dates = day_range(patterns.period.first, patterns.period.last, patterns.year.last)
+        if not any(hours.values()):
+            return [*lines, self.with_scale(width, dates, "")]
+        weekday, hour = max(hours, key=hours.__getitem__)
+        busiest = f"busiest {day_abbr[weekday]} {hour:02}:00"
+        return [*lines, self.with_scale(width, f"{dates} · {busiest}", dates, "")]
+
+
+def _levels(amounts: Iterable[int]) -> Callable[[int], int]:
+    """By quartile, so that one huge day does not leave the others blank."""
+    ranked = sorted(amount for amount in amounts if amount > 0)
+    bounds = [0, *(ranked[len(ranked) * quarter // 4 - 1] if len(ranked) > 3 else 0 for quarter in (1, 2, 3))]
+    return lambda amount: bisect_left(bounds, amount)
+
+
+def _summaries(patterns: Patterns, amounts: dict[date, int]) -> list[str]:
+    active = [day for day in amounts if patterns.days[day].calls]
+    if not active:
+        return ["no calls"]
+
+    def figure(tally: Tally) -> str:
+        return figure_of(tally, patterns.measure, patterns.currency)
+
+    top = max(active, key=amounts.__getitem__)
+    whole = f"{figure(add_up(patterns.days[day] for day in active))} on {counted(len(active), 'day')}"
+    return [f"{whole} · most on {short_day(top, patterns.year.last)}, {figure(patterns.days[top])}", whole]

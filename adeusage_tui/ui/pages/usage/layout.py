@@ -1,0 +1,25 @@
+"""Which of the usage page's panels a terminal has room for. styles/usage.tcss places them."""
+
+from textual.geometry import Size
+
+LAYOUTS = ("single", "pair", "stack", "side", "large")
+TABLES = ("models", "projects", "buckets")
+
+
+def layout_for(size: Size) -> str:
+    if size.height < 15:
+        return "single"
+    if size.width >= 110 and size.height >= 20:
+        return "large" if size.height >= 44 else "side"
+    return "stack" if size.height >= 32 else "pair"
+
+
+def panels_in(layout: str, chosen: str) -> tuple[str, ...]:
+    """`chosen` is the panel that the user last asked for."""
+    if layout == "single":
+        return (chosen,)
+    if layout == "pair":
+        return "chart", chosen if chosen in TABLES else "models"
+    if layout == "large":
+        return "chart", *TABLES, "calendar", "rhythm"
+    return "chart", "models", "buckets" if chosen == "buckets" else "projects"

@@ -1,0 +1,50 @@
+"""What the usage page shows until the ledger holds a call."""
+
+from pathlib import Path
+
+from adeusage_tui.scan.scanner import ScanStatus
+from adeusage_tui.scan.walk import RootStatus
+from adeusage_tui.ui.lines import Line, Span, fitted, progress_bar, shortened, spread, width_of, wrapped
+from adeusage_tui.ui.widgets.canvas import Canvas
+
+_WIDEST = 72
+_ADVICE = (
+    "Figures appear here as soon as a coding agent makes a call. If your transcripts are elsewhere, name the folder "
+    "in the config (adeusage config). To look around first, run adeusage --demo."
+)
+
+
+class Welcome(Canvas):
+    scan = ScanStatus()
+
+    def show(self, scan: ScanStatus) -> None:
+        self.scan = scan
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        scan, room = self.scan, min(width, _WIDEST)
+        if scan.running or scan.at is None:
+            share = scan.done_bytes / scan.total_bytes if scan.total_bytes else 0
+            lines = [[Span("Reading your transcripts, newest first", "bold")], [], progress_bar(share, room)]
+        else:
+            roots = sorted(scan.roots, key=lambda root: root.status == "missing")
+            places = [self._place(root, room) for root in roots]
+            if len(places) >= height:
+                more = len(places) - max(height - 2, 0)
+                places[-more:] = [[Span(f"and {more} more: press i", "muted")]]
+            lines = [[Span("No calls found yet. ", "bold"), Span("Looked in:", "muted")], *places]
+            if len(lines) + len(advice := wrapped(_ADVICE, room)) + 2 <= height:
+                lines = [lines[0], [], *places, [], *advice]
+        margin = Span(" " * ((width - room) // 2))
+        return [[]] * ((height - len(lines)) // 2) + [[margin, *line] for line in lines]
+
+    def _place(self, root: RootStatus, width: int) -> Line:
+        home, path = self.dashboard.workspace.places.home, Path(root.path)
+        name = str("~" / path.relative_to(home)) if path.is_relative_to(home) else root.path
+        state = {
+            "missing": Span("not there", "faint"),
+            "failed": Span("cannot be read", "bad"),
+            "ok": Span(f"{root.files:,} read" if root.files else "empty", "muted"),
+        }[root.status]
+        provider = fitted([Span(root.provider, "accent")], 10) if width > 50 else []
+        return spread([*provider, Span(shortened(name, width - width_of([*provider, state]) - 1))], [state], width)

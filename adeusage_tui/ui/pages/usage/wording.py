@@ -1,0 +1,63 @@
+"""How the usage page writes its figures and names its buckets."""
+
+from zoneinfo import ZoneInfo
+
+from adeusage_tui.core.figures import short_count
+from adeusage_tui.core.money import Currency
+from adeusage_tui.reports.periods import day_of, local_time
+from adeusage_tui.reports.tally import Tally
+from adeusage_tui.reports.usage import Usage
+from adeusage_tui.ui.dates import day_range, short_day, time_range
+
+MEASURES = ("cost", "tokens", "calls")
+
+
+def cost_of(tally: Tally, currency: Currency) -> str:
+    return currency.show(tally.cost, partial=bool(tally.unpriced))
+
+
+def figure_of(tally: Tally, measure: str, currency: Currency) -> str:
+    if measure == "cost":
+        return cost_of(tally, currency)
+    return short_count(tally.tokens) if measure == "tokens" else f"{tally.calls:,}"
+
+
+def amount_of(tally: Tally, measure: str, currency: Currency) -> float:
+    """In the currency shown, so that an axis steps by round sums of it."""
+    return currency.amount(tally.cost) if measure == "cost" else getattr(tally, measure)
+
+
+def axis_label(amount: float, measure: str, currency: Currency) -> str:
+    if measure != "cost":
+        return short_count(amount) if amount == round(amount) else ""
+    if amount >= 1000 or amount == round(amount):
+        return currency.sign + short_count(amount)
+    return currency.sign + (f"{amount:.2f}" if round(amount, 2) == round(amount, 8) else f"{amount:.8f}".rstrip("0"))
+
+
+def percent(share: float) -> str:
+    """Only nothing is 0%, and only all is 100%."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def span_name(usage: Usage, start: int, end: int) -> str:
+    """Of one bucket or a run of them."""
+    zone = usage.period.zone
+    if usage.grain == "hour":
+        return time_range(start, end, zone) + _repeat_note(start, zone)
+    first, last = day_of(start, zone), day_of(end - 1, zone)
+    if usage.grain == "month" and first.day == day_of(end, zone).day == 1 and (last - first).days < 31:
+        return f"{first:%B %Y}"
+    return day_range(first, last, day_of(usage.now, zone))
+
+
+def tick_name(usage: Usage, start: int) -> str:
+    moment = local_time(start, usage.period.zone)
+    if usage.grain == "hour" and (usage.period.days == 1 or moment.hour):
+        return f"{moment:%H:%M}"
+    return f"{moment:%b %Y}" if usage.grain == "month" or usage.period.days > 400 else short_day(moment.date())
+
+
+def _repeat_note(start: int, zone: ZoneInfo) -> str:
+    """For the hour that comes twice when the clock is put back."""
+    return " again" if local_time(start, zone).fold else ""

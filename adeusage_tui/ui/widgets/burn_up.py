@@ -1,0 +1,98 @@
+"""A window's use over its length, against the even-pace line and with the forecast."""
+
+from collections.abc import Callable, Sequence
+
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS
+from adeusage_tui.core.windows import level_of
+from adeusage_tui.reports.forecast import Point, used_at
+from adeusage_tui.reports.gauges import Gauge
+from adeusage_tui.reports.periods import Period, day_of, local_time
+from adeusage_tui.reports.planning import Moment
+from adeusage_tui.ui.dates import short_day
+from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.ui.widgets.bars import stacked_cells
+from adeusage_tui.ui.widgets.box import merged
+
+_AXIS_WIDTH = 6
+_AREA_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}
+_BRAILLE_DOTS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))  # by column, from the bottom
+
+
+def burn_up(
+    gauge: Gauge, span: tuple[int, int], points: Sequence[Point], at: Moment, width: int, height: int
+) -> list[Line]:
+    (start, end), columns, rows = span, width - _AXIS_WIDTH, height - 1
+    if columns < 2 or rows < 1:
+        return []
+    top = max(gauge.window.used, 1)  # a budget can be overspent
+    cells = _area(points, span, columns, rows, top, gauge.is_sure)
+
+    def trace(value: Callable[[float], float | None], ink: str, every: int) -> None:
+        dots: dict[tuple[int, int], int] = {}
+        for x in range(0, 2 * columns, every):
+            if (share := value(start + (end - start) * (x + 0.5) / (2 * columns))) is not None and share <= top:
+                y = min(int(share / top * 4 * rows), 4 * rows - 1)
+                dots[x // 2, y // 4] = dots.get((x // 2, y // 4), 0x2800) | _BRAILLE_DOTS[x % 2][y % 4]
+        for place, bits in dots.items():
+            if (under := cells.get(place)) is None or under.ink == "muted":
+                cells[place] = Span(chr(bits), ink)
+            elif under.text == "█":
+                cells[place] = Span(chr(bits), f"bold on:{under.ink}")
+
+    trace(lambda time: (time - start) / (end - start), "muted", 2)
+    if (ahead := gauge.forecast) and points:
+        read_at, used = points[-1]
+        trace(lambda time: used + ahead.rate * (time - read_at) if time > read_at else None, forecast_ink(gauge), 1)
+    now_column = min(max((at.now - start) * columns // (end - start), 0), columns - 1)
+    for y in range(rows):
+        cells.setdefault((now_column, y), Span("┊", "faint"))
+    labels = {0: "0%", **({rows // 2: f"{top / 2:.0%}"} if rows >= 5 else {}), rows - 1: f"{top:.0%}"}
+    lines = [
+        [
+            Span(f"{labels.get(y, ''):>{_AXIS_WIDTH - 1}}", "muted"),
+            Span("┤" if y in labels else "│", "faint"),
+            *merged(cells.get((x, y), Span(" ")) for x in range(columns)),
+        ]
+        for y in reversed(range(rows))
+    ]
+    return [*lines, [Span(" " * _AXIS_WIDTH + _time_axis(span, at, columns), "muted")]]
+
+
+def forecast_ink(gauge: Gauge) -> str:
+    return "warn" if gauge.forecast and gauge.forecast.full_at else "good" if gauge.is_sure else "accent"
+
+
+def _area(
+    points: Sequence[Point], span: tuple[int, int], columns: int, rows: int, top: float, sure: bool
+) -> dict[tuple[int, int], Span]:
+    """From the first reading to the last: nothing is drawn where nothing is known."""
+    cells: dict[tuple[int, int], Span] = {}
+    step = (span[1] - span[0]) / columns
+    for x in range(columns if points else 0):
+        left = span[0] + x * step
+        if left <= max(points[-1][0], span[0]) and points[0][0] < left + step:
+            used = used_at(points, int(left + step))
+            ink = _AREA_INKS[level_of(used)] if sure else "faint"
+            cells.update(((x, y), cell) for y, cell in enumerate(stacked_cells([used], [ink], top / rows, False)))
+    return cells
+
+
+def _time_axis(span: tuple[int, int], at: Moment, columns: int) -> str:
+    """The start, the reset, and the hours or days between them that have room."""
+    start, end = span
+    by_day = end - start > DAY_MS + HOUR_MS
+
+    def name(time: int, at_edge: bool = False) -> str:
+        local = local_time(time, at.zone)
+        if end - start > 8 * DAY_MS:
+            return short_day(local.date())
+        return f"{local:%a %H:%M}" if by_day and at_edge else f"{local:%a}" if by_day else f"{local:%H:%M}"
+
+    last = name(end, True)
+    text = name(start, True)
+    days = Period(day_of(start, at.zone), day_of(end, at.zone), at.zone)
+    for slot in days.slots("day" if by_day else "hour"):
+        column, label = (slot.start - start) * columns // (end - start), name(slot.start)
+        if len(text) + 2 <= column <= columns - len(last) - len(label) - 2:
+            text = text.ljust(column) + label
+    return text.ljust(columns - len(last)) + last if len(text) + len(last) < columns else text

@@ -1,0 +1,161 @@
+"""Gauges as lines: a name, a meter with its pace markers, the percentage, the pace and the reset."""
+
+from collections.abc import Callable, Sequence
+
+from adeusage_tui.core.figures import short_span
+from adeusage_tui.core.windows import SIGNS, Level
+from adeusage_tui.reports.gauges import Gauge
+from adeusage_tui.reports.planning import Card, Moment
+from adeusage_tui.reports.verdict import Tone, moment, when
+from adeusage_tui.ui.choices import Choices
+from adeusage_tui.ui.inks import Inks
+from adeusage_tui.ui.lines import Line, Span, fitted, joined, shortened, width_of
+from adeusage_tui.ui.widgets.box import merged
+
+PACE_MARK, WORK_MARK = "┃", "◆"
+TONES: dict[Tone, Span] = {
+    "good": Span("✓", "good"),
+    "warn": Span("▲", "warn"),
+    "bad": Span("✕", "bad"),
+    "unknown": Span("?", "muted"),
+}
+_LEVEL_INKS: dict[Level, str] = {"ok": "good", "amber": "warn", "red": "bad"}
+_TROUBLES = {
+    "not-installed": Span("Not installed", "bold"),
+    "no-subscription": Span("No subscription", "bold"),
+    "failed": Span("✕ Probe failed", "bad bold"),
+}
+_SHORT_NAME = 10
+_GOOD_METER, _LEAST_METER = 18, 8
+
+_Field = Callable[[Gauge, Moment], Line]
+
+
+def ink_of(gauge: Gauge) -> str:
+    """Never green unless the reading vouches for the room."""
+    level = gauge.window.level
+    return "muted" if gauge.expired or (level == "ok" and not gauge.is_sure) else _LEVEL_INKS[level]
+
+
+def card_ink(card: Card, inks: Inks) -> str:
+    return (card.limits.account.color or inks.of_provider(card.limits.account.kind)) if card.limits else "accent"
+
+
+def trouble_of(card: Card) -> Span | None:
+    if card.limits and card.limits.unavailable:
+        return _TROUBLES[card.limits.unavailable.reason]
+    return None if card.rows else Span("No reading yet", "bold")
+
+
+def short_label(card: Card, gauge: Gauge | None, ink: str) -> Line:
+    """For a line that stands outside its card."""
+    failed = [Span("✕", "bad")] if gauge and trouble_of(card) else []
+    name = [*failed, Span(shortened(card.name, _SHORT_NAME - len(failed)), ink)]
+    return [*name, Span(f" {gauge.window.short}")] if gauge else name
+
+
+def meter(gauge: Gauge, width: int) -> Line:
+    """What may or may not be left is hatched."""
+    if gauge.expired:
+        return [Span("╱" * width, "faint")]
+    used = gauge.window.used
+    filled = width if gauge.is_full else min(max(round(used * width), int(used > 0)), width - 1)
+    rest = Span("━", "track") if gauge.is_sure else Span("╱", "faint")
+    cells = [Span("■", ink_of(gauge))] * filled + [rest] * (width - filled)
+    for percent, mark in ((gauge.working_pace, Span(WORK_MARK, "accent")), (gauge.window.pace, Span(PACE_MARK))):
+        if percent is not None:
+            cells[min(percent * width // 100, width - 1)] = mark
+    return merged(cells)
+
+
+def figure(gauge: Gauge) -> Line:
+    if gauge.expired or (gauge.partial and not gauge.window.used):
+        return [Span("?", "muted bold")]
+    doubt = "≥" if gauge.partial else "~" if gauge.window.stale else ""
+    return [Span(f"{doubt}{gauge.window.percent}%", f"{ink_of(gauge)} bold")]
+
+
+def gauge_lines(named: Sequence[tuple[Line, Gauge]], width: int, at: Moment) -> list[Line]:
+    """In columns that line up, with the longest wordings that leave a meter worth looking at."""
+    if not named:
+        return []
+    gauges = [gauge for _, gauge in named]
+    signs = [[Span("" if gauge.expired else SIGNS[gauge.window.level], ink_of(gauge))] for gauge in gauges]
+    figures = [own + sign for own, sign in zip(_column(list(map(figure, gauges)), True), _column(signs), strict=True)]
+    name_width = min(max(width_of(name) for name, _ in named), max(width // 3, 14))
+    for least, fields in _WORDINGS:
+        columns = [figures, *(_column([field(gauge, at) for gauge in gauges]) for field in fields)]
+        gap = "  " if least == _GOOD_METER else " "
+        tails = [joined(parts, gap) for parts in zip(*columns, strict=True)]
+        if (room := width - name_width - width_of(tails[0]) - 2 * len(gap)) >= least:
+            break
+    return [
+        joined((fitted(name, name_width), meter(gauge, max(room, 1)), tail), gap)
+        for (name, gauge), tail in zip(named, tails, strict=True)
+    ]
+
+
+def _column(cells: list[Line], right: bool = False) -> list[Line]:
+    width = max(map(width_of, cells))
+    return [fitted(cell, width, right) if width else [] for cell in cells]
+
+
+def _lead(gauge: Gauge) -> int | None:
+    pace = gauge.window.pace
+    return None if pace is None or not gauge.is_sure or gauge.is_full else gauge.window.percent - pace
+
+
+def _pace(gauge: Gauge, at: Moment) -> Line:
+    if (lead := _lead(gauge)) is None:
+        return []
+    return [Span(f"{lead:2} ahead", "warn") if lead > 0 else Span(f"{-lead:2} behind" if lead else "on pace", "muted")]
+
+
+def _short_pace(gauge: Gauge, at: Moment) -> Line:
+    if (lead := _lead(gauge)) is None:
+        return []
+    return [Span(f"▲{lead}", "warn") if lead > 0 else Span(f"▼{-lead}" if lead else "=", "muted")]
+
+
+def _reset(word: Callable[[int, Moment], Line], ended: str, unknown: str) -> _Field:
+    def field(gauge: Gauge, at: Moment) -> Line:
+        if gauge.expired or gauge.window.resets_at is None:
+            return [Span(ended if gauge.expired else unknown, "muted")]
+        return word(gauge.window.resets_at, at)
+
+    return field
+
+
+def _in_full(end: int, at: Moment) -> Line:
+    return [
+        Span("resets in ", "muted"),
+        Span(short_span(end - at.now)),
+        Span(f", {when(end, at.now, at.zone)}", "muted"),
+    ]
+
+
+def _countdown(end: int, at: Moment) -> Line:
+    return [
+        Span("↻ ", "muted"),
+        Span(short_span(end - at.now).replace(" min", "m").replace(" h", "h").replace(" d", "d")),
+    ]
+
+
+def _countdown_and_time(end: int, at: Moment) -> Line:
+    return [*_countdown(end, at), Span(f" · {moment(end, at.now, at.zone)}", "muted")]
+
+
+_WORDINGS: tuple[tuple[int, tuple[_Field, ...]], ...] = (
+    (_GOOD_METER, (_pace, _reset(_in_full, "has reset", "reset time unknown"))),
+    (_GOOD_METER, (_pace, _reset(_countdown_and_time, "has reset", "↻ unknown"))),
+    (_LEAST_METER + 4, (_short_pace, _reset(_countdown_and_time, "has reset", "↻ unknown"))),
+    (_LEAST_METER + 4, (_short_pace, _reset(_countdown, "ended", "↻ ?"))),
+    (_LEAST_METER - 1, (_reset(_countdown, "ended", "↻ ?"),)),
+    (0, ()),
+)
+
+
+def account_chip(choices: Choices) -> Line:
+    """Says that a page without the period bar is narrowed, and widens it on a click."""
+    accounts = choices.narrowing.accounts
+    return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "screen.widen('accounts')")] if accounts else []
