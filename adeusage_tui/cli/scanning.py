@@ -17,11 +17,17 @@ def overrides_of(arguments: Namespace) -> Overrides:
     return Overrides(arguments.time_zone, arguments.currency, arguments.offline)
 
 
+def exit_on_signals() -> None:
+    """By way of the `finally` blocks, so that workers are ended and the cursor shown."""
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGTERM,) if sys.platform == "win32" else (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 @contextmanager
 def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Workspace]:
     """Afterwards says on standard error what may be missing from the result."""
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that workers are ended and the cursor shown
+    exit_on_signals()
     with closing(Workspace(Places.of_user(), overrides_of(arguments))) as workspace:
         with _progress_bar() as progress:
             workspace.catch_up(progress)

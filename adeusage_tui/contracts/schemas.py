@@ -9,7 +9,13 @@ from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.contracts.tasks import Call, Task
 
-_OUTPUTS = {"summary": Summary, "limits": LimitsSnapshot, "tasks": list[Task], "calls": list[Call], "doctor": Doctor}
+_OUTPUTS: dict[str, Any] = {
+    "summary": Summary,
+    "limits": LimitsSnapshot,
+    "tasks": list[Task],
+    "calls": list[Call],
+    "doctor": Doctor,
+}
 
 
 def schema_of(command: str) -> dict[str, Any]:

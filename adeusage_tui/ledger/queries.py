@@ -63,7 +63,9 @@ def call_span(db: Connection) -> tuple[int, int] | None:
     return None if first is None else (first, last)
 
 
-def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]) -> list[Sequence[int]]:
+def sum_by_quarter(
+    db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]
+) -> list[tuple[int, ...]]:
     """Sums over calls that share a quarter of an hour, an origin, a kind and so a price.
 
     `tiered` has, for each long-context threshold, the kinds to which it applies.

@@ -75,10 +75,10 @@ class Cells:
 
     def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
         """Straight from the ledger, between any two moments."""
-        for row in queries.select_kinds(db, max(self._kinds, default=0)):
-            self._kinds[row[0]] = row[1:]
-            for threshold in self._prices.thresholds_for(row[1]):
-                self._tiered.setdefault(threshold, []).append(row[0])
+        for new in queries.select_kinds(db, max(self._kinds, default=0)):
+            self._kinds[new[0]] = new[1:]
+            for threshold in self._prices.thresholds_for(new[1]):
+                self._tiered.setdefault(threshold, []).append(new[0])
         rows = queries.sum_by_quarter(db, start, end, self._tiered)
         origins = self._origins.by_id(db, {row[1] for row in rows})
         cells = []

@@ -20,7 +20,6 @@ class JobSizes(NamedTuple):
 
     median: float
     large: float  # nine in ten cost less
-    count: int
 
 
 def job_sizes(view: LedgerView, provider: str | None, window: Window) -> JobSizes | None:
@@ -35,6 +34,6 @@ def job_sizes(view: LedgerView, provider: str | None, window: Window) -> JobSize
         costs = [tally.cost for tally in tallies if tally.cost and not tally.unpriced]
         if len(costs) < MIN_TASKS:
             return None
-        return JobSizes(median(costs), quantiles(costs, n=10, method="inclusive")[-1], len(costs))
+        return JobSizes(median(costs), quantiles(costs, n=10, method="inclusive")[-1])
 
     return settled(view, f"jobs of {provider}/{window.scope}", end, measure)

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from adeusage_tui.core.money import Currency
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.queries import call_span
 from adeusage_tui.reports.health import warnings_of
 from adeusage_tui.reports.period_choice import PeriodChoice
 from adeusage_tui.reports.periods import Period
+from adeusage_tui.reports.tightest import Tightest, tightest_windows
 from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.scan.scanner import ScanStatus
 
@@ -18,10 +20,21 @@ class Vitals(NamedTuple):
     warnings: list[str]
     period: Period
     accounts: dict[str, Account]
+    tightest: list[Tightest]
+    currency: Currency
 
 
 def vitals_of(view: LedgerView, choice: PeriodChoice) -> Vitals:
-    return Vitals(view.now, view.scan, call_span(view.db), warnings_of(view), choice.resolve(view), view.accounts())
+    return Vitals(
+        view.now,
+        view.scan,
+        call_span(view.db),
+        warnings_of(view),
+        choice.resolve(view),
+        view.accounts(),
+        tightest_windows(view),
+        view.currency,
+    )
 
 
 def account_labels(view: LedgerView) -> dict[str, str]:

@@ -4,31 +4,39 @@ import asyncio
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import App
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 
 from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.core.text import printable
 from adeusage_tui.reports.narrowing import Narrowing
 from adeusage_tui.reports.period_choice import PeriodChoice
 from adeusage_tui.ui import themes
-from adeusage_tui.ui.choices import PAGES, Choices, opening_choices
+from adeusage_tui.ui.choices import PAGES, PERIOD_NAMES, Choices, opening_choices
 from adeusage_tui.ui.frame import Frame
 from adeusage_tui.ui.inks import Inks
+from adeusage_tui.ui.keys import actions_on
+from adeusage_tui.ui.news import News
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.remembered import Remembered
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from adeusage_tui.reports.due_alerts import Alert
+
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the sheets inside the package, and a checkout beside it.
 _STYLES = _PACKAGE / "styles" if (_PACKAGE / "styles").is_dir() else _PACKAGE.parent / "styles"
 _TICK_S = 10
+_ALERT_S = 30
 
 
 def page_class(name: str) -> type[Page[Any]]:
@@ -52,9 +60,13 @@ class Dashboard(App[None]):
         page: str | None = None,
         period: str | None = None,
         read_again: Callable[[], None] = lambda: None,
+        mode: str = "live",
+        news: News | None = None,
     ) -> None:
         super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
         self.workspace = workspace
+        self.mode = mode  # the header's word for a dashboard that is keeping up
+        self._news = news or News()
         self.remembered = Remembered(workspace.places.data_dir)
         self.page_name, self.choices = opening_choices(self.remembered, page, period)
         self.save_folder = Path()
@@ -79,9 +91,42 @@ class Dashboard(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._repaint())
         self.set_interval(_TICK_S, self._tick)
+        self._news.listen(partial(asyncio.get_running_loop().call_soon_threadsafe, self.call_next, self._take_news))
 
     def on_unmount(self) -> None:
+        self._news.listen(None)
         self.remembered.save()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
+        """The palette offers whatever a key can do here, and what only the mouse has a short way to."""
+        for keys, binding, node in actions_on(screen):
+            if binding.action != "command_palette":
+                run = partial(self.run_action, binding.action, node)
+                yield SystemCommand(binding.tooltip or binding.description, keys, run)
+        if screen is self.frame and self.page.has_period:
+            for name, label in PERIOD_NAMES.items():
+                yield SystemCommand(f"Period: {label}", "", partial(self.frame.action_period, name))
+
+    def _take_news(self) -> None:
+        changed, alerts = self._news.take()
+        if changed:
+            self.notice_change()
+        for alert in alerts:
+            self._give(alert)
+
+    def _give(self, alert: "Alert") -> None:
+        from adeusage_tui.ui.notification import for_this_terminal, notification, send_around_tmux
+
+        message, env = (self.choices.masked and alert.discreet) or alert.message, self.workspace.places.env
+        self.notify(
+            printable(message), title=printable(alert.title), severity=alert.severity, timeout=_ALERT_S, markup=False
+        )
+        if self.workspace.config.alerts.bell:
+            self.bell()
+        if self._driver and not self.is_headless:
+            sequence = notification(f"{alert.title}: {message}")
+            self._driver.write(for_this_terminal(sequence, env))
+            self.run_worker(partial(send_around_tmux, sequence, env), thread=True)
 
     def notice_change(self) -> None:
         """The ledger, the config, the prices or the scan's progress are not what they were."""
@@ -113,13 +158,13 @@ class Dashboard(App[None]):
     ) -> None:
         """What the page in view is narrowed to still holds, unless it is named here."""
         named: dict[str, Any] = {"project": project, "model": model, "accounts": (account,) if account else None}
-        narrowing = self.choices.narrowing if self.page.HAS_PERIOD else Narrowing()
+        narrowing = self.choices.narrowing if self.page.has_period else Narrowing()
         narrowing = narrowing._replace(**{field: value for field, value in named.items() if value is not None})
         self.drill("tasks", period=period or self.choices.period, narrowing=narrowing, between=between, task=task)
 
     @property
     def can_go_back(self) -> bool:
-        return bool(self._trail) or (self.page.HAS_PERIOD and self.choices.narrowing != Narrowing())
+        return bool(self._trail) or (self.page.has_period and self.choices.narrowing != Narrowing())
 
     def go_back(self) -> None:
         page, choices = self._trail.pop() if self._trail else (self.page_name, Choices(self.choices.period))
@@ -131,8 +176,8 @@ class Dashboard(App[None]):
         aliases = self._aliases.setdefault(kind, {})
         return aliases.setdefault(name, f"{kind} {len(aliases) + 1}")
 
-    def tell(self, text: str, severity: SeverityLevel = "information", title: str = "") -> None:
-        self.notify(printable(text), title=printable(title), severity=severity, markup=False)
+    def tell(self, text: str, severity: SeverityLevel = "information") -> None:
+        self.notify(printable(text), severity=severity, markup=False)
 
     def copy(self, text: str, what: str) -> None:
         self.copy_to_clipboard(text)
@@ -156,7 +201,7 @@ class Dashboard(App[None]):
             if self.faults[part] != before:
                 log_error(self.workspace.places.log_file, f"showing {part}", error)
         if self.faults.get(part) != before:
-            self.call_later(self.frame.masthead.redraw)
+            self.call_later(self.frame.redraw_header)
 
     def _go(self, page_name: str, choices: Choices) -> None:
         self.choices = choices
@@ -169,7 +214,7 @@ class Dashboard(App[None]):
             self.page.last_focused, self.page.display = self.frame.focused, False
             self.frame.set_focus(None)
             self.page_name, self.page, page.display = page_name, page, True
-            self.frame.period_bar.display = page.HAS_PERIOD
+            self.frame.period_bar.display = page.has_period
             self.frame.masthead.redraw()
             if page_name not in self._pages:
                 self._pages[page_name] = page
@@ -229,8 +274,10 @@ class Dashboard(App[None]):
         self._repaint()
 
     def action_sources(self) -> None:
+        from adeusage_tui.ui.sources import SourcesScreen
+
         with self.guarded("the sources"):
-            self.push_screen(import_module("adeusage_tui.ui.sources").SourcesScreen())
+            self.push_screen(SourcesScreen())
 
     def action_help(self) -> None:
         from adeusage_tui.ui.help import HelpScreen

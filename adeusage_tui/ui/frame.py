@@ -14,7 +14,7 @@ from adeusage_tui.ui.choices import PERIOD_NAMES
 from adeusage_tui.ui.inquiry import Inquiry, Question
 from adeusage_tui.ui.page import dashboard_of
 from adeusage_tui.ui.widgets.key_bar import KeyBar
-from adeusage_tui.ui.widgets.masthead import Masthead
+from adeusage_tui.ui.widgets.masthead import Masthead, WarningLine
 from adeusage_tui.ui.widgets.period_bar import PeriodBar
 
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
@@ -59,6 +59,7 @@ class Frame(Screen[None]):
         )
         super().__init__(id="_default", classes=" ".join(classes))
         self.masthead = Masthead()
+        self.warning_line = WarningLine()
         self.period_bar = PeriodBar()
         self.key_bar = KeyBar()
         self.vitals: Vitals | None = None
@@ -71,8 +72,13 @@ class Frame(Screen[None]):
         return problems + (self.vitals.warnings if self.vitals else [])
 
     def compose(self) -> ComposeResult:
-        self.period_bar.display = self.dashboard.page.HAS_PERIOD
-        yield from (self.dashboard.inks, self.masthead, self.period_bar, self.dashboard.page, self.key_bar)
+        self.period_bar.display = self.dashboard.page.has_period
+        yield from (self.dashboard.inks, self.masthead, self.warning_line, self.period_bar)
+        yield from (self.dashboard.page, self.key_bar)
+
+    def redraw_header(self) -> None:
+        self.masthead.redraw()
+        self.warning_line.set_class(bool(self.warnings), "-wanted").redraw()
 
     def _question(self) -> Question[Vitals]:
         choice = self.dashboard.choices.period
@@ -80,7 +86,7 @@ class Frame(Screen[None]):
 
     def _show(self, vitals: Vitals) -> None:
         before, self.vitals = self.vitals, vitals
-        self.masthead.redraw()
+        self.redraw_header()
         self.period_bar.redraw()
         if before is None or before.period != vitals.period:
             self.key_bar.redraw()
@@ -99,7 +105,7 @@ class Frame(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return self.dashboard.can_go_back
-        if action in _PERIOD_ACTIONS and not self.dashboard.page.HAS_PERIOD:
+        if action in _PERIOD_ACTIONS and not self.dashboard.page.has_period:
             return False
         return action != "step" or self.can_step(1 if parameters == (1,) else -1)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle
 from typing import ClassVar
 from zlib import crc32
 
@@ -45,6 +46,12 @@ class Inks(Widget):
                 self._of_models[model] = self._least_used([ink for ink in SERIES if ink not in inks] or SERIES)
             inks.append(self._of_models[model])
         return inks
+
+    def for_providers(self, providers: Sequence[str]) -> list[str]:
+        """Each CLI's own ink, and for a call log one that is still free."""
+        inks = {name: self.of_provider(name) for name in providers if name in _PROVIDERS}
+        free = cycle([ink for ink in reversed(SERIES) if ink not in inks.values()] or SERIES)
+        return [inks.get(name) or next(free) for name in providers]
 
     def _least_used(self, inks: Sequence[str]) -> str:
         return min(inks, key=Counter(self._of_models.values()).__getitem__)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -61,6 +62,11 @@ def joined(lines: Iterable[Line], gap: str = "  ", ink: str = "") -> Line:
     return [span for line in lines if line for span in (Span(gap, ink), *line)][1:]
 
 
+def merged(cells: Iterable[Span]) -> Line:
+    """Runs of cells of one ink as one span each, which is quicker to paint."""
+    return [Span("".join(cell.text for cell in run), ink) for ink, run in groupby(cells, lambda cell: cell.ink)]
+
+
 def beside(*blocks: tuple[list[Line], int], gap: int = 2) -> list[Line]:
     """Blocks of lines side by side, each with its width."""
     return [
@@ -91,6 +97,11 @@ def shortened(name: str, width: int, among: Iterable[str] = ()) -> str:
 
 def _shared_length(one: str, other: str) -> int:
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def progress_bar(share: float, width: int) -> Line:
+    done = round(share * width)
+    return [Span("━" * done, "accent"), Span("─" * (width - done), "faint")]
 
 
 def share_bar(share: float, width: int) -> str:

@@ -21,7 +21,7 @@ def dashboard_of(node: DOMNode) -> "Dashboard":
 class Page(Widget, Generic[Answer]):
     """While visible, it asks its question after every change and every `TICK_S` seconds without one."""
 
-    HAS_PERIOD: ClassVar[bool] = False
+    has_period = False
     GLOSSARY: ClassVar[dict[str, str]] = {}
     TICK_S: float = 30
 

@@ -1,5 +1,6 @@
 """The page, period, sorts and theme, kept from one run to the next."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,9 @@ class Remembered:
 
     def get(self, key: str, default: str = "") -> str:
         return self._values.get(key, default)
+
+    def one_of(self, key: str, options: Sequence[str]) -> str:
+        return self._values[key] if self._values.get(key) in options else options[0]
 
     def set(self, key: str, value: str) -> None:
         self._values[key] = value

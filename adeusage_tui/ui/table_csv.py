@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def csv_of(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> str:
+    columns = [column for column in columns if column.kind != "bar"]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(column.key for column in columns)

@@ -14,7 +14,7 @@ _WIDEST_STEP = 12
 
 class Spacing(NamedTuple):
     merged: int  # values to a bar
-    count: int  # of bars
+    bars: int
     step: float  # columns from one bar to the next
     thickness: int
 

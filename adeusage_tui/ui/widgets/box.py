@@ -1,8 +1,5 @@
 """Panels within one canvas, where a widget each would be slow to mount."""
 
-from collections.abc import Iterable
-from itertools import groupby
-
 from adeusage_tui.ui.lines import Line, Span, fitted, width_of
 
 BOX_MARGIN = 4  # the border and padding on both sides
@@ -32,11 +29,6 @@ def flowed(parts: list[Line], width: int) -> list[Line]:
         else:
             lines.append(part)
     return lines
-
-
-def merged(cells: Iterable[Span]) -> Line:
-    """Runs of equal cells as one span each, which is quicker to paint."""
-    return [cell._replace(text=cell.text * len(list(run))) for cell, run in groupby(cells)]
 
 
 def acting(line: Line, action: str) -> Line:

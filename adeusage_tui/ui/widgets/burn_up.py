@@ -9,9 +9,8 @@ from adeusage_tui.reports.gauges import Gauge
 from adeusage_tui.reports.periods import Period, day_of, local_time
 from adeusage_tui.reports.planning import Moment
 from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.ui.lines import Line, Span, merged
 from adeusage_tui.ui.widgets.bars import stacked_cells
-from adeusage_tui.ui.widgets.box import merged
 
 _AXIS_WIDTH = 6
 _AREA_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}

@@ -19,6 +19,7 @@ _TEXTURES = {ink: str.maketrans("█■", texture * 2) for ink, texture in zip((
 
 class Canvas(Widget):
     ALLOW_SELECT = False
+    enter_label = "Open"  # in the footer; empty where Enter does nothing
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.ui.lines import Line, Span, beside, centered, fitted, joined, text_width, width_of
+from adeusage_tui.ui.lines import Line, Span, beside, centered, fitted, joined, merged, text_width, width_of
 from adeusage_tui.ui.widgets.bars import Spacing, scale_of, stacked_cells
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -68,7 +67,6 @@ class BarChart(Canvas, can_focus=True):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.plot: Plot | None = None
-        self.enter_label = "Open"  # empty where Enter does nothing
         self._index: int | None = None
         self._spacing = Spacing(1, 0, 1, 1)
         self._left = 0
@@ -139,20 +137,20 @@ class BarChart(Canvas, can_focus=True):
             text, ink, _ = column[row] if row < len(column) else Span(" ")
             if bar == here and self.has_focus and "on:" not in ink and not self.app.no_color:
                 ink += " on:track"
-            cells.append((text * spacing.thickness, ink))
+            cells.append(Span(text * spacing.thickness, ink))
             if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - spacing.thickness:
-                cells.append((" " * gap, "" if " " in ink else ink))
-        return _runs(cells)
+                cells.append(Span(" " * gap, "" if " " in ink else ink))
+        return merged(cells)
 
     def _draw_baseline(self, plot: Plot, here: int) -> Line:
         spacing = self._spacing
-        cells = [("─", "faint")] * spacing.column_of(spacing.count)
+        cells = [Span("─", "faint")] * spacing.column_of(spacing.bars)
         first = spacing.column_of(here)
-        cells[first : first + spacing.thickness] = [("━", "accent")] * spacing.thickness
-        cells[first + spacing.thickness // 2] = ("▲", "accent") if spacing.thickness % 2 else ("━", "accent")
+        cells[first : first + spacing.thickness] = [Span("━", "accent")] * spacing.thickness
+        cells[first + spacing.thickness // 2] = Span("▲" if spacing.thickness % 2 else "━", "accent")
         for index, mark in plot.marks.items():
-            cells[spacing.column_of(index // spacing.merged) + spacing.thickness // 2] = (mark, "warn")
-        return _runs(cells)
+            cells[spacing.column_of(index // spacing.merged) + spacing.thickness // 2] = Span(mark, "warn")
+        return merged(cells)
 
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
@@ -162,7 +160,7 @@ class BarChart(Canvas, can_focus=True):
         natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]
         every = next((size for size in (1, *natural) if least <= size < 4 * least + 1), int(least) + 1)
         text = ""
-        for bar in range(0, spacing.count, every):
+        for bar in range(0, spacing.bars, every):
             label, column = plot.label(bar * spacing.merged), spacing.column_of(bar)
             if column + text_width(label) <= width - len(note) and (not text or column > text_width(text)):
                 text += " " * (column - text_width(text)) + label
@@ -180,7 +178,7 @@ class BarChart(Canvas, can_focus=True):
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
-        if 0 <= (bar := int((offset.x - self._left) // self._spacing.step)) < self._spacing.count:
+        if 0 <= (bar := int((offset.x - self._left) // self._spacing.step)) < self._spacing.bars:
             index = bar * self._spacing.merged
             again = index in self.cursor and (self._index is not None or event.chain > 1)
             self.move_to(index)
@@ -206,16 +204,11 @@ class BarChart(Canvas, can_focus=True):
             self.post_message(self.Chosen(self, self.cursor))
 
 
-def _stacks(plot: Plot, merged: int) -> list[tuple[float, ...]]:
+def _stacks(plot: Plot, size: int) -> list[tuple[float, ...]]:
     columns = [series.values for series in plot.series]
-    if merged > 1:
-        columns = [[plot.merge(values[at : at + merged]) for at in range(0, len(values), merged)] for values in columns]
+    if size > 1:
+        columns = [[plot.merge(values[at : at + size]) for at in range(0, len(values), size)] for values in columns]
     return list(zip(*columns, strict=True))
-
-
-def _runs(cells: list[tuple[str, str]]) -> Line:
-    """Fewer spans are quicker to paint."""
-    return [Span("".join(text for text, _ in run), ink) for ink, run in groupby(cells, lambda cell: cell[1])]
 
 
 def _spaced(line: Line, width: int) -> Line:

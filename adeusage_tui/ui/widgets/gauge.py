@@ -9,8 +9,7 @@ from adeusage_tui.reports.planning import Card, Moment
 from adeusage_tui.reports.verdict import Tone, moment, when
 from adeusage_tui.ui.choices import Choices
 from adeusage_tui.ui.inks import Inks
-from adeusage_tui.ui.lines import Line, Span, fitted, joined, shortened, width_of
-from adeusage_tui.ui.widgets.box import merged
+from adeusage_tui.ui.lines import Line, Span, fitted, joined, merged, shortened, width_of
 
 PACE_MARK, WORK_MARK = "┃", "◆"
 TONES: dict[Tone, Span] = {

@@ -5,20 +5,31 @@ from adeusage_tui.core.figures import counted, short_span
 from adeusage_tui.reports.tightest import Tightest
 from adeusage_tui.reports.vitals import Vitals
 from adeusage_tui.ui.choices import PAGES
-from adeusage_tui.ui.lines import Line, Span, joined, progress_bar, shortened, spread, width_of
+from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _LEVEL_INKS = {"ok": "good", "amber": "warn bold", "red": "bad bold", None: "muted"}
 _SOURCES = "app.sources"
 # How tersely to word the tabs, the limits and the state, from the widest terminal to the narrowest.
-_WORDINGS = ((0, 0, 0), (1, 0, 0), (1, 0, 1), (2, 0, 0), (2, 0, 1), (2, 1, 1), (2, 1, 2), (3, 1, 2), (3, 2, 2), (4, 2, 2))
+_WORDINGS = (
+    (0, 0, 0),
+    (1, 0, 0),
+    (1, 0, 1),
+    (2, 0, 0),
+    (2, 0, 1),
+    (2, 1, 1),
+    (2, 1, 2),
+    (3, 1, 2),
+    (3, 2, 2),
+    (4, 2, 2),
+)
 
 
 class Masthead(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         vitals = self.dashboard.frame.vitals
         if not vitals:
-            return [next((tabs for terse in range(5) if width_of(tabs := self._tabs(terse)) <= width), [])]
+            return [first_fitting(width, *map(self._tabs, range(5)))]
         for tabs, limits, state in _WORDINGS:
             left = self._tabs(tabs)
             right = joined([_limits(vitals.tightest, limits), self._state(vitals, state)], "  " if state else "   ")

@@ -65,7 +65,6 @@ class Table(Canvas, Generic[Row], can_focus=True):
         super().__init__(id=id, classes=classes)
         self.columns = columns
         self.empty = empty
-        self.enter_label = "Open"  # empty where Enter does nothing
         self.listing = Listing(key, children)
         self.sort = self.dashboard.remembered.get(f"sort.{id}", sort)  # a column's key, after `-` if descending
         self.search = ""

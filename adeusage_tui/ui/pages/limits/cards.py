@@ -99,7 +99,7 @@ class Cards(Canvas, can_focus=True):
         return boxed(body, width, title, age, "accent" if lit else "faint")
 
     def _body(self, plan: Plan, card: Card, form: Form, width: int) -> list[Line]:
-        named = [(self._name(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
+        named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
         lines: list[Line] = []
         for row, line in zip(card.rows, gauge_lines(named, width, plan.moment), strict=True):
             own = [line, verdict_line(row, plan.moment, width, 2)] if form.verdicts else [line]
@@ -110,7 +110,7 @@ class Cards(Canvas, can_focus=True):
     def _bare(self, plan: Plan, form: Form, width: int) -> list[Line]:
         inks = self.dashboard.inks
         rows = [(c, row) for c in plan.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
-        named = [(self._name(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
+        named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
         lines: list[Line] = []
         for (_, row), line in zip(rows, gauge_lines(named, width - 1, plan.moment), strict=True):
             lines.append(acting(line, self._action(row.gauge.key)))
@@ -123,7 +123,7 @@ class Cards(Canvas, can_focus=True):
                 lines.append(spread([*line, Span(f"  {remedy}" * fits, "muted")], [], width))
         return lines
 
-    def _name(self, key: str, name: Line, gap: str = " ") -> Line:
+    def _pointed(self, key: str, name: Line, gap: str = " ") -> Line:
         if key != self.cursor:
             return [Span(f" {gap}"), *name]
         return [Span(f"▸{gap}", "key"), *(span._replace(ink=f"{span.ink or 'accent'} bold") for span in name)]

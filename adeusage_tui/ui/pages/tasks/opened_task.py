@@ -58,7 +58,7 @@ class OpenedTask(Panels):
         yield Horizontal(*self._shares, classes="shares")
 
     def on_mount(self) -> None:
-        self.arrange()
+        self.place_panels()
 
     @property
     def selected(self) -> TaskNode | None:
@@ -91,7 +91,7 @@ class OpenedTask(Panels):
         self.roles.show_shares(spending.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
         self.prompts.show_shares(spending.by_prompt, words, lambda number: [Span(prompt_name(number))])
         self.kinds.show_shares(spending.by_kind, words, lambda kind: [Span(kind)])
-        self.arrange()
+        self.place_panels()
         self.head.redraw()
 
     def _forget_places(self) -> None:

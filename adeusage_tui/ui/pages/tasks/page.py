@@ -26,7 +26,7 @@ Answer = tuple[TaskBoard | TaskDetail, Wording]
 
 
 class TasksPage(Page[Answer]):
-    HAS_PERIOD = True
+    has_period = True
     GLOSSARY: ClassVar[dict[str, str]] = {
         "Task": "A session's main thread, or a sub-agent beneath the task that started it. The period chooses which "
         "tasks are listed, and their figures cover their whole lives.",
@@ -78,7 +78,7 @@ class TasksPage(Page[Answer]):
 
             self.opened = OpenedTask(self.ask_again)
             self.mount(self.opened)
-        self.HAS_PERIOD = self.listed.display = is_list
+        self.has_period = self.listed.display = self.dashboard.frame.period_bar.display = is_list
         if self.opened:
             self.opened.display = not is_list
         if isinstance(found, TaskBoard):

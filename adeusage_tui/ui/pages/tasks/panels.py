@@ -50,9 +50,9 @@ class Panels(Widget):
         return self.views(self.dashboard.frame.classes)
 
     def on_resize(self) -> None:
-        self.arrange()
+        self.place_panels()
 
-    def arrange(self) -> None:
+    def place_panels(self) -> None:
         if not self.is_attached or not self.children:
             return
         views = self._views
@@ -72,7 +72,7 @@ class Panels(Widget):
     def action_view(self, name: str = "") -> None:
         names = list(self._views)
         self.view = name or names[(names.index(self.view) + 1) % len(names)]
-        self.arrange()
+        self.place_panels()
         for sketch in self.query(Sketch):
             sketch.redraw()
 

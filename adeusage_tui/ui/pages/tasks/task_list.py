@@ -46,7 +46,7 @@ class TaskList(Panels):
     def on_mount(self) -> None:
         self.running.set_title("Running now")
         self.card.set_title("Selected")
-        self.arrange()
+        self.place_panels()
 
     @property
     def selected(self) -> TaskNode | None:
@@ -55,7 +55,12 @@ class TaskList(Panels):
     def views(self, sizes: Collection[str]) -> Views:
         running = [self.running] * bool(self._running_count)
         if "-short" in sizes:
-            alone = {"Tasks": [self.trees], "Running": running, "Roles": [self.roles], "Branches": [self.branches]}
+            alone: Views = {
+                "Tasks": [self.trees],
+                "Running": running,
+                "Roles": [self.roles],
+                "Branches": [self.branches],
+            }
             return {name: panels for name, panels in alone.items() if panels}
         below = [self.roles, self.branches, *([self.card] if "-wide" in sizes or "-huge" in sizes else [])]
         has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].roots)
@@ -83,7 +88,7 @@ class TaskList(Panels):
         self.roles.show_shares(board.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
         self.branches.show_shares(board.by_branch, words, branch)
         self._figures = _figures(board, words, len(running))
-        self.arrange()
+        self.place_panels()
         self.headline.redraw()
         self.card.redraw()
 

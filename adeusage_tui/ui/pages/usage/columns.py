@@ -95,5 +95,5 @@ def _figures(usage: Usage, measure: str, ink_of: Callable[[Use], str], full_bar:
         money("per_session", "Per sess.", 24, lambda use: len(use.sessions)),
         money("cost", "Cost", 100, lambda _: 1),
         Column("share", "Share", share, rate(share), priority=55),
-        Column("bar", "", bar, ink_of, "bar", 70, exported=False),
+        Column("bar", "", bar, ink_of, "bar", 70),
     ]

@@ -25,7 +25,11 @@ class _Figure(NamedTuple):
 
     def tile(self, wording: int) -> list[Line]:
         note = self.notes[min(wording, len(self.notes) - 1)]
-        return [[Span(self.name, "muted")], joined([[Span(self.text, "bold")], self.change], " "), [Span(note, "muted")]]
+        return [
+            [Span(self.name, "muted")],
+            joined([[Span(self.text, "bold")], self.change], " "),
+            [Span(note, "muted")],
+        ]
 
 
 class Headline(Canvas):
@@ -49,7 +53,11 @@ class Headline(Canvas):
         kinds = [[Span(note, "muted")] for note in others[0].notes]
         rest = _in_a_row([], others[fitting:], True)
         if height > 2:
-            return [first, first_fitting(width, rest, _in_a_row([], others[fitting:], False)), first_fitting(width, *kinds)]
+            return [
+                first,
+                first_fitting(width, rest, _in_a_row([], others[fitting:], False)),
+                first_fitting(width, *kinds),
+            ]
         return [first, first_fitting(width, *(joined([rest, kind], " " * _GAP) for kind in kinds[:2]), *kinds)]
 
 

@@ -10,7 +10,7 @@ from adeusage_tui.reports.patterns import WEEKS, Patterns
 from adeusage_tui.reports.tally import Tally, add_up
 from adeusage_tui.ui.dates import day_range, short_day
 from adeusage_tui.ui.inks import HEAT
-from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, merged, spread, width_of
+from adeusage_tui.ui.lines import Line, Span, first_fitting, merged, spread, width_of
 from adeusage_tui.ui.pages.usage.wording import figure_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 

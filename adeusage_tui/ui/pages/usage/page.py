@@ -7,7 +7,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from adeusage_tui.core.figures import short_span
+from adeusage_tui.core.clock import DAY_MS
+from adeusage_tui.core.figures import counted
 from adeusage_tui.reports.narrowing import Narrowing
 from adeusage_tui.reports.patterns import Patterns, patterns_of
 from adeusage_tui.reports.period_choice import PeriodChoice
@@ -30,7 +31,7 @@ from adeusage_tui.ui.widgets.table import Table
 
 
 class UsagePage(Page[Usage]):
-    HAS_PERIOD = True
+    has_period = True
     GLOSSARY = GLOSSARY
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
@@ -55,7 +56,14 @@ class UsagePage(Page[Usage]):
         self._chart = BarChart(id="chart", classes="panel")
         self._calendar, self._rhythm = Calendar(id="calendar", classes="panel"), Rhythm(id="rhythm", classes="panel")
         self._tables = {name: _table(name) for name in ("models", "buckets", "projects")}
-        self._panels = [self._headline, self._chart, *self._tables.values(), self._calendar, self._rhythm, self._welcome]
+        self._panels = [
+            self._headline,
+            self._chart,
+            *self._tables.values(),
+            self._calendar,
+            self._rhythm,
+            self._welcome,
+        ]
         self._patterns = Inquiry(self.dashboard, "the heat maps", self._patterns_question, self._show_patterns)
 
     def compose(self) -> ComposeResult:
@@ -99,7 +107,11 @@ class UsagePage(Page[Usage]):
         self.update_classes({f"-{name}": name == layout for name in LAYOUTS} | {"-empty": "welcome" in shown})
         for panel in self._panels:
             panel.display = panel.id in shown
-        if self.is_mounted and self.dashboard.page is self and not (self.screen.focused and self.screen.focused.display):
+        if (
+            self.is_mounted
+            and self.dashboard.page is self
+            and not (self.screen.focused and self.screen.focused.display)
+        ):
             self.screen.set_focus(next((panel for panel in self._panels if panel.display and panel.can_focus), None))
         return True
 
@@ -268,8 +280,8 @@ def _after(current: str, options: Sequence[str]) -> str:
 
 
 def _price_note(usage: Usage) -> str:
-    currency, note = usage.currency, f"API list prices, {short_span(usage.now - usage.prices_at).split(' h ')[0]}"
-    note = f"API list prices, {_age(usage.now - usage.prices_at)}"
+    currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
+    note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
     if currency.code == "USD":
         return note
     return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
