@@ -36,7 +36,7 @@ class History:
         chance, weekend = self._chance, day.weekday() > 4
         if 140 < age < 154 or 290 < age < 297:  # holidays
             return
-        keenness = (0.9 if weekend else 4.2) / (1 + age / 70)
+        keenness = (1.6 if weekend else 10) / (1 + age / 40) / (1 if age else 4)
         for _ in range(round(keenness * chance.uniform(0.45, 1.5))):
             agent = chance.choices(
                 AGENTS, [agent.weight * (8 if weekend and agent is HOME else 1) for agent in AGENTS]

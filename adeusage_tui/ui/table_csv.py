@@ -20,7 +20,7 @@ def csv_of(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> str:
     columns = [column for column in columns if column.kind != "bar"]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(column.key for column in columns)
+    writer.writerow(f"{column.key}_{column.unit.lower()}" if column.unit else column.key for column in columns)
     for row in rows:
         values = ((column.export or column.value)(row) for column in columns)
         writer.writerow(spreadsheet_text(value) if isinstance(value, str) else value for value in values)

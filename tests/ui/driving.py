@@ -43,10 +43,3 @@ async def click_on(pilot, text):
 
 def screen_text(pilot):
     return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
-
-
-def save_png(pilot, path):
-    from scripts.screenshots import png_of
-
-    with open(path, "wb") as file:
-        file.write(png_of(pilot.app))

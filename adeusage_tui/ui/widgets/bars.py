@@ -24,7 +24,7 @@ class Spacing(NamedTuple):
         least = max(-(-values // max(columns, 1)), 1)
         merged = next((size for size in merges if size >= least > 1), least)
         count = -(-values // merged)
-        step = min(columns // max(count, 1), _WIDEST_STEP)
+        step = min(max(columns // max(count, 1), 1), _WIDEST_STEP)
         return cls(merged, count, step, step - (step > 1) - (step > 6))
 
     def column_of(self, bar: int) -> int:

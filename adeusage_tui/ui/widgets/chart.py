@@ -14,6 +14,7 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ASIDE_WIDTH = 28
 _ASIDE_FROM = 88
+_NARROWEST_ASIDE = 20  # where the bars leave it that room anyway
 
 
 class Series(NamedTuple):
@@ -96,16 +97,17 @@ class BarChart(Canvas, can_focus=True):
             return []
         if not plot.length:
             return [[]] * ((height - 1) // 2) + [centered([Span(plot.empty, "muted")], width)]
-        if plot.describe and width >= _ASIDE_FROM:
-            bars = self._draw_plot(plot, width - _ASIDE_WIDTH - 2, height)
-            aside = _ASIDE_WIDTH + min(width - _ASIDE_WIDTH - 2 - max(map(width_of, bars)), 8)
-            return beside(
-                (bars, width - aside - 2), ([_spaced(line, aside) for line in plot.describe(self.cursor)], aside)
-            )
-        if plot.describe and height > 4:
+        if not plot.describe:
+            return self._draw_plot(plot, width, height)
+        bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * (width >= _ASIDE_FROM), height)
+        if (spare := width - 2 - max(map(width_of, bars))) >= _NARROWEST_ASIDE:
+            aside = min(spare, _ASIDE_WIDTH + 8)
+            described = [_spaced(line, aside) for line in plot.describe(self.cursor)]
+            return beside((bars, width - aside - 2), (described, aside))
+        if height > 4:
             bars = self._draw_plot(plot, width, height - 1)
             return [_in_a_row(plot.describe(self.cursor), width), *bars]
-        return self._draw_plot(plot, width, height)
+        return bars
 
     def _draw_plot(self, plot: Plot, width: int, height: int) -> list[Line]:
         margin, rows = 4, max(height - 1 - (height > 5 or bool(plot.marks)), 1)

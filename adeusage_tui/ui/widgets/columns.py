@@ -26,6 +26,7 @@ class Column(Generic[Row]):
     priority: int = 50  # the lowest goes first
     width: int = 0
     export: Callable[[Row], Any] | None = None
+    unit: str = ""  # ends its heading in a CSV file
 
     def line_of(self, row: Row) -> Line:
         if self.kind == "bar":

@@ -77,7 +77,11 @@ class Masthead(Canvas):
             state = [Span(sign + word * (terse < 2), "bad" if scan.failed else "good", _SOURCES)]
             if vitals.call_span and terse < 2:
                 age = vitals.now - vitals.call_span[1]
-                ago = "now" if age < MINUTE_MS else " ".join(short_span(age).split()[:2]) + " ago" * (not terse)
+                ago = (
+                    "just " * (not terse) + "now"
+                    if age < MINUTE_MS
+                    else " ".join(short_span(age).split()[:2]) + " ago" * (not terse)
+                )
                 state.append(Span(f" · {ago}" if terse else f" · last call {ago}", "muted", _SOURCES))
             parts.append(state)
         return joined(parts, " " if terse else "  ")

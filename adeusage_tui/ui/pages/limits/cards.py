@@ -30,6 +30,7 @@ ROOMIEST_FIRST = (Form(True, True, True), Form(True, True), Form(True), Form())
 
 
 class Cards(Canvas, can_focus=True):
+    enter_label = "Details"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Details", tooltip="Give the whole page to this gauge, or go back"),
         Binding("down,j", "move(1)", "Next gauge", show=False),

@@ -21,10 +21,11 @@ from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.gauge import PACE_MARK, WORK_MARK
 from adeusage_tui.ui.widgets.table import Table
 
+_TABLE_FRAME = 3  # its borders and headings
 _KINDS = ("project", "model", "task")
 
 
-class Panels(Widget):
+class Details(Widget):
     """A grid of those that fit."""
 
 
@@ -52,7 +53,7 @@ class LimitsPage(Page[Plan]):
         self._outlook, self._sizing = Outlook(classes="panel"), Sizing(classes="panel")
         self._tables = {kind: self._table(kind) for kind in _KINDS}
         self._panels: dict[str, Widget] = {"outlook": self._outlook, "sizing": self._sizing, **self._tables}
-        self._grid = Panels(*self._panels.values())
+        self._grid = Details(*self._panels.values())
         self._plan: Plan | None = None
         self._chosen: str | None = None  # until the user chooses, the cursor follows the advice
         self._zoomed = False
@@ -117,6 +118,9 @@ class LimitsPage(Page[Plan]):
         self._banner.display, self._banner.styles.height = banner > 0, banner
         self._banner.set_class(banner > 2, "-airy")
         self._grid.display = bool(sheet)
+        rows = max(map(len, self._plan.close_up.eaters[:3])) + _TABLE_FRAME
+        snug = "outlook" in sheet and not sheet.keys().isdisjoint(_KINDS) and rows < (height - banner - used) * 2 // 5
+        self._grid.styles.grid_rows = f"1fr {max(rows, LEAST_ROW - 1)}" if snug else "3fr 2fr"
         for name, panel in self._panels.items():
             if panel.has_focus and name not in sheet:
                 cards.focus()

@@ -1,5 +1,7 @@
 """What a percent of the chosen gauge is worth, what a job takes of it, and how high earlier windows got."""
 
+import math
+
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import level_of
@@ -10,7 +12,7 @@ from adeusage_tui.reports.planning import CloseUp, Moment, Plan
 from adeusage_tui.reports.verdict import share_text
 from adeusage_tui.reports.worth import Worth
 from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span, first_fitting, fitted, share_bar, spread, wrapped
+from adeusage_tui.ui.lines import Line, Span, first_fitting, fitted, wrapped
 from adeusage_tui.ui.widgets.bars import stacked_cells
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import TONES
@@ -39,7 +41,7 @@ class Sizing(Canvas):
             lines.append(first_fitting(width, [Span(f"▲ {rise}: used elsewhere?", "warn")], [Span(rise, "warn")]))
         if (projects := close_up.eaters.projects) and (share := projects[0].share):
             name = Span(self.dashboard.mask("project", projects[0].name))
-            lines.append(spread(_labelled("Most of it", name), [Span(share_text(share))], width))
+            lines.append(_labelled("Most of it", Span(share_text(share), "bold"), Span(" in ", "muted"), name))
         return lines + _peak_lines(close_up, gauge, at, width, height - len(lines))
 
 
@@ -93,8 +95,8 @@ def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Moment, width: int, height:
         for end, peak in reversed(peaks[-(height - 2) :]):
             time = local_time(end, at.zone)
             name = short_day(time.date()) + (f" {time:%H:%M}" if (gauge.window.duration_ms or 0) < DAY_MS else "")
-            bar = Span(share_bar(peak, width - _LABEL_WIDTH - 5).replace("█", "■"), _PEAK_INKS[level_of(peak)])
-            lines.append(_labelled(name, bar, Span(f"{used_percent(peak)}%".rjust(5))))
+            bar = Span("■" * math.ceil(peak * (width - _LABEL_WIDTH - 5)), _PEAK_INKS[level_of(peak)])
+            lines.append(_labelled(name, bar, Span(f" {used_percent(peak)}%")))
         return [[], heading, *lines]
     rows = max(height - 3, 1)
     shown = [peak for _, peak in peaks[-((width if height >= 3 else width - _LABEL_WIDTH) // _PEAK_STEP) :]]

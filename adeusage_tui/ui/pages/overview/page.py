@@ -33,7 +33,7 @@ class OverviewPage(Page[Overview]):
     def __init__(self) -> None:
         super().__init__()
         self._tiles, self._spots = Tiles(), TightSpots(classes="panel")
-        self._tasks = TaskList(
+        self._tasks = TodaysTasks(
             self._columns(), lambda row: row.task.id, empty="No task today", id="today", classes="panel"
         )
         self._overview: Overview | None = None
@@ -131,7 +131,7 @@ class OverviewPage(Page[Overview]):
         self.dashboard.drill("usage", period=PeriodChoice(period))
 
 
-class TaskList(Table[TaskRow]):
+class TodaysTasks(Table[TaskRow]):
     """On a short screen, the row of headings goes to one more task."""
 
     def draw(self, width: int, height: int) -> list[Line]:

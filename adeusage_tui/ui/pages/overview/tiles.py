@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from textual.renderables.digits import DIGITS, DIGITS3X3
-
 from adeusage_tui.core.figures import counted, short_count, short_span
 from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
 from adeusage_tui.reports.tasks import shown_cost
@@ -13,6 +11,7 @@ from adeusage_tui.ui.widgets.bars import Spacing, stacked_cells
 from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import account_chip
+from adeusage_tui.ui.widgets.large_figure import large_figure
 
 BOXED_WIDTH = 78
 BOXED_HEIGHT = 7
@@ -105,24 +104,13 @@ def _lines(tiles: list[Tile], chip: Line, width: int, height: int) -> list[Line]
 
 
 def _body(tile: Tile, width: int, height: int) -> list[Line]:
-    large = _large(tile.figure)
+    large = large_figure(tile.figure)
     head = (
         large if height + 2 >= _LARGE_FIGURE_HEIGHT and width_of(large[0]) <= width else [[Span(tile.figure, "bold")]]
     )
     head = [*head, first_fitting(width, *([Span(note, "muted")] for note in tile.notes))]
     edges = spread([Span(tile.edges[0], "faint")], [Span(tile.edges[1], "faint")], width)
     return [*head, *_chart(tile.bars, width, height - len(head) - 1), edges]
-
-
-def _large(figure: str) -> list[Line]:
-    """In Textual's three-row digits. Other signs stand on the bottom row."""
-
-    def part(sign: str, row: int) -> str:
-        if sign in "0123456789$£€":
-            return DIGITS3X3[3 * DIGITS.index(sign) + row].ljust(3)
-        return sign if row == 2 else " " * text_width(sign)
-
-    return [[Span("".join(part(sign, row) for sign in figure), "accent bold")] for row in range(3)]
 
 
 def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
@@ -133,6 +121,6 @@ def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
     for at, cost in enumerate(costs):
         cells = stacked_cells([cost], ["accent" if at == present else "heat-2"], (max(costs) or 1) / rows, False)
         step = (at + 1) * width // count - at * width // count
-        gap = int(width >= 2 * count)
+        gap = step - (width // count - 1) if width >= 2 * count else 0
         columns += [cells or [Span("▁" if at <= present else "·", "track")]] * (step - gap) + [[]] * gap
     return [merged(column[y] if y < len(column) else Span(" ") for column in columns) for y in reversed(range(rows))]

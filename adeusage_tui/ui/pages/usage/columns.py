@@ -30,7 +30,9 @@ def model_columns(usage: Usage, measure: str, ink_of: Callable[[Use], str]) -> l
 
 
 def project_columns(usage: Usage, measure: str, mask: Callable[[str], str]) -> list[Column[Use]]:
-    name = Column[Use]("project", "Project", lambda use: mask(use.name), lambda use: mask(use.name) or _TOTAL, "name")
+    name = Column[Use](
+        "project", "Project", lambda use: mask(use.name), lambda use: mask(use.name) or _TOTAL, "name", width=16
+    )
     return [name, *_figures(usage, measure, lambda _: "accent")]
 
 
@@ -68,7 +70,7 @@ def _figures(usage: Usage, measure: str, ink_of: Callable[[Use], str], full_bar:
         def exported(use: Use) -> float | str | None:
             return f"≥{amount(use)}" if use.tally.unpriced and use.tally.cost else amount(use)
 
-        return Column(f"{key}_{currency.code.lower()}", title, amount, cell, priority=priority, export=exported)
+        return Column(key, title, amount, cell, priority=priority, export=exported, unit=currency.code)
 
     def share(use: Use) -> float | None:
         unknown = measure == "cost" and use.tally.unpriced and not use.tally.cost

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from textual.renderables.digits import DIGITS, DIGITS3X3_BOLD
-
 from adeusage_tui.core.figures import short_count
 from adeusage_tui.reports.usage import Usage, Use
 from adeusage_tui.ui.lines import Line, Span, beside, first_fitting, joined, width_of
 from adeusage_tui.ui.pages.usage.wording import cost_of, percent
 from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.widgets.large_figure import large_figure
 
 _GAP = 3
 
@@ -68,7 +67,10 @@ def _in_a_row(lead: Line, figures: list[_Figure], with_change: bool) -> Line:
 def _tiles(cost: _Figure, others: list[_Figure], width: int) -> list[Line]:
     """Nothing, if they do not fit."""
     for large, wording in ((True, 0), (True, 1), (True, 2), (False, 1), (False, 2)):
-        tiles = [_large(cost) if large else cost.tile(wording), *(figure.tile(wording) for figure in others)]
+        tiles = [
+            _large(cost) if large and cost.text != "?" else cost.tile(wording),
+            *(figure.tile(wording) for figure in others),
+        ]
         blocks = [(tile, max(map(width_of, tile))) for tile in tiles]
         gap = (width - sum(own for _, own in blocks)) // (len(blocks) - 1)
         if gap >= _GAP:
@@ -77,15 +79,8 @@ def _tiles(cost: _Figure, others: list[_Figure], width: int) -> list[Line]:
 
 
 def _large(cost: _Figure) -> list[Line]:
-    rows = ["", "", ""]
-    for character in cost.text:
-        at = DIGITS.find(character) if character.isdigit() else -1
-        glyph = DIGITS3X3_BOLD[3 * at : 3 * at + 3] if at >= 0 else (" ", " ", character)
-        if at < 0 and character not in ".,":
-            glyph = (character, " ", " ")
-        rows = [row + part.ljust(3 if at >= 0 else 1) for row, part in zip(rows, glyph, strict=True)]
     words = [[Span(cost.name, "muted")], cost.change, [Span(cost.notes[0], "muted")]]
-    return [[Span(row + " ", "accent bold"), *beside_it] for row, beside_it in zip(rows, words, strict=True)]
+    return [[*row, Span(" "), *beside_it] for row, beside_it in zip(large_figure(cost.text), words, strict=True)]
 
 
 def _figures(usage: Usage) -> list[_Figure]:
