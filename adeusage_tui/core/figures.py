@@ -26,5 +26,10 @@ def short_span(ms: int) -> str:
     return f"{days} d {hours} h" if hours and days < 10 else f"{days} d"
 
 
+def terse_span(ms: int) -> str:
+    """1h 46m."""
+    return short_span(ms).replace(" min", "m").replace(" h", "h").replace(" d", "d").replace(" s", "s")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -42,6 +42,10 @@ class ExtraUsage(NamedTuple):
     def used(self) -> float | None:
         return min(self.spent / self.cap, 1.0) if self.cap else None
 
+    def shown(self) -> str:
+        sign = "$" if self.currency.upper() == "USD" else f"{self.currency.upper()} "
+        return f"{sign}{self.spent:,.2f}" + (f" of {sign}{self.cap:,.2f}" if self.cap else "")
+
     def to_text(self) -> str:
         return f"{self.spent} {self.cap or 0} {self.currency}"
 

@@ -54,6 +54,11 @@ def level_of(used: float) -> Level:
     return "red" if percent >= 90 else "amber" if percent >= 70 else "ok"
 
 
+def figure_of(percent: int, stale: bool) -> str:
+    """`62%`, `93%!!`, or `~40%` when stale."""
+    return f"{'~' * stale}{percent}%{SIGNS[level_of(percent / 100)]}"
+
+
 def window_id(scope: str, duration_ms: int | None) -> str:
     length = _length_of(duration_ms).id
     return f"{scope}:{length}" if scope else length

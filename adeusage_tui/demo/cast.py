@@ -23,7 +23,7 @@ monthly_price = 20
 probe = false
 
 [budgets]
-monthly = 600
+monthly = 800
 """
 
 

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, WEEK_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.text import printable
+from adeusage_tui.limits.tightest import short_name
 from adeusage_tui.reports.budgets import PlanValue, plan_value, running_total
 from adeusage_tui.reports.eaters import Eaters, eaters_of
 from adeusage_tui.reports.forecast import Point
@@ -14,7 +15,6 @@ from adeusage_tui.reports.jobs import JobSizes, job_sizes
 from adeusage_tui.reports.limits import AccountLimits, account_limits
 from adeusage_tui.reports.narrowing import Narrowing
 from adeusage_tui.reports.room import Advice, advise, room_of
-from adeusage_tui.reports.tightest import short_name
 from adeusage_tui.reports.verdict import Verdict, verdict_of
 from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.reports.worth import Past, Worth, cells_behind, past_of, present_worth, rise_without_calls

@@ -6,8 +6,7 @@ from zoneinfo import ZoneInfo
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.figures import short_span
 from adeusage_tui.core.pace import used_percent
-from adeusage_tui.core.windows import Window
-from adeusage_tui.reports.gauges import Gauge, window_gauge
+from adeusage_tui.reports.gauges import Gauge
 from adeusage_tui.reports.periods import day_of, local_time
 from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.reports.working_hours import shifts
@@ -20,11 +19,6 @@ class Verdict(NamedTuple):
     text: str
     brief: str  # the same, for a narrow pane
     allowance: str = ""  # what can be spent so that it lasts
-
-
-def verdict_sentence(view: LedgerView, account: str, window: Window) -> str:
-    verdict = verdict_of(view, window_gauge(view, account, window))
-    return " · ".join(filter(None, (verdict.text, verdict.allowance)))
 
 
 def verdict_of(view: LedgerView, gauge: Gauge) -> Verdict:

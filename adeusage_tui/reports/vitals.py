@@ -5,10 +5,11 @@ from typing import NamedTuple
 from adeusage_tui.core.money import Currency
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.queries import call_span
+from adeusage_tui.limits.tightest import Tightest, tightest_of
 from adeusage_tui.reports.health import warnings_of
+from adeusage_tui.reports.limits import account_limits
 from adeusage_tui.reports.period_choice import PeriodChoice
 from adeusage_tui.reports.periods import Period
-from adeusage_tui.reports.tightest import Tightest, tightest_windows
 from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.scan.scanner import ScanStatus
 
@@ -32,7 +33,11 @@ def vitals_of(view: LedgerView, choice: PeriodChoice) -> Vitals:
         warnings_of(view),
         choice.resolve(view),
         view.accounts(),
-        tightest_windows(view),
+        [
+            tightest_of(own.account, own.windows, own.expired)
+            for own in account_limits(view)
+            if own.windows or own.expired
+        ],
         view.currency,
     )
 

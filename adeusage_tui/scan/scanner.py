@@ -80,6 +80,11 @@ class Scanner:
                 roots=roots,
             )
 
+    def is_behind(self, db: Connection) -> bool:
+        """Whether any transcript has changed since it was read. Opens none of them."""
+        stamps = files.stamps(db)
+        return any(stamps.get(path) != transcript.stamp for path, transcript in self._sweep().items())
+
     def any_changed(self, newest: int) -> bool:
         """A cheap look at the files written last, for mounts that send no events."""
         self._recent = dict(nlargest(newest, self._recent.items(), key=lambda item: item[1].modified_at))

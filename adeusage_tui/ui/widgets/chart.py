@@ -34,6 +34,7 @@ class Plot:
     describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone
     merges: Sequence[int] = ()  # numbers of values that make natural bars
     home: int = -1  # where the cursor rests until it is moved
+    aside: bool = True  # whether a wide chart gives up columns to `describe`
     empty: str = "Nothing to show"
 
     @property
@@ -99,7 +100,7 @@ class BarChart(Canvas, can_focus=True):
             return [[]] * ((height - 1) // 2) + [centered([Span(plot.empty, "muted")], width)]
         if not plot.describe:
             return self._draw_plot(plot, width, height)
-        bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * (width >= _ASIDE_FROM), height)
+        bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * (plot.aside and width >= _ASIDE_FROM), height)
         if (spare := width - 2 - max(map(width_of, bars))) >= _NARROWEST_ASIDE:
             aside = min(spare, _ASIDE_WIDTH + 8)
             described = [_spaced(line, aside) for line in plot.describe(self.cursor)]

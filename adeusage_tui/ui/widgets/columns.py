@@ -75,5 +75,6 @@ def column_widths(columns: Sequence[Column[Row]], wanted: Sequence[int], room: i
         if columns[index].kind == "bar":
             widths[index] += max(min(spare() // 2, _WIDEST_BAR - widths[index]), 0)
     if names:
-        widths[names[0]] = max(widths[names[0]] + spare(), 1)
+        widest = max(names, key=wanted.__getitem__)
+        widths[widest] = max(widths[widest] + spare(), 1)
     return widths

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from adeusage_tui.core.figures import short_span
+from adeusage_tui.core.figures import short_span, terse_span
 from adeusage_tui.core.windows import SIGNS, Level
 from adeusage_tui.reports.gauges import Gauge
 from adeusage_tui.reports.planning import Card, Moment
@@ -136,7 +136,7 @@ def _in_full(end: int, at: Moment) -> Line:
 def _countdown(end: int, at: Moment) -> Line:
     return [
         Span("↻ ", "muted"),
-        Span(short_span(end - at.now).replace(" min", "m").replace(" h", "h").replace(" d", "d")),
+        Span(terse_span(end - at.now)),
     ]
 
 

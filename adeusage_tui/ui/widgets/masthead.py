@@ -2,7 +2,7 @@
 
 from adeusage_tui.core.clock import MINUTE_MS
 from adeusage_tui.core.figures import counted, short_span
-from adeusage_tui.reports.tightest import Tightest
+from adeusage_tui.limits.tightest import Tightest
 from adeusage_tui.reports.vitals import Vitals
 from adeusage_tui.ui.choices import PAGES
 from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of

@@ -1,7 +1,6 @@
 """The words on an account's card."""
 
 from adeusage_tui.core.figures import short_span
-from adeusage_tui.core.money import UNITS_PER_USD, Currency
 from adeusage_tui.core.windows import SIGNS, level_of
 from adeusage_tui.reports.limits import AccountLimits
 from adeusage_tui.reports.planning import Card, Judged, Moment
@@ -74,10 +73,8 @@ def _money_facts(card: Card, limits: AccountLimits, at: Moment) -> list[Line]:
         use = f" the plan's price: {shown_cost(value.tally, at.currency)} since {short_day(value.since)}"
         facts.append([Span(times), Span(use, "muted")])
     if extra := limits.extra_usage:
-        billed = Currency(extra.currency)
-        cap = f" of {billed.show(extra.cap * UNITS_PER_USD)}" if extra.cap else ""
         sign = SIGNS[level_of(extra.used or 0)]
-        spent = Span(f"{billed.show(extra.spent * UNITS_PER_USD)}{cap}{sign}", "warn" if sign else "")
+        spent = Span(extra.shown() + sign, "warn" if sign else "")
         facts.append([Span("extra usage ", "muted"), spent])
     if limits.credits:
         facts.append([Span("credits ", "muted"), Span(limits.credits)])

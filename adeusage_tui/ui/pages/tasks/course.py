@@ -41,7 +41,7 @@ def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
         return [*lines, [Span(words.moment(rows[0].at), "muted")]]
 
     marks = {index: mark for index, mark in course.marks.items() if mark == REBUILD_MARK}
-    return Plot(series, _label, axis, "call", sum, marks, describe, empty=_EMPTY)
+    return Plot(series, _label, axis, "call", sum, marks, describe, aside=False, empty=_EMPTY)
 
 
 def context_plot(detail: TaskDetail) -> Plot:
@@ -55,7 +55,15 @@ def context_plot(detail: TaskDetail) -> Plot:
         return lines + compacted * any(index in bar for index in marks)
 
     return Plot(
-        [Series("context", _CONTEXT_INK, contexts)], _label, short_count, "call", max, marks, describe, empty=_EMPTY
+        [Series("context", _CONTEXT_INK, contexts)],
+        _label,
+        short_count,
+        "call",
+        max,
+        marks,
+        describe,
+        aside=False,
+        empty=_EMPTY,
     )
 
 
