@@ -76,7 +76,7 @@ def _value(field: str, gauges: Gauges, now: int) -> str:
         return _limits(gauges, field.endswith("tmux"))
     account = max((a for a in gauges if f"{field}.".startswith(f"{a.id}.")), key=lambda a: len(a.id), default=None)
     if account is None:
-        if not any(a.label != a.id for a in gauges):  # before the first scan, no account is known
+        if all(known.label == known.id for known in gauges):  # before the first scan, not all accounts are known
             return "?"
         raise InputError(f"unknown field {{{field}}}; there are {_FIELDS}, for {', '.join(a.id for a in gauges)}")
     current, ended = gauges[account]
