@@ -14,7 +14,7 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ASIDE_WIDTH = 28
 _ASIDE_FROM = 88
-_NARROWEST_ASIDE = 20  # where the bars leave it that room anyway
+_NARROWEST_ASIDE = 26  # where the bars leave it that room anyway
 
 
 class Series(NamedTuple):
@@ -101,10 +101,10 @@ class BarChart(Canvas, can_focus=True):
         if not plot.describe:
             return self._draw_plot(plot, width, height)
         bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * (plot.aside and width >= _ASIDE_FROM), height)
-        if (spare := width - 2 - max(map(width_of, bars))) >= _NARROWEST_ASIDE:
+        described, spare = plot.describe(self.cursor), width - 2 - max(map(width_of, bars))
+        if spare >= _NARROWEST_ASIDE:
             aside = min(spare, _ASIDE_WIDTH + 8)
-            described = [_spaced(line, aside) for line in plot.describe(self.cursor)]
-            return beside((bars, width - aside - 2), (described, aside))
+            return beside((bars, width - aside - 2), ([_spaced(line, aside) for line in described], aside))
         if height > 4:
             bars = self._draw_plot(plot, width, height - 1)
             return [_in_a_row(plot.describe(self.cursor), width), *bars]

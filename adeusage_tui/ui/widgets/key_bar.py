@@ -15,13 +15,14 @@ class KeyBar(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         here: dict[str, Line] = {}
         always: dict[str, Line] = {}
-        for node, binding, enabled, _ in self.screen.active_bindings.values():
+        active = self.screen.active_bindings.values()
+        for node, binding, enabled, _ in sorted(active, key=lambda one: one.binding.key not in ("enter", "escape")):
             if binding.show and enabled:
-                label = getattr(node, "enter_label", "") if binding.key == "enter" else ""
+                label = (binding.key == "enter" and getattr(node, "enter_label", "")) or binding.description
                 press = f"app.simulate_key({binding.key!r})"
                 key = Span(self.app.get_key_display(binding), "key", press)
                 side = always if binding.key in _ALWAYS else here
-                side.setdefault(binding.action, [key, Span(f" {label or binding.description}", "muted", press)])
+                side.setdefault(label, [key, Span(f" {label}", "muted", press)])
         left, right = list(here.values()), joined(list(always.values())[: 1 if width < 70 else None])
         while left and width_of(joined(left)) + width_of(right) + 2 > width:
             left.pop()

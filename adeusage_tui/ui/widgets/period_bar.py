@@ -23,7 +23,7 @@ class PeriodBar(Canvas):
             for name, label in PERIOD_NAMES.items()
         ]
         presets.append(Span(" Custom ", "chosen" if chosen == "custom" else "muted", "screen.custom_period"))
-        menu = [Span(f" {PERIOD_NAMES.get(chosen, 'Period')} ▾ ", "chosen", _MENU)]
+        menu = [Span(f" {PERIOD_NAMES.get(chosen, 'Custom')} ▾ ", "chosen", _MENU)]
         dates, chips = self._dates(vitals), self._chips(vitals, 24)
         for parts, right in (
             ((presets, dates, chips), controls),
