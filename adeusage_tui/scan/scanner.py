@@ -18,6 +18,7 @@ from adeusage_tui.ledger import files
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.scan.accounts import CliFolder
 from adeusage_tui.scan.ingest import Ingest, IngestOptions, Problem
+from adeusage_tui.scan.recency import newest_first
 from adeusage_tui.scan.walk import RootStatus, Transcript, look_at, walk
 from adeusage_tui.sources.base import WholeFormat
 
@@ -169,7 +170,7 @@ class Scanner:
         """Newest first. Whoever held the lock before may have read some of them."""
         saved = files.progress_of(db, [transcript.path for transcript in changed])
         changed = [transcript for transcript in changed if saved.get(transcript.path, ("", 0))[0] != transcript.stamp]
-        changed.sort(key=lambda transcript: (transcript.modified_at, transcript.path), reverse=True)
+        changed = newest_first(changed)
         new_bytes = sum(abs(t.size - saved.get(t.path, ("", 0))[1]) for t in changed)
         if new_bytes < POOL_FROM_BYTES:
             return Ingest(db, self._options).read(changed, lambda _: progress(self.status))
