@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -78,6 +78,15 @@ class Workspace:
         self.scan()
         with self.reading() as view:
             return question(view)
+
+    def ask_ahead(self, question: Callable[[LedgerView], object]) -> None:
+        """Fills the caches on another core. Whoever needs the answer will meet any fault, and report it."""
+
+        def run() -> None:
+            with suppress(Exception), self.reading() as view:
+                question(view)
+
+        threading.Thread(target=run, name="ahead", daemon=True).start()
 
     @contextmanager
     def reading(self) -> Iterator[LedgerView]:

@@ -20,7 +20,7 @@ _GIVE_UP_S = 60
 class Pane:
     def __init__(self, client: subprocess.Popen[str]) -> None:
         self._client = client
-        self._printed = False
+        self._printed = self._running = False
         self._reply()
 
     def tell(self, *command: str) -> str:
@@ -30,16 +30,18 @@ class Pane:
     def start(self, *command: str, until: str) -> float:
         """Seconds until the screen matches a pattern."""
         self.stop()
-        return self._timed(("respawn-pane", "-k", *command), until)
+        self._running = True
+        return self._timed(("new-window", *command), until)
 
     def press(self, key: str, until: str) -> float:
         assert not re.search(until, self.screen()), f"{until} is there before {key}"
         return self._timed(("send-keys", key), until)
 
     def stop(self) -> None:
-        process = self.process
-        self.tell("respawn-pane", "-k", "/bin/sleep", "9999")
-        process.wait(10)
+        if self._running:
+            process, self._running = self.process, False
+            self.tell("kill-window")
+            process.wait(10)
 
     @property
     def process(self) -> psutil.Process:
@@ -99,4 +101,5 @@ def tmux_pane(home: Home) -> Iterator[Pane]:
         try:
             yield Pane(client)
         finally:
+            client.kill()
             subprocess.run([*tmux, "kill-server"], env=home.env, check=False)

@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns errors into messages and exit codes."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -9,6 +10,9 @@ from adeusage_tui.core.errors import AdeusageError, InputError
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        gc.set_threshold(20_000)  # reports make many objects and few cycles
+        sys.setswitchinterval(0.001)  # so that a key does not wait long for a report's thread, nor that for an import
     try:
         status = _run(words)
         sys.stdout.flush()

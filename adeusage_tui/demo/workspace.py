@@ -91,7 +91,8 @@ class DemoLive:
 
     def stop(self) -> None:
         self._stop.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def _run(self) -> None:
         while not self._stop.wait(_CALL_EVERY_S):

@@ -3,6 +3,9 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
+from typing import Any
+
+from msgspec.json import decode
 
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.rows import Call, Root, Task
@@ -17,13 +20,20 @@ SELECT key, at, task, model, folder, branch, input, cache_read, cache_write, cac
 FROM calls JOIN origins ON origins.id = origin JOIN kinds ON kinds.id = kind
 """
 _TASKS = """
-SELECT id, session, agent, parent, forked_from, role, title, title_order, folder, branch, started_at, root FROM tasks
+SELECT json_array(id, session, agent, parent, forked_from, role, title, title_order, folder, branch, started_at, root)
+AS row FROM tasks
 """
 _PROMPT_TOKENS = "iif(largest_prompt, largest_prompt, (calls = 1) * (input + cache_read + cache_write))"
 
 
 def as_list(values: Iterable[int] | Iterable[str]) -> str:
     return json.dumps(list(values))
+
+
+def rows_at_once(db: Connection, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+    """`query` selects a JSON array as `row`. Fetched one by one, each row would wait for a busy thread's turn to end."""
+    (text,) = db.execute(f"SELECT '[' || ifnull(group_concat(row), '') || ']' FROM ({query})", parameters).fetchone()
+    return decode(text, type=list[Any])
 
 
 def _roots(db: Connection) -> dict[int, Root]:
@@ -43,7 +53,7 @@ def select_calls(db: Connection, where: str, parameters: Sequence[object] = ()) 
 
 def select_tasks(db: Connection, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[Task]:
     roots = _roots(db)
-    for row in db.execute(f"{_TASKS} WHERE {where}", parameters):
+    for row in rows_at_once(db, f"{_TASKS} WHERE {where}", parameters):
         task = Task(*row)
         task.root = roots[row[-1]]
         yield task
@@ -63,9 +73,7 @@ def call_span(db: Connection) -> tuple[int, int] | None:
     return None if first is None else (first, last)
 
 
-def sum_by_quarter(
-    db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]
-) -> list[tuple[int, ...]]:
+def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]) -> list[Any]:
     """Sums over calls that share a quarter of an hour, an origin, a kind and so a price.
 
     `tiered` has, for each long-context threshold, the kinds to which it applies.
@@ -75,13 +83,15 @@ def sum_by_quarter(
     )
     band = " + ".join(crossed) or "NULL"
     query = f"""
-        SELECT at / {QUARTER_MS}, origin, kind, max({_PROMPT_TOKENS}), min(at), max(at), count(*),
-               sum(calls), sum(input), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(output),
-               sum(reasoning), sum(searches), sum(charge)
+        SELECT json_array(
+            at / {QUARTER_MS}, origin, kind, max({_PROMPT_TOKENS}), min(at), max(at), count(*),
+            sum(calls), sum(input), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(output),
+            sum(reasoning), sum(searches), sum(charge)
+        ) AS row
         FROM calls WHERE at >= ? AND at < ? AND NOT shadowed
-        GROUP BY 1, 2, 3, charge > 0, {band}
+        GROUP BY at / {QUARTER_MS}, origin, kind, charge > 0, {band}
     """
-    return db.execute(query, (start, end)).fetchall()
+    return rows_at_once(db, query, (start, end))
 
 
 def select_kinds(db: Connection, after_id: int) -> list[tuple[int, str, str, str, str, str]]:
@@ -89,8 +99,8 @@ def select_kinds(db: Connection, after_id: int) -> list[tuple[int, str, str, str
 
 
 def select_origins(db: Connection, ids: Collection[int]) -> list[tuple[int, str, int, str, str]]:
-    query = f"SELECT id, task, root, folder, branch FROM origins WHERE id {IN_LIST}"
-    return db.execute(query, (as_list(ids),)).fetchall()
+    query = f"SELECT json_array(id, task, root, folder, branch) AS row FROM origins WHERE id {IN_LIST}"
+    return rows_at_once(db, query, (as_list(ids),))
 
 
 def repositories(db: Connection) -> dict[tuple[str, str], str]:

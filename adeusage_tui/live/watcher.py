@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from adeusage_tui.core.log import cause_of
 
-# watchfiles looks at its queue this often, and reports at the second look. Shorter costs idle CPU.
-_STEP_MS = 40
+# watchfiles looks at its queue every step, and reports at the second look. Looking is most of our idle CPU, so the
+# steps lengthen once nothing has been written for a while.
+_STEP_MS, _IDLE_STEP_MS, _IDLE_AFTER_MS = 35, 200, 30_000
 
 
 class Target(NamedTuple):
@@ -57,7 +58,11 @@ class Watcher:
 
             with RustNotify(list(names), False, False, 0, recursive, True) as notify:
                 ready.set()
-                while not isinstance(changes := notify.watch(0, _STEP_MS, 0, self._stop), str):
+                while True:
+                    if (changes := notify.watch(0, _STEP_MS, _IDLE_AFTER_MS, self._stop)) == "timeout":
+                        changes = notify.watch(0, _IDLE_STEP_MS, 0, self._stop)
+                    if isinstance(changes, str):
+                        return
                     self._on_paths(
                         {
                             name + path[len(real) :]

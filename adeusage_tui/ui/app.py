@@ -73,6 +73,7 @@ class Dashboard(App[None]):
         self.project_names: dict[str, str] = {}  # by folder, as far as the pages have met them
         self.faults: dict[str, str] = {}  # by the part of the screen that has one
         self.inquiries: set[asyncio.Task[None]] = set()
+        self.has_figures = asyncio.Event()
         self._read_again = read_again
         self._pages: dict[str, Page[Any]] = {}
         self._trail: list[tuple[str, Choices]] = []
@@ -87,6 +88,13 @@ class Dashboard(App[None]):
         self.inks, self.frame = Inks(), Frame()
         self.page = self._pages[self.page_name] = page_class(self.page_name)()
         return self.frame
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """The opening theme is known before anything is styled, so the sheets need not be parsed twice."""
+        if self.screen_stack and self.frame.is_mounted:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._repaint())

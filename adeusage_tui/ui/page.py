@@ -62,3 +62,5 @@ class Page(Widget, Generic[Answer]):
                 self._tick.stop()
             self._tick = self.set_timer(self.TICK_S, self.ask_again)
         self.dashboard.frame.period_bar.redraw()
+        if not self.dashboard.has_figures.is_set():
+            self.call_after_refresh(self.dashboard.has_figures.set)

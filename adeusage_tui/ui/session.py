@@ -1,27 +1,81 @@
 """Runs the dashboard in a terminal, fed by the workers behind it."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
 
-from adeusage_tui.ui.app import Dashboard
+from adeusage_tui.ledger.queries import call_span
+from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.ui.choices import PAGES, opening_choices
 from adeusage_tui.ui.news import News
+from adeusage_tui.ui.remembered import Remembered
 from adeusage_tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from adeusage_tui.ui.app import Dashboard
+
+_FIRST_FIGURES_WAIT_S = 2
+_OTHER_PAGES_AFTER_S = 1
+
+
+class Workers(Protocol):
+    def start(self) -> None: ...
+    def refresh(self) -> None: ...
+    def stop(self) -> None: ...
 
 
 def run_dashboard(
-    workspace: Workspace, page: str | None, period: str | None, news: News, refresh: Callable[[], None], mode: str
+    workspace: Workspace, workers: Workers, news: News, page: str | None, period: str | None, mode: str
 ) -> int:
-    """Returns the exit status."""
-    dashboard = Dashboard(workspace, page, period, refresh, mode, news)
-    asyncio.run(_run(dashboard))
+    """Returns the exit status. While Textual loads, another core reads the ledger or, if that is empty, fills it."""
+    choices = opening_choices(Remembered(workspace.places.data_dir), page, period)[1]
+
+    def load_period(view: LedgerView) -> None:
+        days = choices.period.resolve(view)
+        view.cells(days.start if choices.period.name == "all" else choices.period.earlier(days).start, days.end)
+
+    def load_tasks(view: LedgerView) -> None:
+        from adeusage_tui.reports.tasks import task_trees
+
+        task_trees(view, *choices.bounds(view))
+
+    def prepare_other_pages() -> None:
+        for name in PAGES:
+            import_module(f"adeusage_tui.ui.pages.{name}.page")
+        workspace.ask_ahead(load_tasks)
+
+    is_empty = workspace.ask(lambda view: call_span(view.db)) is None
+    try:
+        workers.start() if is_empty else workspace.ask_ahead(load_period)
+        from adeusage_tui.ui.app import Dashboard
+
+        dashboard = Dashboard(workspace, page, period, workers.refresh, mode, news)
+        asyncio.run(_run(dashboard, None if is_empty else workers, prepare_other_pages))
+    finally:
+        workers.stop()
     return dashboard.return_code or 0
 
 
-async def _run(dashboard: Dashboard) -> None:
+async def _run(dashboard: "Dashboard", unstarted: Workers | None, prepare_other_pages: Callable[[], None]) -> None:
+    async def after_first_figures() -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(dashboard.has_figures.wait(), _FIRST_FIGURES_WAIT_S)
+        gc.freeze()
+        gc.enable()
+        if unstarted:
+            unstarted.start()
+        await asyncio.sleep(_OTHER_PAGES_AFTER_S)
+        await asyncio.to_thread(prepare_other_pages)
+
     if sys.platform != "win32":
         # Left to their defaults, these would keep the terminal on the alternate screen with the mouse captured.
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, dashboard.exit)
+    rest = asyncio.create_task(after_first_figures())
     await dashboard.run_async()
+    rest.cancel()
