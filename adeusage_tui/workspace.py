@@ -4,9 +4,9 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from adeusage_tui.config.load import load_config
 from adeusage_tui.config.settings import Config
@@ -23,6 +23,9 @@ from adeusage_tui.reports.health import warnings_of
 from adeusage_tui.reports.view import Caches, LedgerView, Setup
 from adeusage_tui.scan.accounts import CliFolder, cli_folders, remember_accounts
 from adeusage_tui.scan.scanner import Progress, Scanner
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
 _STORAGE_ERRORS = (sqlite3.DatabaseError, OSError, AdeusageError)
@@ -47,6 +50,7 @@ class Workspace:
         self._read_lock = threading.RLock()
         self._write_lock = threading.RLock()
         self._caches: Caches | None = None
+        self._answerer: Executor | None = None
         self._setup_stamp = self._stamp_of_setup()
         self.setup = self._load_setup()
         self._writer: sqlite3.Connection | None = None
@@ -79,14 +83,12 @@ class Workspace:
         with self.reading() as view:
             return question(view)
 
-    def ask_ahead(self, question: Callable[[LedgerView], object]) -> None:
-        """Fills the caches on another core. Whoever needs the answer will meet any fault, and report it."""
+    def ask_later(self, question: Callable[[LedgerView], T]) -> "Future[T]":
+        """Questions take turns anyway, and on one thread they share the memory that sorting leaves behind."""
+        from concurrent.futures import ThreadPoolExecutor
 
-        def run() -> None:
-            with suppress(Exception), self.reading() as view:
-                question(view)
-
-        threading.Thread(target=run, name="ahead", daemon=True).start()
+        self._answerer = self._answerer or ThreadPoolExecutor(1, "reports")
+        return self._answerer.submit(self.ask, question)
 
     @contextmanager
     def reading(self) -> Iterator[LedgerView]:
@@ -190,6 +192,11 @@ class Workspace:
             return self._ledger_identity, self._reader.execute("PRAGMA data_version").fetchone()[0]
 
     def close(self) -> None:
+        if self._answerer:
+            self._answerer.shutdown(cancel_futures=True)
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         with self._write_lock, self._read_lock:
             self._reader.close()
             if self._writer:
@@ -227,7 +234,7 @@ class Workspace:
 
     def _recover(self) -> None:
         with self._write_lock, self._read_lock:
-            self.close()  # Windows cannot move an open file
+            self._disconnect()  # Windows cannot move an open file
             try:
                 backups.recover(self.places.ledger_file, self.clock())
             finally:

@@ -4,12 +4,11 @@ import signal
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.core.places import Places
-from adeusage_tui.reports.view import LedgerView
 from adeusage_tui.scan.scanner import Progress, ScanStatus
 from adeusage_tui.workspace import Overrides, Workspace
 
@@ -26,14 +25,10 @@ def exit_on_signals() -> None:
 
 
 @contextmanager
-def scanned_workspace(
-    arguments: Namespace, *, warn: bool = True, ahead: Callable[[LedgerView], object] | None = None
-) -> Iterator[Workspace]:
-    """Afterwards says on standard error what may be missing from the result. `ahead` is asked during the scan."""
+def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Workspace]:
+    """Afterwards says on standard error what may be missing from the result."""
     exit_on_signals()
     with closing(Workspace(Places.of_user(), overrides_of(arguments))) as workspace:
-        if ahead:
-            workspace.ask_ahead(ahead)
         with _progress_bar() as progress:
             workspace.catch_up(progress)
         yield workspace

@@ -48,11 +48,7 @@ def run(arguments: Namespace) -> int:
         groupings = [arguments.by] if arguments.by else [arguments.resolution, "model", "project"]
         print_summary(view, period, cells, groupings, split)
 
-    def load(view: LedgerView) -> None:
-        period = view.period(*period_asked)
-        view.cells(period.start, period.end)
-
-    with scanned_workspace(arguments, ahead=load) as workspace:
+    with scanned_workspace(arguments) as workspace:
         workspace.ask(show)
     return 0
 

@@ -31,7 +31,7 @@ def as_list(values: Iterable[int] | Iterable[str]) -> str:
 
 
 def rows_at_once(db: Connection, query: str, parameters: Sequence[object] = ()) -> list[Any]:
-    """`query` selects a JSON array as `row`. Fetched one by one, each row would wait for a busy thread's turn to end."""
+    """`query` selects a JSON array as `row`. Fetched one by one, each row would wait for any busy thread."""
     (text,) = db.execute(f"SELECT '[' || ifnull(group_concat(row), '') || ']' FROM ({query})", parameters).fetchone()
     return decode(text, type=list[Any])
 

@@ -15,6 +15,7 @@ _CLOCK_JUMP_S = 5
 _SWEEPS_WITH_EVENTS = (4000, 20, 600)
 _SWEEPS_WITHOUT_EVENTS = (30, 2, 60)
 _RECENT_FILES = 8
+_IDLE_AFTER_S = 30
 
 
 class CpuBudget:
@@ -55,7 +56,12 @@ class Follower:
         self._sweep_s = 0.0
         self._clock_offset_s = self._clock_offset()
         self._announced: object = None
+        self._announced_at = time.monotonic()
         self._budget = CpuBudget()
+
+    @property
+    def is_idle(self) -> bool:
+        return time.monotonic() - self._announced_at > _IDLE_AFTER_S
 
     def ask_for_sweep(self) -> None:
         self._sweep_asked = True
@@ -140,7 +146,7 @@ class Follower:
         status = workspace.scanner.status
         state = (workspace.data_version(), workspace.setup, status.roots, status.failed, dict(workspace.problems))
         if state != self._announced and not self._stop.is_set():
-            self._announced = state
+            self._announced, self._announced_at = state, time.monotonic()
             self._on_change(status.at or workspace.clock())
 
     def _clock_offset(self) -> float:

@@ -37,10 +37,12 @@ class Live:
 
     def start(self) -> None:
         tick_s = self._tick_s
-        self._repeat("scanner", self._follower.step, self._follower.wake, tick_s)
-        self._repeat("limits poller", self._probe, self._wake_probes, 15 * tick_s, rest_s=tick_s / 2)
-        self._repeat("alerts", self._alert, self._wake_alerts, 30 * tick_s, rest_s=tick_s)
-        self._repeat("upkeep", self._keep_up, self._wake_upkeep, 5 * tick_s, rest_s=tick_s)
+        self._repeat(
+            "scanner", self._follower.step, self._follower.wake, lambda: tick_s * (3 if self._follower.is_idle else 1)
+        )
+        self._repeat("limits poller", self._probe, self._wake_probes, lambda: 15 * tick_s, rest_s=tick_s / 2)
+        self._repeat("alerts", self._alert, self._wake_alerts, lambda: 30 * tick_s, rest_s=tick_s)
+        self._repeat("upkeep", self._keep_up, self._wake_upkeep, lambda: 5 * tick_s, rest_s=tick_s)
         self._follower.wake.set()
 
     def refresh(self) -> None:
@@ -88,14 +90,19 @@ class Live:
         self._workspace.download()
 
     def _repeat(
-        self, name: str, work: Callable[[], None], wake: threading.Event, every_s: float, rest_s: float = 0
+        self,
+        name: str,
+        work: Callable[[], None],
+        wake: threading.Event,
+        every_s: Callable[[], float],
+        rest_s: float = 0,
     ) -> None:
         """A fault is shown and logged, and the work tried again. The rest before each round spares the first frame."""
         problems = self._workspace.problems
 
         def run() -> None:
             while not self._stop.wait(rest_s):
-                wake.wait(every_s)
+                wake.wait(every_s())
                 wake.clear()
                 if self._stop.is_set():
                     return

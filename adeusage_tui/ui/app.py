@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the sheets inside the package, and a checkout beside it.
 _STYLES = _PACKAGE / "styles" if (_PACKAGE / "styles").is_dir() else _PACKAGE.parent / "styles"
-_TICK_S = 10
+_TICK_S = 30
 _ALERT_S = 20
 
 

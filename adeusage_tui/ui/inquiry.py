@@ -43,7 +43,7 @@ class Inquiry(Generic[Answer]):
         while self._wanted:
             self._wanted, choices = False, dashboard.choices
             with dashboard.guarded(self._name):
-                answer = await asyncio.to_thread(dashboard.workspace.ask, self._question())
+                answer = await asyncio.wrap_future(dashboard.workspace.ask_later(self._question()))
                 if dashboard.is_running and not (self._wanted and choices != dashboard.choices):
                     self._show(answer)
         self._running = False

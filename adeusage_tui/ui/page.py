@@ -60,7 +60,8 @@ class Page(Widget, Generic[Answer]):
         finally:
             if self._tick:
                 self._tick.stop()
-            self._tick = self.set_timer(self.TICK_S, self.ask_again)
+            now_s = self.dashboard.workspace.clock() / 1000  # in step with the clock, so that midnight is on time
+            self._tick = self.set_timer(self.TICK_S - now_s % self.TICK_S + 0.1, self.ask_again)
         self.dashboard.frame.period_bar.redraw()
         if not self.dashboard.has_figures.is_set():
             self.call_after_refresh(self.dashboard.has_figures.set)

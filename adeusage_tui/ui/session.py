@@ -35,23 +35,21 @@ def run_dashboard(
     """Returns the exit status. While Textual loads, another core reads the ledger or, if that is empty, fills it."""
     choices = opening_choices(Remembered(workspace.places.data_dir), page, period)[1]
 
+    # These two only fill caches. A page that needs the answer will meet any fault itself, and show it.
     def load_period(view: LedgerView) -> None:
         days = choices.period.resolve(view)
         view.cells(days.start if choices.period.name == "all" else choices.period.earlier(days).start, days.end)
 
-    def load_tasks(view: LedgerView) -> None:
+    def prepare_other_pages(view: LedgerView) -> None:
         from adeusage_tui.reports.tasks import task_trees
 
-        task_trees(view, *choices.bounds(view))
-
-    def prepare_other_pages() -> None:
         for name in PAGES:
             import_module(f"adeusage_tui.ui.pages.{name}.page")
-        workspace.ask_ahead(load_tasks)
+        task_trees(view, *choices.bounds(view))
 
     is_empty = workspace.ask(lambda view: call_span(view.db)) is None
     try:
-        workers.start() if is_empty else workspace.ask_ahead(load_period)
+        workers.start() if is_empty else workspace.ask_later(load_period)
         from adeusage_tui.ui.app import Dashboard
 
         dashboard = Dashboard(workspace, page, period, workers.refresh, mode, news)
@@ -61,7 +59,9 @@ def run_dashboard(
     return dashboard.return_code or 0
 
 
-async def _run(dashboard: "Dashboard", unstarted: Workers | None, prepare_other_pages: Callable[[], None]) -> None:
+async def _run(
+    dashboard: "Dashboard", unstarted: Workers | None, prepare_other_pages: Callable[[LedgerView], None]
+) -> None:
     async def after_first_figures() -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(dashboard.has_figures.wait(), _FIRST_FIGURES_WAIT_S)
@@ -70,7 +70,7 @@ async def _run(dashboard: "Dashboard", unstarted: Workers | None, prepare_other_
         if unstarted:
             unstarted.start()
         await asyncio.sleep(_OTHER_PAGES_AFTER_S)
-        await asyncio.to_thread(prepare_other_pages)
+        dashboard.workspace.ask_later(prepare_other_pages)
 
     if sys.platform != "win32":
         # Left to their defaults, these would keep the terminal on the alternate screen with the mouse captured.

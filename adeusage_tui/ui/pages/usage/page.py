@@ -33,6 +33,7 @@ from adeusage_tui.ui.widgets.table import Table
 class UsagePage(Page[Usage]):
     has_period = True
     GLOSSARY = GLOSSARY
+    TICK_S = 60
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
