@@ -220,6 +220,8 @@ class Workspace:
                 raise AdeusageError(f"cannot make the ledger {path}: {cause_of(error)}") from error
             reader = open_frozen(path)
             self._cannot_write(error)
+        for db in filter(None, (reader, writer)):
+            db.execute("PRAGMA cache_size = -500")  # these stay open for weeks, and the system caches the file too
         self._reader, self._writer, self._caches = reader, writer, None
         self._ledger_identity = self._identity_of_ledger()
         self._machine = meta.this_machine(reader)

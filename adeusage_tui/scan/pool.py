@@ -58,7 +58,7 @@ def read_in_pool(
                 while isinstance(answer := pickle.load(worker.stdout), int):
                     carry_on(answer)
                 problems.extend(answer)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):  # ValueError: its pipes were closed
             dropped.extend(batch)
 
     with ExitStack() as stack:
