@@ -1,6 +1,6 @@
 """Replays made-up histories through the limits forecast, and prints its error as a Markdown table.
 
-python benchmarks/forecast_error.py
+python -m benchmarks.forecast_error
 """
 
 import random
@@ -73,13 +73,15 @@ def replay(habit: Habit, duration_ms: int, windows: int) -> Errors:
 
 
 def main() -> None:
-    print("| Window | History | Error at reset, median | 90th percentile | Right on running out | Error in its time |")
+    print(
+        "| Window | History | Points off at reset, median | 90th percentile | Right on running out | Error in its time |"
+    )
     print("|---|---|--:|--:|--:|--:|")
     cases = [("5 hours", 5 * HOUR_MS, habit) for habit in (steady, bursty, idle)]
     for name, duration_ms, habit in cases + [("Week", WEEK_MS, habit) for habit in (steady, bursty, idle, office)]:
         errors = replay(habit, duration_ms, 500)
         minutes = "" if errors.median_minutes is None else f"{errors.median_minutes:.0f} min"
-        points = f"{errors.median_points:.0f} points | {errors.worst_tenth_points:.0f} points"
+        points = f"{errors.median_points:.0f} | {errors.worst_tenth_points:.0f}"
         print(f"| {name} | {habit.__name__} | {points} | {errors.right_verdicts:.0%} | {minutes} |")
 
 
