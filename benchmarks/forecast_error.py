@@ -73,9 +73,7 @@ def replay(habit: Habit, duration_ms: int, windows: int) -> Errors:
 
 
 def main() -> None:
-    print(
-        "| Window | History | Points off at reset, median | 90th percentile | Right on running out | Error in its time |"
-    )
+    print("| Window | History | Median points off at reset | 90th percentile | Right on running out | Time off by |")
     print("|---|---|--:|--:|--:|--:|")
     cases = [("5 hours", 5 * HOUR_MS, habit) for habit in (steady, bursty, idle)]
     for name, duration_ms, habit in cases + [("Week", WEEK_MS, habit) for habit in (steady, bursty, idle, office)]:

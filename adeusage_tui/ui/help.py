@@ -16,6 +16,7 @@ _EVERYWHERE = {
     "? and ≥": "A price that is not known, and a sum that lacks such calls. Press i for the line to add to the config.",
     "Header": "Each account's fullest window: ! from 70%, !! from 90%, ~ when the reading is stale and ? when there "
     "is none. ⚠ counts warnings.",
+    "Tables": "Tab moves to one. There, / searches, s sorts, C copies it as CSV and e saves it.",
     "Mouse": "Click a tab, period, column heading, bar or row, and click again to open it. The wheel scrolls.",
 }
 _TWO_COLUMNS_FROM = 110

@@ -138,9 +138,10 @@ class BarChart(Canvas, can_focus=True):
         cells, spacing = [], self._spacing
         for bar, column in enumerate(columns):
             text, ink, _ = column[row] if row < len(column) else Span(" ")
-            if bar == here and self.has_focus and "on:" not in ink and not self.app.no_color:
-                ink += " on:track"
-            cells.append(Span(text * spacing.thickness, ink))
+            if bar == here and self.has_focus and row >= len(column):
+                cells.append(Span("┊".center(spacing.thickness), "faint"))
+            else:
+                cells.append(Span(text * spacing.thickness, ink))
             if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - spacing.thickness:
                 cells.append(Span(" " * gap, "" if " " in ink else ink))
         return merged(cells)

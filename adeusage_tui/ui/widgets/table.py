@@ -88,6 +88,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         return self.shown[self._cursor] if self.shown else None
 
     def show(self, rows: Sequence[Row]) -> None:
+        if bool(rows) != bool(self._given):
+            self.refresh_bindings()
         self._given = rows
         self._wanted.clear()
         self._arrange()
@@ -206,7 +208,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         applies = {"fold": self.listing.children, "end_search": self.search, "choose": self.enter_label}
-        return bool(applies.get(action, True))
+        return bool(applies.get(action, True) and (self._given or action == "end_search"))
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)

@@ -141,6 +141,9 @@ class Cards(Canvas, can_focus=True):
             self.redraw()
             self.post_message(self.Moved(key))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "open" or not self.plan or bool(self.cursor)
+
     def action_target(self) -> "Cards":
         return self
 

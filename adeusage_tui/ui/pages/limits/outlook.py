@@ -40,6 +40,8 @@ class Outlook(Canvas):
 def _ways(width: int, height: int) -> list[Line]:
     room = min(width, max(len(how) for _, how in _WAYS))
     blocks = [[[Span(way, "accent bold")], *wrapped(how, room, "muted")] for way, how in _WAYS]
+    while len(blocks) > 1 and sum(map(len, blocks)) > height:
+        blocks.pop()
     gap: list[Line] = [[]] if sum(map(len, blocks)) + len(blocks) <= height else []
     lines = [line for block in blocks for line in (*gap, *block)][len(gap) :]
     return [[]] * ((height - len(lines)) // 2) + [[Span(" " * ((width - room) // 2)), *line] for line in lines]

@@ -75,6 +75,8 @@ class OverviewPage(Page[Overview]):
         if every - spots <= spare - tiles - 2:
             spots = every
         self._tiles.styles.height = tiles
+        # Without their headings, bare counts would mean nothing.
+        self._tasks.set_columns([one for one in self._columns() if border or one.key not in ("context", "calls")])
         self._spots.display, self._spots.styles.height = spots > 0, spots
 
     def _columns(self) -> list[Column[TaskRow]]:

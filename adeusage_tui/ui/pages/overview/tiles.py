@@ -61,7 +61,9 @@ def _tiles_of(overview: Overview) -> list[Tile]:
         Tile(
             "Month",
             shown_cost(spending.tally, money),
-            (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}"),
+            ("no price is known",)
+            if projected == "≈?"
+            else (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}"),
             overview.days,
             (short_day(month.first), last),
             "month",
@@ -121,6 +123,6 @@ def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
     for at, cost in enumerate(costs):
         cells = stacked_cells([cost], ["accent" if at == present else "heat-2"], (max(costs) or 1) / rows, False)
         step = (at + 1) * width // count - at * width // count
-        gap = step - (width // count - 1) if width >= 2 * count else 0
+        gap = step - (width // count - 1) if width >= 2 * count and rows > 1 else 0
         columns += [cells or [Span("▁" if at <= present else "·", "track")]] * (step - gap) + [[]] * gap
     return [merged(column[y] if y < len(column) else Span(" ") for column in columns) for y in reversed(range(rows))]

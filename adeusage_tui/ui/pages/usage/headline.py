@@ -19,7 +19,8 @@ class _Figure(NamedTuple):
     notes: tuple[str, ...]  # the longest wording first
 
     def inline(self, with_change: bool) -> Line:
-        words = [Span(self.text, "bold"), Span(f" {self.name.lower()}", "muted")]
+        name = self.name.lower().removesuffix("s" * (self.text == "1"))
+        words = [Span(self.text, "bold"), Span(f" {name}", "muted")]
         return joined([words, self.change if with_change else []], " ")
 
     def tile(self, wording: int) -> list[Line]:
@@ -44,7 +45,7 @@ class Headline(Canvas):
         cost, *others = _figures(self.usage)
         if height >= 3 and (tiles := _tiles(cost, others, width)):
             return tiles
-        lead = joined([[Span(cost.text, "accent bold")], cost.change], " ")
+        lead = joined([[Span("Cost ?" if cost.text == "?" else cost.text, "accent bold")], cost.change], " ")
         fitting = len(others)
         while fitting and width_of(_in_a_row(lead, others[:fitting], height > 1)) > width:
             fitting -= 1

@@ -29,6 +29,8 @@ def series_inks(usage: Usage, measure: str, stacking: str, inks: Inks) -> dict[s
 
 def plot_of(usage: Usage, measure: str, stacking: str, inks: dict[str, str]) -> Plot:
     buckets, currency = usage.buckets, usage.currency
+    if measure == "cost" and usage.total.tally.unpriced and not usage.total.tally.cost:
+        return Plot([], str, str, empty="No price is known: m charts tokens")
 
     def series_of(model: tuple[str, str]) -> str | None:
         name = model[stacking == "model"]
