@@ -24,7 +24,7 @@ EXAMPLES = (
     "adeusage status --format tmux",
     "adeusage status --format '{today} today, 5h {claude.5h}, reset in {claude.5h.reset}'",
 )
-_FIELDS = "{limits}, {limits:tmux}, {today}, {month}, {ACCOUNT}, {ACCOUNT.WINDOW} and {ACCOUNT.WINDOW.reset}"
+_FIELDS = "{limits}, {limits:tmux}, {today}, {month}, {budget}, {ACCOUNT}, {ACCOUNT.WINDOW} and {ACCOUNT.WINDOW.reset}"
 _NAMED_FORMATS = {"plain": "{limits}", "tmux": "{limits:tmux}"}
 _TMUX_COLOURS = {"ok": "fg=green", "amber": "fg=yellow", "red": "fg=red,bold", None: "dim"}
 _LEDGER_WAIT_S = 1
@@ -51,7 +51,7 @@ def _print_line(format: str) -> int:
     if "{" not in template:
         raise InputError(f"the format {format!r} is neither plain nor tmux, and has none of the fields {_FIELDS}")
     gauges = _gauges(now)
-    costs = _costs() if re.search(r"(?<!#)\{(today|month)\}", template) else {}
+    costs = _costs() if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
     # tmux's own #{…} is left as it is.
     print(re.sub(r"(?<!#)\{([^{}]*)\}", lambda field: costs.get(field[1]) or _value(field[1], gauges, now), template))
     return 0
@@ -83,7 +83,9 @@ def _value(field: str, gauges: Gauges, now: int) -> str:
     if not (rest := field[len(account.id) + 1 :].lower()):
         return tightest_of(account, current, ended).figure if current or ended else "?"
     name = rest.removesuffix(".reset")
-    if not (window := next((w for w in current if name in (w.id, w.short.lower())), None)):
+    if not (window := next((w for w in current if name in (w.id, w.short.lower(), w.label.lower())), None)):
+        if not re.fullmatch(r"(.+[: ])?(\d+[mhd]|wk|week|mo|month|limit)", name):
+            raise InputError(f"unknown window in {{{field}}}; write one such as 5h, 7d or sonnet:7d")
         return "?"
     if name == rest:
         return figure_of(window.percent, window.stale)
@@ -107,10 +109,13 @@ def _costs() -> dict[str, str]:
     """These need the config and the prices, which take several times as long as all the rest."""
     from adeusage_tui.reports.budgets import budget_periods
     from adeusage_tui.reports.tally import total_of
+    from adeusage_tui.reports.vitals import tightest_budget
     from adeusage_tui.workspace import Workspace
 
     with closing(Workspace(Places.of_user())) as workspace, workspace.reading() as view:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
         spans = {"today": periods["daily"], "month": periods["monthly"]}
         sums = {name: total_of(view.cells(period.start, period.end)) for name, period in spans.items()}
-        return {name: view.currency.show(own.cost, partial=behind or bool(own.unpriced)) for name, own in sums.items()}
+        costs = {name: view.currency.show(own.cost, partial=behind or bool(own.unpriced)) for name, own in sums.items()}
+        budget = tightest_budget(view)
+        return costs | {"budget": budget._replace(stale=budget.stale or behind).figure if budget else "?"}

@@ -36,7 +36,7 @@ def add_arguments(parser: "ArgumentParser") -> None:
     what.add_argument("--then", metavar="COMMAND", help="pass the input on to this shell command, and print its line")
     what.add_argument("--install", action="store_true", help="add it to Claude Code's settings, after asking")
     what.add_argument("--uninstall", action="store_true", help="put back the status line from before")
-    parser.add_argument("--account", metavar="ID", help="install for this account of the config")
+    parser.add_argument("--account", metavar="ID", help="this account of the config, not that of the environment")
     parser.add_argument("--yes", action="store_true", help="do not ask")
 
 
@@ -48,20 +48,20 @@ def run_quickly(words: list[str]) -> int | None:
 
 def run(arguments: "Namespace") -> int:
     if not (arguments.install or arguments.uninstall):
-        return _print_line(arguments.then)
+        return _print_line(arguments.then, arguments.account)
     from adeusage_tui.cli.statusline_setup import set_up
 
     return set_up(arguments.install, arguments.account, arguments.yes)
 
 
-def _print_line(then: str | None) -> int:
+def _print_line(then: str | None, account: str | None = None) -> int:
     data, report, now = b"", TurnReport(), now_ms()
     with suppress(Exception):
         data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_INPUT_BYTES)
         report = parse_report(data, now)
     windows, note = merged_windows(report.readings, now)[0], ""
     try:
-        windows = _keep(report, now) if data else []
+        windows = _keep(report, account, now) if data else []
     except Exception:  # noqa: BLE001
         note = "reading not kept" if report.readings else ""
     line = (then and _output_of(then, data)) or f"{_line_of(report, windows, note, now)}\n".encode()
@@ -70,12 +70,16 @@ def _print_line(then: str | None) -> int:
     return 0
 
 
-def _keep(report: TurnReport, now: int) -> list[Window]:
+def _keep(report: TurnReport, account: str | None, now: int) -> list[Window]:
     """Returns the account's windows, of which another session may know more than this one."""
     places = Places.of_user()
-    folder = os.path.realpath(places.expand(places.env.get("CLAUDE_CONFIG_DIR") or ".claude"))
+    folder = places.expand(places.env.get("CLAUDE_CONFIG_DIR") or ".claude")
+    if account is not None:
+        from adeusage_tui.cli.statusline_setup import folder_of
+
+        folder = folder_of(account)
     with closing(open_ledger(places.ledger_file, _LEDGER_WAIT_S)) as db:
-        root = root_id(db, this_machine(db), "claude", printable(folder))
+        root = root_id(db, this_machine(db), "claude", printable(os.path.realpath(folder)))
         keep_report(db, root, report, now)
         return merged_windows(latest_readings(db, [root], now), now)[0]
 

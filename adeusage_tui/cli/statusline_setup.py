@@ -20,7 +20,7 @@ _KEY = "statusLine"
 
 
 def set_up(install: bool, account: str | None, without_asking: bool) -> int:
-    folder = _folder_of(account)
+    folder = folder_of(account)
     path, backup = folder / "settings.json", folder / BACKUP_NAME
     saved = _bytes_of(path)
     settings = _parsed(path, saved)
@@ -52,7 +52,7 @@ def set_up(install: bool, account: str | None, without_asking: bool) -> int:
     return 0
 
 
-def _folder_of(account: str | None) -> Path:
+def folder_of(account: str | None) -> Path:
     places, source = Places.of_user(), SOURCES["claude"]
     folders = {"claude": places.home / source.default_folder}
     for cli in cli_folders(places, load_config(places.config_file), ""):

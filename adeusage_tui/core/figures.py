@@ -31,5 +31,10 @@ def terse_span(ms: int) -> str:
     return short_span(ms).replace(" min", "m").replace(" h", "h").replace(" d", "d").replace(" s", "s")
 
 
+def roughly(figure: str, sign: str = "≈") -> str:
+    """Unless it is a bound or unknown already."""
+    return figure if figure.startswith(("≥", "<", "?")) else sign + figure
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -45,21 +45,29 @@ def parse_report(data: bytes, now: int) -> TurnReport:
 
 
 def keep_report(db: Connection, root: int, report: TurnReport, now: int) -> None:
-    """An idle session repeats its last values, which must not pass for new ones."""
-    name = f"{_LAST_SEEN}{_checksum(report.session)}"
-    values = _checksum((report.session_usd, [reading[1:] for reading in report.readings]))
+    """A session repeats its last values, which must not pass for new ones, nor hide what another has seen since."""
+    name, readings = f"{_LAST_SEEN}{_checksum(report.session)}", report.readings
+    values = [_checksum(report.session_usd), *(_checksum(reading[1:]) for reading in readings)]
     seen = stored.fact_of(db, [root], name)
-    if (seen and seen.value == values) or not (report.readings or report.session_usd):
+    before = seen.value.split() if seen else []
+    if values == before or not (readings or report.session_usd):
         return
+    latest = {(known.scope, known.duration_ms): known.used for known in stored.latest_readings(db, [root], now)}
+    news = [
+        reading
+        for reading, value in zip(readings, values[1:], strict=True)
+        if (value not in before or reading.used >= latest.get((reading.scope, reading.duration_ms), 0))
+        and (reading.resets_at is None or reading.resets_at > now)
+    ]
     at = now
     if not seen and os.path.isfile(report.transcript):  # it may have been idle since before we first saw it
         at = min(int(os.path.getmtime(report.transcript) * SECOND_MS), now)
     with transaction(db):
-        stored.store_readings(db, root, [reading._replace(at=at) for reading in report.readings])
+        stored.store_readings(db, root, [reading._replace(at=at) for reading in news])
         if report.session_usd:
             stored.store_facts(db, root, [Fact(SESSION_COST, repr(report.session_usd), at)])
         stored.drop_facts(db, root, _LAST_SEEN, now - 5 * WEEK_MS)
-        stored.replace_facts(db, root, [Fact(name, values, now)])
+        stored.replace_facts(db, root, [Fact(name, " ".join(values), now)])
 
 
 def _checksum(value: object) -> str:

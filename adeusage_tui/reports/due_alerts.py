@@ -72,7 +72,7 @@ def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
     def occasion(event: object) -> Occasion:
         # A gauge without a reset time is in the same window until one window's length has gone by.
         tolerance_ms = SAME_RESET_MS if window.resets_at else window.ends_at - window.checked_at
-        return Occasion(f"{gauge.key}/{event}", window.ends_at, tolerance_ms)
+        return Occasion(f"{gauge.key}/{gauge.budget}/{event}", window.ends_at, tolerance_ms)
 
     values, verdict = _values_of(gauge.account, window), verdict_of(view, gauge)
     parts = [verdict.text] if verdict.tone != "unknown" else []

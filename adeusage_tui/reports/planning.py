@@ -90,6 +90,9 @@ def plan_of(view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: s
     deciding = [card for card in gauged if card.limits] or gauged  # budgets, only for those without a plan
     rooms = [room_of(view, _place(card), _provider(card), [row.gauge for row in card.rows]) for card in deciding]
     advice = advise(view, rooms)
+    if spent := [row.gauge for card in gauged if card not in deciding for row in card.rows if row.gauge.is_full]:
+        reasons = (*(f"the {gauge.window.id} budget is spent" for gauge in spent), *advice.reasons)
+        advice = advice._replace(tone="warn" if advice.tone == "good" else advice.tone, reasons=reasons)
     rows = {row.gauge.key: (card, row) for card in cards for row in card.rows}
     if found := rows.get(chosen or "") or rows.get(advice.gauge or ""):
         close_up = _close_up(view, *found)

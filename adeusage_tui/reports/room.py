@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from adeusage_tui.core.figures import roughly
 from adeusage_tui.reports.gauges import Gauge
 from adeusage_tui.reports.jobs import JobSizes, job_sizes
 from adeusage_tui.reports.verdict import Tone, amount, moment, share_text, when
@@ -86,14 +87,14 @@ def _go_ahead(view: LedgerView, room: Room) -> Advice:
     left = amount(view, gauge, room.left)
     reasons = [f"{gauge.window.label}: {left} left"]
     if room.worth and not gauge.budget:
-        reasons[0] += f", about {view.currency.show(room.worth_left, partial=room.worth.partial)} of use"
+        reasons[0] += f", {roughly(view.currency.show(room.worth_left, partial=room.worth.partial), 'about ')} of use"
     if room.runs_out and room.runs_out.forecast and (full_at := room.runs_out.forecast.full_at):
         which = "" if room.runs_out.key == gauge.key else f"{room.runs_out.window.label}: "
         reasons.append(f"{which}full {when(max(full_at, view.now), view.now, view.zone)} at this rate")
     reasons += [f"{label} is full" for label in room.full_models]
     if room.worth and room.jobs:
-        median, large = (share_text(cost / room.worth.per_percent / 100) for cost in room.jobs[:2])
-        reasons.append(f"your median task takes ≈{median}, a large one ≈{large}")
+        median, large = (roughly(share_text(cost / room.worth.per_percent / 100)) for cost in room.jobs[:2])
+        reasons.append(f"your median task takes {median}, a large one {large}")
     tone: Tone = "warn" if room.runs_out or room.full_models or gauge.window.level != "ok" else "good"
     place = "in the budget" if gauge.budget else f"on {name}"
     match room.fit:

@@ -6,6 +6,7 @@ from adeusage_tui.core.money import Currency
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.queries import call_span
 from adeusage_tui.limits.tightest import Tightest, tightest_of
+from adeusage_tui.reports.gauges import budget_gauges
 from adeusage_tui.reports.health import warnings_of
 from adeusage_tui.reports.limits import account_limits
 from adeusage_tui.reports.period_choice import PeriodChoice
@@ -25,20 +26,19 @@ class Vitals(NamedTuple):
     currency: Currency
 
 
+def tightest_budget(view: LedgerView) -> Tightest | None:
+    if not (gauge := max(budget_gauges(view), key=lambda gauge: gauge.window.used, default=None)):
+        return None
+    return tightest_of(Account("budget", "", "budget"), [gauge.window._replace(stale=gauge.partial)], [])
+
+
 def vitals_of(view: LedgerView, choice: PeriodChoice) -> Vitals:
+    limited = [own for own in account_limits(view) if own.windows or own.expired]
+    tightest = [tightest_of(own.account, own.windows, own.expired) for own in limited]
+    tightest += filter(None, [tightest_budget(view)])
+    period = choice.resolve(view)
     return Vitals(
-        view.now,
-        view.scan,
-        call_span(view.db),
-        warnings_of(view),
-        choice.resolve(view),
-        view.accounts(),
-        [
-            tightest_of(own.account, own.windows, own.expired)
-            for own in account_limits(view)
-            if own.windows or own.expired
-        ],
-        view.currency,
+        view.now, view.scan, call_span(view.db), warnings_of(view), period, view.accounts(), tightest, view.currency
     )
 
 

@@ -82,7 +82,8 @@ class Dashboard(App[None]):
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         self._configured_theme = self.remembered.get("configured theme")
-        self._apply_theme(self.remembered.get("theme") or os.environ.get("TEXTUAL_THEME") or themes.DARK.name)
+        self._opening_theme = self.remembered.get("theme") or os.environ.get("TEXTUAL_THEME") or themes.DARK.name
+        self._apply_theme(self._opening_theme)
 
     def get_default_screen(self) -> Frame:
         self.inks, self.frame = Inks(), Frame()
@@ -144,6 +145,15 @@ class Dashboard(App[None]):
     def choose(self, **changes: Any) -> None:
         self._go(self.page_name, self.choices._replace(**changes))
 
+    def narrow(self, field: str, to: Any) -> None:
+        """Unlike what a row narrows the page to, this also holds for where Escape leads."""
+
+        def narrowed(choices: Choices) -> Choices:
+            return choices._replace(narrowing=choices.narrowing._replace(**{field: to}))
+
+        self._trail = [(page, narrowed(choices)) for page, choices in self._trail]
+        self._go(self.page_name, narrowed(self.choices))
+
     def choose_period(self, period: PeriodChoice) -> None:
         if not period.days:
             self.remembered.set("period", period.name)
@@ -166,13 +176,14 @@ class Dashboard(App[None]):
     ) -> None:
         """What the page in view is narrowed to still holds, unless it is named here."""
         named: dict[str, Any] = {"project": project, "model": model, "accounts": (account,) if account else None}
-        narrowing = self.choices.narrowing if self.page.has_period else Narrowing()
+        narrowing = self.choices.narrowing if self.page.has_period else Narrowing(self.choices.narrowing.accounts)
         narrowing = narrowing._replace(**{field: value for field, value in named.items() if value is not None})
         self.drill("tasks", period=period or self.choices.period, narrowing=narrowing, between=between, task=task)
 
     @property
     def can_go_back(self) -> bool:
-        return bool(self._trail) or (self.page.has_period and self.choices.narrowing != Narrowing())
+        narrowing = self.choices.narrowing
+        return bool(self._trail or narrowing.accounts or (self.page.has_period and narrowing != Narrowing()))
 
     def go_back(self) -> None:
         page, choices = self._trail.pop() if self._trail else (self.page_name, Choices(self.choices.period))
@@ -257,7 +268,8 @@ class Dashboard(App[None]):
         self.theme = name if name in self.available_themes else themes.DARK.name
 
     def watch_theme(self, name: str) -> None:
-        self.remembered.set("theme", name)
+        if name != self._opening_theme or self.remembered.get("theme"):
+            self.remembered.set("theme", name)
 
     def _repaint(self) -> None:
         for screen in self.screen_stack:
@@ -279,6 +291,7 @@ class Dashboard(App[None]):
 
     def action_mask(self) -> None:
         self.choose(masked=not self.choices.masked)
+        self.clear_notifications()  # they can name a task
         self._repaint()
 
     def action_sources(self) -> None:

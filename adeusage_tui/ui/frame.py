@@ -1,6 +1,6 @@
 """The dashboard's one screen: the masthead, the period picker, the page and the footer."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -19,7 +19,7 @@ from adeusage_tui.ui.widgets.period_bar import PeriodBar
 
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
 _NEAREST_BY_LENGTH = {"yesterday": "today", "week": "7d", "month": "30d", "custom": "30d"}
-_PERIOD_ACTIONS = ("pick_period", "custom_period", "period", "step", "stretch", "pick_account", "pick_machine")
+_PERIOD_ACTIONS = ("pick_period", "custom_period", "period", "step", "stretch", "pick_machine")
 _WIDTHS = [(0, "-narrow"), (70, "-medium"), (110, "-wide"), (160, "-huge")]
 _HEIGHTS = [(0, "-short"), (20, "-regular"), (32, "-tall"), (44, "-lofty")]
 
@@ -153,10 +153,9 @@ class Frame(Screen[None]):
 
     def _pick_narrowing(self, field: str, title: str, labels: dict[str, str]) -> None:
         current = getattr(self.dashboard.choices.narrowing, field) or ("",)
-        self.dashboard.pick(title, labels, current[0], lambda name: self._narrow(field, (name,) if name else None))
+        self.dashboard.pick(
+            title, labels, current[0], lambda name: self.dashboard.narrow(field, (name,) if name else None)
+        )
 
     def action_widen(self, field: str) -> None:
-        self._narrow(field, None)
-
-    def _narrow(self, field: str, to: Any) -> None:
-        self.dashboard.choose(narrowing=self.dashboard.choices.narrowing._replace(**{field: to}))
+        self.dashboard.narrow(field, None)

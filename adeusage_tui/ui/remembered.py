@@ -14,10 +14,8 @@ class Remembered:
 
     def __init__(self, data_dir: Path) -> None:
         self._path = data_dir / "dashboard.json"
-        self._values: dict[str, str] = {}
-        with suppress(OSError, ValueError):
-            self._values = msgspec.json.decode(self._path.read_bytes(), type=dict[str, str])
-        self._saved = dict(self._values)
+        self._values = self._load()
+        self._changed: dict[str, str] = {}
 
     def get(self, key: str, default: str = "") -> str:
         return self._values.get(key, default)
@@ -26,10 +24,17 @@ class Remembered:
         return self._values[key] if self._values.get(key) in options else options[0]
 
     def set(self, key: str, value: str) -> None:
-        self._values[key] = value
+        if self._values.get(key) != value:
+            self._values[key] = self._changed[key] = value
 
     def save(self) -> None:
-        if self._values != self._saved:
-            self._saved = dict(self._values)
+        """Only what was changed here, so that the choices made in another pane stay."""
+        if self._changed:
             with suppress(OSError), replacing(self._path) as file:
-                file.write(msgspec.json.encode(self._saved))
+                file.write(msgspec.json.encode(self._load() | self._changed))
+            self._changed = {}
+
+    def _load(self) -> dict[str, str]:
+        with suppress(OSError, ValueError):
+            return msgspec.json.decode(self._path.read_bytes(), type=dict[str, str])
+        return {}

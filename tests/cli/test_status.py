@@ -25,7 +25,7 @@ def test_each_accounts_tightest_window_with_doubt_marked(plans, cli):
 def test_the_users_own_format(plans, cli):
     format = "#{session_name} {claude.wk} {claude.5h.reset} {work} {codex.5h} {gemini}"
     assert cli("status", "--format", format) == "#{session_name} 20% 3h ~40% ? ?\n"
-    for wrong in ("{claud}", "json"):
+    for wrong in ("{claud}", "{claude.5hr}", "json"):
         cli("status", "--format", wrong, status=2)
         assert wrong in cli.stderr
 
@@ -41,10 +41,11 @@ def test_it_makes_no_ledger(places, cli):
     assert (cli("status"), places.data_dir.exists()) == ("no limit reading\n", False)
 
 
-def test_a_cost_is_a_lower_bound_while_transcripts_are_unread(home, cli):
+def test_a_cost_is_a_lower_bound_while_transcripts_are_unread(home, places, cli):
+    write_config(places, "[budgets]\ndaily = 2")
     append(home, answer(1, now_ms(), output=100_000))
     assert cli("status", "--format", "{today}") == "?\n"
     cli("summary")
-    assert cli("status", "--format", "{today} {month}") == "$1.50 $1.50\n"
+    assert cli("status", "--format", "{today} {month} {budget}") == "$1.50 $1.50 75%!\n"
     append(home, answer(2, now_ms()))
-    assert cli("status", "--format", "{today}") == "≥$1.50\n"
+    assert cli("status", "--format", "{today} {budget}") == "≥$1.50 ~75%!\n"

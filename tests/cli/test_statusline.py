@@ -46,6 +46,15 @@ def test_a_partial_reading_erases_nothing_and_an_idle_session_overwrites_nothing
     assert (windows(cli)["5h"][0], windows(cli)["7d"]) == (0.01, first["7d"])
 
 
+def test_another_sessions_old_values_hide_no_fuller_reading(cli):
+    run("statusline", input=report(40))
+    run("statusline", input=report(92, session_id="other"))
+    run("statusline", input=report(40, cost={"total_cost_usd": 5}))
+    ended = {"five_hour": {"used_percentage": 10, "resets_at": RESETS_S - 20_000}}
+    run("statusline", input=report(session_id="third", rate_limits=ended))
+    assert cli("status") == "claude 5h 92%!!\n"
+
+
 def test_a_session_first_seen_while_idle_gives_an_old_reading(home, cli):
     (transcript := home / "old.jsonl").touch()
     os.utime(transcript, (RESETS_S - 15000,) * 2)
@@ -57,6 +66,9 @@ def test_the_reading_goes_to_the_account_of_the_folder(home, places, cli):
     write_config(places, '[[accounts]]\nid = "work"\nkind = "claude"\nfolder = "~/job"')
     run("statusline", input=report(), env=os.environ | {"CLAUDE_CONFIG_DIR": str(home / "job")})
     assert (windows(cli), windows(cli, "work")["5h"][0]) == ({}, 0.37)
+    (home / "job").mkdir()
+    run("statusline", "--account", "work", input=report(38))
+    assert (windows(cli), windows(cli, "work")["5h"][0]) == ({}, 0.38)
 
 
 @pytest.mark.parametrize(

@@ -66,3 +66,12 @@ def test_the_users_command_gets_values_as_variables_and_runs_none(make, home):
     eventually(lambda: told.exists() and told.read_text().count("\n") == 2)
     assert told.read_text().splitlines() == [f"threshold   70 {at(180)}", "task $(echo ran) 6.00  "]
     assert "status 7" in eventually(lambda: plans.workspace.problems.get("alert command"))
+
+
+def test_a_raised_budget_alerts_again(make):
+    plans = make("[budgets]\ndaily = 5")
+    plans.spend({-1: 8})
+    assert (titles(plans), titles(make("[budgets]\ndaily = 8"))) == (
+        ["Daily budget is at 160%"],
+        ["Daily budget is at 100%"],
+    )

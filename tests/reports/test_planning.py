@@ -138,3 +138,11 @@ def test_the_overview(plans):
     assert (seen.today.cost, seen.burn_per_hour, seen.month_spending.tally.cost) == (8 * USD, 6 * USD, 170 * USD)
     assert seen.month_spending.projected == pytest.approx((170 + 10 * (20 + 10 / 24)) * USD)
     assert [(row.task.id, bool(row.running)) for row in seen.tasks] == [("claude:two", True), ("claude:one", False)]
+
+
+def test_a_spent_budget_is_named_although_the_plan_has_room(open_workspace, places):
+    plans = Plans(open_workspace, places, "[budgets]\ndaily = 5")
+    plans.spend({-1: 6})
+    plans.read({0: 10})
+    advice = plans.ask(plan_of).advice
+    assert (advice.tone, advice.reasons[0]) == ("warn", "the daily budget is spent")

@@ -120,3 +120,29 @@ async def test_an_alert_from_before_the_first_frame_is_a_toast_and_a_bell(plans,
         await settle(pilot)
         await settle(pilot)
         assert ("Nearly full" in screen_text(pilot), "[/x][red]" in screen_text(pilot), bells) == (True, True, [1])
+
+
+async def test_masking_takes_down_a_toast(plans):
+    async with opened(plans.workspace) as pilot:
+        pilot.app.tell("about a secret project")
+        await press(pilot, "tab", "x")
+        assert "secret" not in screen_text(pilot)
+
+
+async def test_a_pane_that_closes_later_keeps_anothers_choices(plans):
+    early = Dashboard(plans.workspace, "overview")
+    async with opened(plans.workspace) as pilot:
+        await press(pilot, "minus")
+        pilot.app.theme = "nord"
+    async with early.run_test() as pilot:
+        await settle(pilot)
+    later = Dashboard(plans.workspace)
+    assert (later.page_name, later.choices.period.name, later.theme) == ("overview", "7d", "nord")
+
+
+async def test_an_account_holds_across_pages_and_escape_clears_it_on_any(plans):
+    async with opened(plans.workspace) as pilot:
+        await press(pilot, "t", "a", "j", "j", "enter", "0")
+        assert pilot.app.choices.narrowing.accounts == ("codex",)
+        await press(pilot, "escape", "2", "a", "j", "enter")
+        assert pilot.app.choices.narrowing.accounts == ("claude",)

@@ -22,7 +22,7 @@ _LEVEL_INKS: dict[Level, str] = {"ok": "good", "amber": "warn", "red": "bad"}
 _TROUBLES = {
     "not-installed": Span("Not installed", "bold"),
     "no-subscription": Span("No subscription", "bold"),
-    "failed": Span("✕ Probe failed", "bad bold"),
+    "failed": Span("⚠ Probe failed", "bad bold"),
 }
 _SHORT_NAME = 10
 _GOOD_METER, _LEAST_METER = 18, 8
@@ -48,8 +48,9 @@ def trouble_of(card: Card) -> Span | None:
 
 def short_label(card: Card, gauge: Gauge | None, ink: str) -> Line:
     """For a line that stands outside its card."""
-    failed = [Span("✕", "bad")] if gauge and trouble_of(card) else []
-    name = [*failed, Span(shortened(card.name, _SHORT_NAME - len(failed)), ink)]
+    trouble = card.limits and card.limits.unavailable
+    failed = [Span("⚠ ", "warn")] if gauge and trouble and trouble.reason == "failed" else []
+    name = [*failed, Span(shortened(card.name, _SHORT_NAME - width_of(failed)), ink)]
     return [*name, Span(f" {gauge.window.short}")] if gauge else name
 
 

@@ -3,6 +3,7 @@
 import math
 
 from adeusage_tui.core.clock import DAY_MS
+from adeusage_tui.core.figures import roughly
 from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import level_of
 from adeusage_tui.reports.gauges import Gauge
@@ -61,7 +62,7 @@ def _job_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment,
             sure = gauge.is_sure or (not fits and not gauge.expired)
             sign = TONES["unknown" if not sure else "good" if fits else "bad"]
             word = "unknown" if not sure else "fits" if fits else "too big"
-            line.append(Span(f"≈{share_text(share)}".rjust(7), "bold"))
+            line.append(Span(roughly(share_text(share)).rjust(7), "bold"))
             line = first_fitting(width, [*line, Span(f"  {sign.text} {word}", sign.ink)], [*line, Span(" "), sign])
         lines.append(line)
     return lines
@@ -73,7 +74,7 @@ def _worth_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Momen
         return [_labelled("Left", Span(f"{'≤' if gauge.partial else ''}{left}", "bold"))]
     if not worth:
         return wrapped("Too little priced use to say what 1% is worth.", width, "muted")
-    line = _labelled("1% is worth", Span(f"≈{at.currency.show(worth.per_percent, partial=worth.partial)}", "bold"))
+    line = _labelled("1% is worth", Span(roughly(at.currency.show(worth.per_percent, partial=worth.partial)), "bold"))
     if not close_up.worth:
         notes = ["in earlier windows", "earlier"]
     elif earlier := close_up.past.worth:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.figures import counted, short_count, short_span
+from adeusage_tui.core.figures import counted, roughly, short_count, short_span
 from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
 from adeusage_tui.reports.tasks import shown_cost
 from adeusage_tui.ui.dates import short_day
@@ -47,7 +47,10 @@ class Tiles(Canvas):
 def _tiles_of(overview: Overview) -> list[Tile]:
     money, today, month, spending = overview.moment.currency, overview.today, overview.month, overview.month_spending
     calls = counted(today.calls, "call")
-    projected, last = f"≈{money.show(spending.projected, partial=spending.partial, decimals=0)}", short_day(month.last)
+    projected, last = (
+        roughly(money.show(spending.projected, partial=spending.partial, decimals=0)),
+        short_day(month.last),
+    )
     burn, span = money.show(overview.burn_per_hour, partial=bool(overview.burn.unpriced)), short_span(BURN_MS)
     return [
         Tile(
@@ -62,7 +65,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
             "Month",
             shown_cost(spending.tally, money),
             ("no price is known",)
-            if projected == "≈?"
+            if projected == "?"
             else (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}"),
             overview.days,
             (short_day(month.first), last),
