@@ -18,7 +18,7 @@ class KeyBar(Canvas):
         active = self.screen.active_bindings.values()
         for node, binding, enabled, _ in sorted(active, key=lambda one: one.binding.key not in ("enter", "escape")):
             if binding.show and enabled:
-                label = (binding.key == "enter" and getattr(node, "enter_label", "")) or binding.description
+                label = node.enter_label if binding.key == "enter" and isinstance(node, Canvas) else binding.description
                 press = f"app.simulate_key({binding.key!r})"
                 key = Span(self.app.get_key_display(binding), "key", press)
                 side = always if binding.key in _ALWAYS else here
