@@ -99,7 +99,8 @@ def tmux_pane(home: Home) -> Iterator[Pane]:
         command, env=home.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, errors="replace"
     ) as client:
         try:
-            yield Pane(client)
+            yield (pane := Pane(client))
+            pane.stop()
         finally:
             client.kill()
             subprocess.run([*tmux, "kill-server"], env=home.env, check=False)
