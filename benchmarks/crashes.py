@@ -5,6 +5,7 @@ python -m benchmarks.crashes [--kills 200] [--seed 1]
 
 import argparse
 import json
+import operator
 import random
 import shutil
 import sqlite3
@@ -57,7 +58,8 @@ class Trial:
             with suppress(psutil.NoSuchProcess):
                 for victim in (process, *process.children()):
                     victim.kill()
-        if work == "import" and self._totals(home) not in ((0, 0), self._expected):
+        # An import commits in batches: it may be left part done, but readable and never over the truth.
+        if work == "import" and any(map(operator.gt, self._totals(home), self._expected)):
             return hit, False
         self._run(home, *command)
         with closing(sqlite3.connect(Places.under(home).ledger_file)) as db:
