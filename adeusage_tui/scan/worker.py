@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import sys
+import threading
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -12,11 +13,21 @@ from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.scan.ingest import Ingest
 
 _REPORT_EVERY_S = 0.1
+_HEARTBEAT_S = 0.5
 
 
 def _send(message: object) -> None:
-    pickle.dump(message, sys.stdout.buffer)
+    sys.stdout.buffer.write(pickle.dumps(message))  # one write, since two threads send
     sys.stdout.buffer.flush()
+
+
+def _die_with_parent() -> None:
+    """A killed parent shows as a broken pipe, even while this process waits for a lock or skips a huge line."""
+    with suppress(OSError):
+        while True:
+            _send(0)
+            time.sleep(_HEARTBEAT_S)
+    os._exit(1)
 
 
 def serve() -> None:
@@ -28,7 +39,7 @@ def serve() -> None:
         nonlocal unreported_bytes, reported_at
         unreported_bytes += done_bytes
         if time.monotonic() - reported_at > _REPORT_EVERY_S:
-            _send(unreported_bytes)  # also how a worker learns that its parent was killed
+            _send(unreported_bytes)
             unreported_bytes, reported_at = 0, time.monotonic()
         return True
 
@@ -42,6 +53,7 @@ def serve() -> None:
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(10)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(50_000)
     with suppress(EOFError, BrokenPipeError):

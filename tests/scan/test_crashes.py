@@ -30,7 +30,7 @@ def test_eight_commands_at_once_on_a_new_ledger_all_give_the_true_total(home):
 def test_no_worker_outlives_a_first_scan_that_is_ended(name, home):
     for number in range(2):
         with append(home, answer(number), name=str(number)).open("r+b") as file:
-            file.truncate(2**31)
+            file.truncate(2**38)  # sparse, and minutes of reading
     with psutil.Popen([*ADEUSAGE, "summary"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         workers = eventually(process.children)
         process.send_signal(getattr(signal, name))
