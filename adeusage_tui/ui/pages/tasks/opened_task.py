@@ -9,6 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.widget import Widget
 
 from adeusage_tui.reports.call_rows import CallRow
 from adeusage_tui.reports.task_detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
@@ -67,7 +68,7 @@ class OpenedTask(Panels):
     def views(self, sizes: Collection[str]) -> Views:
         if "-short" in sizes or ("-narrow" in sizes and "-regular" in sizes):
             names = ("Calls", "Cost", "Context", "Models", "Roles", "Prompts", "Tokens")
-            panels = (self.calls, self.costs, self.contexts, *self._shares)
+            panels: tuple[Widget, ...] = (self.calls, self.costs, self.contexts, *self._shares)
             return {name: [panel] for name, panel in zip(names, panels, strict=True)}
         charts = [self.costs] if "-narrow" in sizes else [self.costs, self.contexts]
         shares = self._shares if "-regular" not in sizes and ("-wide" in sizes or "-huge" in sizes) else ()
