@@ -1,6 +1,6 @@
 """Priced sums per quarter of an hour, cached in memory. Every report adds these up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import groupby
 from sqlite3 import Connection
 
@@ -11,7 +11,7 @@ from adeusage_tui.ledger import queries
 from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Basis
 from adeusage_tui.reports.origins import Origin, Origins
-from adeusage_tui.reports.tally import Tally, priced
+from adeusage_tui.reports.tally import Tally, grouped, priced, total_of
 
 _QUARTERS_A_DAY = DAY_MS // QUARTER_MS
 _DAYS_PER_QUERY = 7  # SQLite sorts a week in its cache, and a year on disk
@@ -90,6 +90,19 @@ class Cells:
             priced_as = rates.priced_as if rates else None
             cells.append(Cell(quarter * QUARTER_MS, origin, model, tally, basis, priced_as, first_at, last_at))
         return cells
+
+
+def merged(cells: list[Cell], key: Callable[[Cell], Hashable]) -> list[Cell]:
+    """One cell for each key. It has the names of the latest among those it sums."""
+    return [own[0] if len(own) == 1 else _as_one(own) for own in grouped(cells, key).values()]
+
+
+def _as_one(cells: list[Cell]) -> Cell:
+    last = max(cells, key=lambda cell: cell.last_at)
+    first_at = min(cell.first_at for cell in cells)
+    return Cell(
+        last.start, last.origin, last.model, total_of(cells), last.basis, last.priced_as, first_at, last.last_at
+    )
 
 
 def _runs(numbers: list[int], longest: int) -> Iterator[tuple[int, int]]:

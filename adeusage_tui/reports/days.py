@@ -8,10 +8,10 @@ from typing import Generic, TypeVar, cast
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.ledger.meta import changed_quarters
 from adeusage_tui.ledger.queries import call_span
-from adeusage_tui.reports.cells import Cell
+from adeusage_tui.reports.cells import Cell, merged
 from adeusage_tui.reports.narrowing import EVERYTHING, Narrowing
 from adeusage_tui.reports.periods import Period, day_of, day_start
-from adeusage_tui.reports.tally import grouped, total_of
+from adeusage_tui.reports.tally import grouped
 from adeusage_tui.reports.view import LedgerView
 
 Digest = TypeVar("Digest")
@@ -68,16 +68,7 @@ def daily_cells(view: LedgerView) -> DayCache[list[Cell]]:
 
 
 def _merged(cells: list[Cell]) -> list[Cell]:
-    groups = grouped(cells, lambda cell: (cell.origin, cell.model, cell.basis)).values()
-    return [own[0] if len(own) == 1 else _as_one(own) for own in groups]
-
-
-def _as_one(cells: list[Cell]) -> Cell:
-    last = max(cells, key=lambda cell: cell.last_at)
-    first_at = min(cell.first_at for cell in cells)
-    return Cell(
-        last.start, last.origin, last.model, total_of(cells), last.basis, last.priced_as, first_at, last.last_at
-    )
+    return merged(cells, lambda cell: (cell.origin, cell.model, cell.basis))
 
 
 def _days_in_ledger(view: LedgerView, first: date, last: date) -> list[date]:

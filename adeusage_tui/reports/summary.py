@@ -1,6 +1,8 @@
 """The summary of a period, in the shape of `contracts.summary.Summary`."""
 
 from bisect import bisect_right
+from collections.abc import Hashable, Iterator
+from datetime import timedelta
 from typing import Any
 
 from adeusage_tui.core.money import UNITS_PER_USD
@@ -8,7 +10,7 @@ from adeusage_tui.core.text import printable
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.files import skipped_count
 from adeusage_tui.pricing.rates import Basis
-from adeusage_tui.reports.cells import Cell
+from adeusage_tui.reports.cells import Cell, merged
 from adeusage_tui.reports.narrowing import Narrowing
 from adeusage_tui.reports.periods import Period, Resolution, Slot
 from adeusage_tui.reports.tally import Tally, grouped, total_of
@@ -16,6 +18,7 @@ from adeusage_tui.reports.view import LedgerView
 
 Document = dict[str, Any]
 
+_DAYS_A_PART = 90
 _LEAST_CERTAIN_FIRST: tuple[Basis, ...] = ("unknown", "family", "override", "exact")
 
 
@@ -47,12 +50,20 @@ def account_document(account: Account) -> Document:
 
 def summary_document(view: LedgerView, period: Period, resolution: Resolution, narrowing: Narrowing) -> Document:
     slots = period.slots(resolution)
-    cells = used_cells(view, period.start, period.end, narrowing)
     names = ("provider", "model") if narrowing.accounts is None else ("provider", "model", "account")
 
     def by_model(cells: list[Cell]) -> list[tuple[Document, list[Cell]]]:
         groups = grouped(cells, lambda cell: (cell.origin.provider, cell.model, cell.origin.account)[: len(names)])
         return [(dict(zip(names, key, strict=True)), groups[key]) for key in sorted(groups)]
+
+    buckets: list[Document] = []
+    sessions: set[str] = set()
+    cells: list[Cell] = []
+    for part in _in_parts(view, period, narrowing):
+        for index, in_slot in sorted(by_slot(part, slots).items()):
+            buckets += ({"slot": slots[index].name, **model, **_bucket(own)} for model, own in by_model(in_slot))
+        sessions.update(cell.origin.session for cell in part)
+        cells = merged(cells + part, _row_of)
 
     scan, currency = view.scan, view.currency
     return {
@@ -60,14 +71,10 @@ def summary_document(view: LedgerView, period: Period, resolution: Resolution, n
         "to": period.last.isoformat(),
         "resolution": resolution,
         "timeZone": period.zone.key,
-        "buckets": [
-            {"slot": slots[index].name, **model, **_bucket(own)}
-            for index, in_slot in sorted(by_slot(cells, slots).items())
-            for model, own in by_model(in_slot)
-        ],
+        "buckets": buckets,
         "models": _dearest_first([model | _model(own) for model, own in by_model(cells)]),
         "projects": _projects(cells),
-        "sessions": session_count(cells),
+        "sessions": len(sessions),
         "scan": {
             "at": scan.at,
             "files": scan.files,
@@ -101,6 +108,19 @@ def summary_document(view: LedgerView, period: Period, resolution: Resolution, n
         },
         "accounts": [account_document(account) | {"kind": account.kind} for account in view.accounts_with_calls()],
     }
+
+
+def _in_parts(view: LedgerView, period: Period, narrowing: Narrowing) -> Iterator[list[Cell]]:
+    """Whole days, oldest first. A long period bypasses the cache, so that years need no more memory than months."""
+    for offset in range(0, period.days, _DAYS_A_PART):
+        first = period.first + timedelta(days=offset)
+        part = Period(first, first + timedelta(days=min(_DAYS_A_PART, period.days - offset) - 1), period.zone)
+        yield used_cells(view if part == period else view.with_own_caches(), part.start, part.end, narrowing)
+
+
+def _row_of(cell: Cell) -> Hashable:
+    """All that the models and projects tell apart."""
+    return cell.origin.provider, cell.model, cell.origin.account, cell.origin.project, cell.basis
 
 
 def _usd(units: int, tally: Tally) -> float | None:

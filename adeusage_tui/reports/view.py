@@ -82,6 +82,10 @@ class LedgerView:
                 cells += cache.summed(self.db, *edge)
         return narrowing.keep(cells)
 
+    def with_own_caches(self) -> "LedgerView":
+        """What this view loads is freed with it."""
+        return LedgerView(self.db, Caches(self.db, self._caches.setup), self.now, self.scan, self.folders)
+
     def all_cells(self, narrowing: Narrowing = EVERYTHING) -> list[Cell]:
         return self.cells(0, 2**62, narrowing)
 
