@@ -118,3 +118,12 @@ def test_a_sub_agent_joins_its_session_when_the_task_between_them_arrives(worksp
     assert summary(workspace)["sessions"] == 2
     add_calls(workspace, [], [Task("codex:b", "a", "b", "codex:a")])
     assert summary(workspace)["sessions"] == 1
+
+
+def test_a_session_that_lasts_a_year_counts_once_and_each_of_its_days_once(workspace):
+    calls = [Call(n, NOON - n * DAY_MS, "codex:a", "gpt-5.4", folder="/code/shop", output=1000) for n in range(361)]
+    add_calls(workspace, calls)
+    document = summary(workspace, zone="UTC")
+    assert [bucket["totals"]["output"] for bucket in document["buckets"]] == [1000] * 361
+    assert [row["totals"]["output"] for row in (*document["models"], *document["projects"])] == [361_000] * 2
+    assert document["sessions"] == 1
