@@ -20,7 +20,8 @@ from adeusage_tui.scan.walk import Transcript
 from adeusage_tui.sources.base import Found, LineFormat
 from adeusage_tui.sources.registry import source_of
 
-_CALLS_PER_COMMIT = 10_000
+# Keys are random, so a commit rewrites much of their index. Commits therefore grow with a long scan.
+_FEWEST_PER_COMMIT, _MOST_PER_COMMIT = 10_000, 20_000
 
 
 class IngestOptions(Struct, frozen=True):
@@ -44,7 +45,7 @@ class Ingest:
         self._db = db
         self._options = options
         self._pending: list[tuple[str, Bookmark, Found]] = []
-        self._pending_calls = 0
+        self._pending_calls = self._committed_calls = 0
         self._repositories: dict[str, str] = {}
 
     def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[Problem]:
@@ -80,7 +81,8 @@ class Ingest:
             place.skipped += len(found.skipped)
             self._pending_calls += len(found.calls)
             self._pending.append((transcript.path, replace(place), found.take()))
-            if not place.stamp or self._pending_calls >= _CALLS_PER_COMMIT:
+            due = max(_FEWEST_PER_COMMIT, min(_MOST_PER_COMMIT, self._committed_calls // 8))
+            if not place.stamp or self._pending_calls >= due:
                 self._commit()
             if not place.stamp:
                 if not carry_on(place.offset - done_bytes):
@@ -89,6 +91,7 @@ class Ingest:
         return carry_on(transcript.size - done_bytes)
 
     def _commit(self) -> None:
+        self._committed_calls += self._pending_calls
         pending, self._pending, self._pending_calls = self._pending, [], 0
         if not pending:
             return

@@ -30,7 +30,8 @@ def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcrip
     for transcript in transcripts:
         if room <= 0:
             cut.append([])
-            room = max(_FIRST_BATCH_BYTES, min(_BATCH_BYTES, done, (left - done) // (2 * workers)))
+            largest = max(_BATCH_BYTES, done // 8)  # each batch ends in a commit, which a large ledger makes dear
+            room = max(_FIRST_BATCH_BYTES, min(largest, done, (left - done) // (2 * workers)))
         cut[-1].append(transcript)
         room -= transcript.size + _COST_OF_A_FILE_BYTES
         done += transcript.size + _COST_OF_A_FILE_BYTES

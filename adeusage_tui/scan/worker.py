@@ -45,6 +45,8 @@ def serve() -> None:
 
     with closing(open_ledger(Path(options.ledger_file))) as db:
         db.execute("PRAGMA cache_size = -16000")
+        # Each commit rewrites much of the index of keys, so copy that into the ledger once for several commits.
+        db.execute("PRAGMA wal_autocheckpoint = 10000")
         ingest = Ingest(db, options)
         while True:
             _send(ingest.read(pickle.load(sys.stdin.buffer), report))
