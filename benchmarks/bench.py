@@ -47,6 +47,7 @@ class Home:
         zone = f"Etc/GMT{(datetime.now(UTC).hour - 16 + 12) % 24 - 12:+}"
         self.env = {
             "HOME": str(path),
+            "ADEUSAGE_HOME": str(path),
             "PATH": str(path / "bin"),
             "TZ": zone,
             "LANG": "C.UTF-8",

@@ -16,21 +16,32 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.register_profile("long", database=None, deadline=None, max_examples=3000)
 settings.load_profile("seeded")
 
-CLI_VARIABLES = ("XDG_", "CLAUDE", "CODEX", "COPILOT", "GEMINI", "OPENCODE", "PI_", "QWEN", "GROK", "ADEUSAGE", "TMUX")
+# All other variables go, so that none can point a test at a real CLI's folder.
+SYSTEM_VARIABLES = (
+    *("PYTEST_", "PYTHON", "TEXTUAL_SNAPSHOT", "COVERAGE", "LANG", "LC_"),
+    *("TMP", "TEMP", "SYSTEMROOT", "COMSPEC", "PATHEXT"),
+)
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """Every test has an empty home, no CLI on its PATH and no downloads."""
+    """Every test has an empty home on any system, no CLI on its PATH and no downloads."""
     folder = tmp_path_factory.mktemp("home").resolve()
     (folder / "bin").mkdir()
-    for name in [name for name in os.environ if name.startswith(CLI_VARIABLES)]:
+    for name in [name for name in os.environ if not name.upper().startswith(SYSTEM_VARIABLES)]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("ADEUSAGE_HOME", "HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("APPDATA", str(folder / "AppData/Roaming"))
+    monkeypatch.setenv("LOCALAPPDATA", str(folder / "AppData/Local"))
     monkeypatch.setenv("PATH", str(folder / "bin"))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("ADEUSAGE_OFFLINE", "1")
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--golden-update", action="store_true", help="write tests/golden again")
 
 
 @pytest.fixture

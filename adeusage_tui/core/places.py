@@ -16,12 +16,15 @@ class Places(NamedTuple):
 
     @classmethod
     def of_user(cls) -> "Places":
+        """The system's own folders, unless `ADEUSAGE_HOME` names a home. Windows does not take them from `HOME`."""
+        if home := os.environ.get("ADEUSAGE_HOME"):
+            return cls.under(Path(home).absolute(), os.environ)
         folders = platformdirs.PlatformDirs("adeusage", appauthor=False)
         return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path)
 
     @classmethod
     def under(cls, home: Path, env: Mapping[str, str] | None = None) -> "Places":
-        """Everything beneath `home`, laid out as on Linux and blind to the real environment."""
+        """Everything beneath `home`, laid out as on Linux and blind to any variable outside `env`."""
         env = {"HOME": str(home), "PATH": str(home / "bin"), **(env or {})}
         return cls(home, env, home / ".config/adeusage", home / ".local/share/adeusage")
 

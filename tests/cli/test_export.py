@@ -16,9 +16,9 @@ from tests.support import add_calls, install, ledger_calls, run, write_config
 
 def test_an_export_goes_through_a_pipe(home, monkeypatch, cli):
     expected = install("claude/plain", home / "server")
-    monkeypatch.setenv("HOME", str(home / "server"))
+    monkeypatch.setenv("ADEUSAGE_HOME", str(home / "server"))
     sent = run("export", "-", text=False)
-    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("ADEUSAGE_HOME", str(home))
     received = run("import", "-", text=False, input=sent.stdout)
     assert (sent.returncode, sent.stderr, received.returncode, received.stderr) == (0, b"", 0, b"")
     calls = expected["totals"]["calls"]
@@ -95,7 +95,7 @@ def test_the_documented_query_over_a_teams_files_gives_our_total(home, cli, monk
         (home / name).mkdir(exist_ok=True)
         for recording in recordings:
             install(recording, home / name)
-        monkeypatch.setenv("HOME", str(home / name))
+        monkeypatch.setenv("ADEUSAGE_HOME", str(home / name))
 
     (home / "team").mkdir()
     monkeypatch.chdir(home)
