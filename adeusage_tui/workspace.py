@@ -19,9 +19,9 @@ from adeusage_tui.ledger import backups, meta
 from adeusage_tui.ledger.connection import is_damage, open_frozen, open_ledger, transaction
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
-from adeusage_tui.reports.health import warnings_of
-from adeusage_tui.reports.view import Caches, LedgerView, Setup
-from adeusage_tui.scan.accounts import CliFolder, cli_folders, remember_accounts
+from adeusage_tui.query.view import Caches, LedgerView, Setup
+from adeusage_tui.reports.health.warnings import warnings_of
+from adeusage_tui.scan.folders import CliFolder, cli_folders, remember_accounts
 from adeusage_tui.scan.scanner import Progress, Scanner
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS
-from adeusage_tui.reports.forecast import forecast
+from adeusage_tui.reports.limits.forecast import forecast
 
 STEP_MS = 5 * MINUTE_MS
 ASKED_AT = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # of the way through a window

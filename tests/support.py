@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from adeusage_tui.core.rows import NO_ROOT, Call
-from adeusage_tui.ledger.queries import select_calls
+from adeusage_tui.ledger.calls import select_calls
 from adeusage_tui.ledger.writer import store, store_repositories
 
 RECORDINGS = Path(__file__).parent / "recordings"

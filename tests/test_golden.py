@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from adeusage_tui.ledger.queries import select_calls
+from adeusage_tui.ledger.calls import select_calls
 from tests.support import install, ledger_tasks, recordings
 
 GOLDEN = Path(__file__).parent / "golden"

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from adeusage_tui.contracts.tasks import Task, task_with_calls
-from adeusage_tui.reports.call_rows import call_document
-from adeusage_tui.reports.task_calls import calls_of
-from adeusage_tui.reports.task_ids import find_task
-from adeusage_tui.reports.task_nodes import TaskNode
-from adeusage_tui.reports.tasks import flat_tasks, task_document, task_trees
-from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.call_rows import call_document
+from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.documents import flat_tasks, task_document, task_trees
+from adeusage_tui.reports.tasks.lookup import find_task
+from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.workspace import Workspace
 
 
@@ -26,7 +26,7 @@ def tasks_of(
 
     def trees(view: LedgerView) -> list[TaskNode]:
         days = view.period(period, first, last, zone)
-        return task_trees(view, days.start, days.end, view.narrowing(accounts, machines))
+        return task_trees(view, days.start, days.end, view.filters(accounts, machines))
 
     return [_public(workspace, node) for node in flat_tasks(workspace.ask(trees))]
 

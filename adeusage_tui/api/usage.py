@@ -12,10 +12,10 @@ from adeusage_tui.contracts.tasks import Task
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.reports.limits import limits_document
-from adeusage_tui.reports.periods import Resolution
-from adeusage_tui.reports.summary import summary_document
-from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.query.periods import Resolution
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.accounts import limits_document
+from adeusage_tui.reports.usage.summary import summary_document
 from adeusage_tui.sources.registry import SOURCES
 from adeusage_tui.workspace import Overrides, Workspace
 
@@ -64,7 +64,7 @@ class Usage:
 
         def report(view: LedgerView) -> object:
             days = view.period(period or "30d", first, last, time_zone)
-            return summary_document(view, days, resolution, view.narrowing(accounts, machines))
+            return summary_document(view, days, resolution, view.filters(accounts, machines))
 
         return Summary.model_validate(self._workspace.ask(report))
 

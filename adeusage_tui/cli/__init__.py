@@ -1,1 +1,1 @@
-"""One module per command, imported only when called."""
+"""The command line."""

@@ -35,18 +35,18 @@ def main(argv: list[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     # These two run on every turn or every few seconds, and may skip the time that argparse takes.
     if words[:1] in (["status"], ["statusline"]):
-        quick_status: int | None = import_module(f"adeusage_tui.cli.{words[0]}").run_quickly(words[1:])
+        quick_status: int | None = import_module(f"adeusage_tui.cli.commands.{words[0]}").run_quickly(words[1:])
         if quick_status is not None:
             return quick_status
     from adeusage_tui.cli.parser import parse
 
     arguments = parse(words)
-    status: int = import_module(f"adeusage_tui.cli.{arguments.module}").run(arguments)
+    status: int = import_module(f"adeusage_tui.cli.commands.{arguments.module}").run(arguments)
     return status
 
 
 def _fail(message: str, status: int) -> int:
-    from adeusage_tui.core.text import printable
+    from adeusage_tui.core.safe_text import printable
 
     print(f"adeusage: {printable(message)}", file=sys.stderr)
     return status

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from adeusage_tui.core.text import printable, spreadsheet_text
+from adeusage_tui.core.safe_text import printable, spreadsheet_text
 
 
 def print_json(document: object) -> None:

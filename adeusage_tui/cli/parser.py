@@ -62,7 +62,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def _describe(parser: argparse.ArgumentParser, module_name: str) -> None:
-    module = import_module(f"adeusage_tui.cli.{module_name}")
+    module = import_module(f"adeusage_tui.cli.commands.{module_name}")
     module.add_arguments(parser)
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = "examples:\n" + "".join(f"  {example}\n" for example in module.EXAMPLES)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 
 _SHORTEST_NAME = 14
 _PIPE_WIDTH = 1000

@@ -6,7 +6,7 @@ from pathlib import Path
 from adeusage_tui.config.settings import Config
 from adeusage_tui.config.spellings import WINDOWS_PATH_ADVICE
 from adeusage_tui.core.errors import InputError
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 
 MOST_BYTES = 2**20
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS
 from adeusage_tui.core.pace import Standing, pace_percent, standing_of, used_percent
 from adeusage_tui.core.readings import Reading
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 
 Kind = Literal["session", "weekly", "monthly", "other"]
 Level = Literal["ok", "amber", "red"]

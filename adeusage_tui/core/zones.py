@@ -1,5 +1,6 @@
 """Time zones by name."""
 
+from datetime import datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 from adeusage_tui.core.errors import InputError
@@ -28,3 +29,7 @@ def local_zone() -> ZoneInfo:
         return zone_named(tzlocal.get_localzone_name() or "UTC")
     except (KeyError, ValueError) as error:
         raise InputError(f"cannot tell the local time zone ({error}); set time_zone in config.toml") from error
+
+
+def local_time(at: int, zone: ZoneInfo) -> datetime:
+    return datetime.fromtimestamp(at // 1000, zone)

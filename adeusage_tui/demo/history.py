@@ -10,7 +10,7 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, SECOND_MS
 from adeusage_tui.core.rows import Call, Root, Task, task_id
 from adeusage_tui.demo.cast import AGENTS, CODEX, HOME, HOME_PROJECTS, PROJECTS, WORK, Agent
 from adeusage_tui.demo.threads import Thread
-from adeusage_tui.reports.periods import day_of, day_start
+from adeusage_tui.query.periods import day_of, day_start
 
 _NEWER_MODELS_DAYS = 130
 

@@ -14,7 +14,7 @@ from adeusage_tui.demo.cast import AGENTS, CONFIG
 from adeusage_tui.demo.gauges import PLANS, WINDOWS, Gauge
 from adeusage_tui.demo.history import History
 from adeusage_tui.ledger.accounts import root_id
-from adeusage_tui.ledger.readings import store_facts, store_readings
+from adeusage_tui.ledger.limits import store_facts, store_readings
 from adeusage_tui.ledger.writer import store, store_repositories
 from adeusage_tui.workspace import Overrides, Workspace
 

@@ -9,7 +9,7 @@ from adeusage_tui.core.rows import Root
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import write_records
 from adeusage_tui.exchange.records import BodyRecord
-from adeusage_tui.ledger import carried, queries
+from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.accounts import machine_names, stored_accounts, stored_roots
 from adeusage_tui.ledger.meta import this_machine
 
@@ -46,15 +46,15 @@ def _records(db: Connection, part: Part, titles: bool) -> Iterator[BodyRecord]:
         numbers[Root(root.machine, root.provider, root.path)] = root.id
         yield records.RootRecord(root.id, root.machine, root.provider, root.path, root.account)
     if part.tombstones:
-        yield from (records.TombstoneRecord(records.key_text(key)) for key in carried.tombstones(db))
+        yield from (records.TombstoneRecord(records.key_text(key)) for key in stored_calls.tombstones(db))
 
     folders, span = set(), (part.start, part.end)
-    for task in queries.select_tasks(db, "started_at >= ? AND started_at < ?", span):
+    for task in stored_calls.select_tasks(db, "started_at >= ? AND started_at < ?", span):
         folders.add((task.root.machine, task.folder))
         yield records.task_record(task, numbers[task.root], titles)
-    for call in queries.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
+    for call in stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
         folders.add((call.root.machine, call.folder))
         yield records.call_record(call, numbers[call.root])
-    for place, repository in queries.repositories(db).items():
+    for place, repository in stored_calls.repositories(db).items():
         if place in folders:
             yield records.FolderRecord(*place, repository)

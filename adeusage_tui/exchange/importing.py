@@ -13,11 +13,12 @@ from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import RefusedError, read_records
 from adeusage_tui.exchange.names import merge_names
 from adeusage_tui.exchange.records import BodyRecord, CallRecord, FolderRecord, RootRecord, TaskRecord, TombstoneRecord
-from adeusage_tui.ledger import carried, forget, queries
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import next_revision
 from adeusage_tui.ledger.writer import store, store_repositories
-from adeusage_tui.sources.base import latest_possible_ms
+from adeusage_tui.sources.kit.source import latest_possible_ms
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_NAME_BYTES = 4 * 2**20  # of the machine, account and root records, which are held in memory
@@ -112,11 +113,11 @@ class _Merge:
         tasks = [records.task_of(r, roots[r.root], self._titles) for r in batch if isinstance(r, TaskRecord)]
         calls = [records.call_of(r, roots[r.root]) for r in batch if isinstance(r, CallRecord)]
         if keys:
-            result.removed += forget.obey(db, keys)
+            result.removed += forget.apply_tombstones(db, keys)
         result.changed += store(db, calls, tasks)
         result.calls += len(calls)
         result.rows += len(calls) + len(tasks) + len(keys)
-        buried = forget.buried_tasks(db, [task.id for task in tasks])
+        buried = forget.tasks_with_tombstones(db, [task.id for task in tasks])
         self._outlines |= {task.id: forget.outline_of(task) for task in tasks if task.id in buried}
         self._add_folders([record for record in batch if isinstance(record, FolderRecord)])
 
@@ -128,9 +129,9 @@ class _Merge:
 
     def _add_folders(self, folders: list[FolderRecord]) -> None:
         """Only those in use: an old file must not bring back the name of a forgotten project."""
-        known = queries.repositories(self._db) if folders else {}
+        known = stored_calls.repositories(self._db) if folders else {}
         if new := {(f.machine, f.path): f.repository for f in folders if (f.machine, f.path) not in known}:
-            wanted = new.keys() & carried.folders_in_use(self._db)
+            wanted = new.keys() & stored_calls.folders_in_use(self._db)
             store_repositories(self._db, [(*place, new[place]) for place in wanted])
             if wanted:
                 next_revision(self._db)

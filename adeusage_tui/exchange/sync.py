@@ -1,6 +1,6 @@
 """Trades history with other machines through a folder that another program carries.
 
-Each machine writes all that it knows, a file for each week. News comes back once, changes nothing, and stops there.
+Each machine writes all that it knows, a file for each week. Updates comes back once, changes nothing, and stops there.
 """
 
 import os
@@ -16,12 +16,13 @@ from adeusage_tui.core.files import replacing
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 from adeusage_tui.exchange.container import NewerExportError, RefusedError
 from adeusage_tui.exchange.exporting import Part, write_export
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.exchange.sync_state import SYNC_FILE, Seen, SyncState, load_state, save_state
-from adeusage_tui.ledger import carried, meta
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger import meta
 from adeusage_tui.ledger.connection import transaction
 
 WRITE_EVERY_MS = 15 * SECOND_MS
@@ -116,11 +117,13 @@ class _Visit:
         """A new generation means new names or removed rows, which may be anywhere."""
         db, renewed = self._db, meta.generation(self._db) != state.generation
         since = -1 if renewed else state.revision
-        times = [quarter * QUARTER_MS for quarter in meta.changed_quarters(db, since)] + carried.task_starts(db, since)
+        times = [quarter * QUARTER_MS for quarter in meta.changed_quarters(db, since)] + stored_calls.task_starts(
+            db, since
+        )
         parts = {f"{datetime.fromtimestamp(day * 86_400, UTC):%G-W%V}" for day in {at // DAY_MS for at in times}}
         if renewed:
             parts.update(self._own_parts(list(self._stamps)))
-        if renewed or carried.tombstone_count(db) != state.tombstones:
+        if renewed or stored_calls.tombstone_count(db) != state.tombstones:
             parts.add(_TOMBSTONES)
         return parts
 
@@ -142,12 +145,12 @@ class _Visit:
 
     def _rows_in(self, part: str) -> int:
         if part == _TOMBSTONES:
-            return carried.tombstone_count(self._db)
-        return carried.row_count(self._db, *_span_of(part)[:2])
+            return stored_calls.tombstone_count(self._db)
+        return stored_calls.row_count(self._db, *_span_of(part)[:2])
 
 
 def _marks(db: Connection) -> tuple[int, int, int]:
-    return meta.revision(db), meta.generation(db), carried.tombstone_count(db)
+    return meta.revision(db), meta.generation(db), stored_calls.tombstone_count(db)
 
 
 def _span_of(part: str) -> Part:

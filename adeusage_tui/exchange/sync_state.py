@@ -11,7 +11,7 @@ from msgspec import Struct
 from adeusage_tui import __version__
 from adeusage_tui.config.settings import Config
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.accounts import machine_names
 from adeusage_tui.ledger.meta import get_meta, set_meta, this_machine
 

@@ -8,7 +8,7 @@ from adeusage_tui.ledger.meta import next_generation
 
 class Account(NamedTuple):
     id: str
-    kind: str
+    provider: str
     label: str
     color: str | None = None
 

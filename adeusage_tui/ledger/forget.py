@@ -11,17 +11,16 @@ from msgspec.structs import astuple, replace
 from adeusage_tui.core.rows import Task, task_id
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.backups import make_backup
-from adeusage_tui.ledger.carried import folders_in_use, tombstone_count
+from adeusage_tui.ledger.calls import IN_LIST, as_list, folders_in_use, repositories, select_tasks, tombstone_count
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.forks import settle_copies
 from adeusage_tui.ledger.meta import get_meta, next_generation, next_revision, set_meta
-from adeusage_tui.ledger.queries import IN_LIST, as_list, repositories, select_tasks
-from adeusage_tui.ledger.writer import bury, task_key
+from adeusage_tui.ledger.writer import add_tombstones, task_key
 
 _UNWIPED = "unwiped"  # a key of `meta`, set until the forgotten bytes are gone too
 
 
-class Doomed(NamedTuple):
+class Removal(NamedTuple):
     calls: set[int]  # keys
     tasks: set[str]  # ids
 
@@ -62,9 +61,9 @@ def with_those_above(ids: Iterable[str], tasks: Mapping[str, Task], *, forks: bo
     return found
 
 
-def forget(db: Connection, doomed: Doomed) -> None:
+def forget(db: Connection, removal: Removal) -> None:
     """Runs inside the caller's transaction."""
-    bury(db, [*doomed.calls, *map(task_key, doomed.tasks)])
+    add_tombstones(db, [*removal.calls, *map(task_key, removal.tasks)])
     clear_traces(db)
     # A reader's state holds its file's folder and last calls. Without it, a file that grows is read from its start.
     db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")
@@ -72,18 +71,18 @@ def forget(db: Connection, doomed: Doomed) -> None:
     next_generation(db)
 
 
-def obey(db: Connection, keys: Collection[int]) -> int:
+def apply_tombstones(db: Connection, keys: Collection[int]) -> int:
     """Takes another ledger's tombstones, and returns how many calls that removed."""
     before = tombstone_count(db)
     db.execute("PRAGMA secure_delete = ON")
     removed = int(db.execute(f"SELECT count(*) FROM calls WHERE key {IN_LIST}", (as_list(keys),)).fetchone()[0])
-    bury(db, with_copies(db, keys) if removed else keys)
+    add_tombstones(db, with_copies(db, keys) if removed else keys)
     if tombstone_count(db) > before:
         clear_traces(db)
     return removed
 
 
-def buried_tasks(db: Connection, ids: Iterable[str]) -> set[str]:
+def tasks_with_tombstones(db: Connection, ids: Iterable[str]) -> set[str]:
     keys = {task_key(one): one for one in ids}
     return {keys[row[0]] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
 
@@ -108,7 +107,7 @@ def _clear_tasks(db: Connection, outlines: Iterable[Task]) -> bool:
     """Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies."""
     stored = {task.id: task for task in select_tasks(db)}
     tasks = {task.id: task for task in outlines} | stored
-    buried = buried_tasks(db, tasks)
+    buried = tasks_with_tombstones(db, tasks)
     needed = with_those_above(tasks_with_calls(db) | (tasks.keys() - buried), tasks, forks=True)
     gone = (buried - needed) & stored.keys()
     db.execute(f"DELETE FROM tasks WHERE id {IN_LIST}", (as_list(gone),))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.rows import key_of
+from adeusage_tui.ledger.calls import IN_LIST, as_list, keys_with_tombstones
 from adeusage_tui.ledger.meta import mark_changed
-from adeusage_tui.ledger.queries import IN_LIST, as_list, buried_keys
 
 
 class _Sighting(NamedTuple):
@@ -46,7 +46,7 @@ def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         return (echo ^ key_of(ancestor) for ancestor in ancestors[one.task])
 
     every = [(echo, one) for echo, sightings in by_echo.items() for one in sightings]
-    forgotten = buried_keys(db, (key for sighting in every for key in keys_above(*sighting)))
+    forgotten = keys_with_tombstones(db, (key for sighting in every for key in keys_above(*sighting)))
 
     def is_copy(echo: int, one: _Sighting) -> bool:
         of_forgotten = bool(forgotten) and not forgotten.isdisjoint(keys_above(echo, one))

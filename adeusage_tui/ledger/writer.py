@@ -10,10 +10,10 @@ from msgspec.structs import astuple
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.rows import Call, Root, Task, key_of
 from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.ledger.calls import IN_LIST, as_list, keys_with_tombstones, select_calls, select_tasks
 from adeusage_tui.ledger.forks import settle_copies
 from adeusage_tui.ledger.merge import merge_calls, merge_tasks
 from adeusage_tui.ledger.meta import mark_changed, next_revision
-from adeusage_tui.ledger.queries import IN_LIST, as_list, buried_keys, select_calls, select_tasks
 
 _KIND = (
     *("model", "speed", "tier", "geo", "error", "truncated", "compaction", "after_compaction"),
@@ -34,13 +34,13 @@ def store(db: Connection, calls: Iterable[Call], tasks: Iterable[Task] = (), rej
     changed = _store_calls(db, calls, root_ids)
     settle_copies(db, relinked | {call.task for call in changed if call.echo})
     if rejected:
-        bury(db, rejected)
+        add_tombstones(db, rejected)
     return len(changed)
 
 
-def bury(db: Connection, keys: Collection[int]) -> None:
+def add_tombstones(db: Connection, keys: Collection[int]) -> None:
     """Removes calls for good: no later scan or import brings these keys back."""
-    fresh = set(keys) - buried_keys(db, keys)
+    fresh = set(keys) - keys_with_tombstones(db, keys)
     db.executemany("INSERT INTO tombstones VALUES (?)", [(key,) for key in fresh])
     gone = db.execute(f"DELETE FROM calls WHERE key {IN_LIST} RETURNING at", (as_list(fresh),)).fetchall()
     mark_changed(db, (at // QUARTER_MS for (at,) in gone))
@@ -56,7 +56,7 @@ def _store_calls(db: Connection, calls: Iterable[Call], root_ids: Callable[[Root
     for call in calls:
         if (earlier := fresh.setdefault(call.key, call)) is not call:
             fresh[call.key] = merge_calls(earlier, call)
-    for key in buried_keys(db, fresh):
+    for key in keys_with_tombstones(db, fresh):
         del fresh[key]
     quarters = set()
     for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(fresh),))):
@@ -86,7 +86,7 @@ def _store_tasks(db: Connection, tasks: Iterable[Task], root_ids: Callable[[Root
     for task in tasks:
         fresh[task.id] = merge_tasks(fresh[task.id], task) if task.id in fresh else task
     keys = {task_key(task_id): task_id for task_id in fresh}
-    for key in buried_keys(db, keys):
+    for key in keys_with_tombstones(db, keys):
         del fresh[keys[key]]
     for stored in list(select_tasks(db, f"id {IN_LIST}", (as_list(fresh),))):
         fresh[stored.id] = merge_tasks(stored, fresh[stored.id])

@@ -2,10 +2,10 @@
 
 import threading
 
-from adeusage_tui.core.text import printable
-from adeusage_tui.ledger.alerts import claim, was_given
-from adeusage_tui.reports.due_alerts import Alert, Due, due_alerts
-from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ledger.limits import claim, was_given
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.alerts import Alert, Due, due_alerts
 from adeusage_tui.workspace import Workspace
 
 __all__ = ["Alert", "fire_alerts"]

@@ -9,15 +9,15 @@ from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.core.readings import Attempt
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.windows import merged_windows
-from adeusage_tui.ledger import readings as stored
+from adeusage_tui.ledger import limits as stored
 from adeusage_tui.ledger.accounts import root_id, stored_roots
 from adeusage_tui.ledger.meta import set_meta
-from adeusage_tui.limits import schedule
-from adeusage_tui.limits.commands import PROBED, obstacle_of
-from adeusage_tui.limits.troubles import ProbeError
-from adeusage_tui.reports.limits import may_probe
-from adeusage_tui.reports.view import LedgerView
-from adeusage_tui.scan.accounts import CliFolder
+from adeusage_tui.probes import schedule
+from adeusage_tui.probes.commands import PROBED, obstacle_of
+from adeusage_tui.probes.errors import ProbeError
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.accounts import may_probe
+from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.workspace import Workspace
 
 PROBE_TIMEOUT_S = 15.0
@@ -80,7 +80,7 @@ def _probe_in_turn(workspace: Workspace, due: _Due, force: bool, stop: threading
 
 
 def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: float) -> None:
-    from adeusage_tui.limits.probe import environment_for, probe
+    from adeusage_tui.probes.probe import environment_for, probe
 
     folder, root = due.folder, due.folder.root
     with workspace.writing() as db:  # a ledger that could not keep the back-off must not lead to a probe

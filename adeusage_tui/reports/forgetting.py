@@ -9,19 +9,19 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.rows import Root, Task
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.accounts import stored_roots
-from adeusage_tui.ledger.queries import select_origins
-from adeusage_tui.reports.cells import Cell
-from adeusage_tui.reports.periods import Period
-from adeusage_tui.reports.projects import Project
-from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.ledger.calls import select_origins
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.periods import Period
+from adeusage_tui.query.projects import Project
+from adeusage_tui.query.view import LedgerView
 
 
-class Plan(NamedTuple):
-    doomed: forget.Doomed
+class Forgetting(NamedTuple):
+    removal: forget.Removal
     cells: list[Cell]  # the calls among them that count
 
 
-def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Period | None) -> Plan:
+def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Period | None) -> Forgetting:
     """What lies in one of the named projects and in the period. None sets no bounds."""
     db, tasks = view.db, view.tasks()
     start, end = (period.start, period.end) if period else (0, 2**62)
@@ -42,9 +42,9 @@ def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Per
     alive = forget.with_those_above(forget.tasks_with_calls(db, besides=calls), tasks, forks=False)
     # A task that began in a forgotten project loses its title and folder even if it went on elsewhere.
     doomed_tasks = ((bereft | began) - alive) | (set() if period else began)
-    doomed_tasks = (doomed_tasks & tasks.keys()) - forget.buried_tasks(db, doomed_tasks)
+    doomed_tasks = (doomed_tasks & tasks.keys()) - forget.tasks_with_tombstones(db, doomed_tasks)
     cells = [cell for cell in view.cells(start, end) if cell.origin.project in projects]
-    return Plan(forget.Doomed(calls, doomed_tasks), cells)
+    return Forgetting(forget.Removal(calls, doomed_tasks), cells)
 
 
 def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[Project]:

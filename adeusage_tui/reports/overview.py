@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.core.windows import tightest
-from adeusage_tui.reports.budgets import Spending, budget_periods, spending_in
-from adeusage_tui.reports.cells import Cell
-from adeusage_tui.reports.narrowing import EVERYTHING, Narrowing
-from adeusage_tui.reports.periods import Period
-from adeusage_tui.reports.planning import Card, Judged, Moment, cards_of
-from adeusage_tui.reports.running import RunningTask, running_tasks
-from adeusage_tui.reports.tally import Tally, total_of
-from adeusage_tui.reports.task_nodes import TaskNode
-from adeusage_tui.reports.tasks import trees_with
-from adeusage_tui.reports.view import LedgerView
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.periods import Period
+from adeusage_tui.query.tally import Tally, total_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
+from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge, cards_of
+from adeusage_tui.reports.tasks.documents import trees_with
+from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.running import RunningTask, running_tasks
 
 BURN_MS = 30 * MINUTE_MS
 BURN_CHART_MS = 6 * HOUR_MS
@@ -49,21 +49,21 @@ class Overview(NamedTuple):
         return self.burn.cost * HOUR_MS / BURN_MS
 
 
-def overview_of(view: LedgerView, narrowing: Narrowing = EVERYTHING) -> Overview:
+def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
     periods = budget_periods(view)
     day, month = periods["daily"], periods["monthly"]
-    today, end = view.cells(day.start, day.end, narrowing), (view.now // QUARTER_MS + 1) * QUARTER_MS
+    today, end = view.cells(day.start, day.end, filters), (view.now // QUARTER_MS + 1) * QUARTER_MS
     return Overview(
         Moment(view.now, view.zone, view.currency),
         total_of(today),
         _bars(today, [slot.start for slot in day.slots("hour")], view.now),
         month,
-        spending_in(view, month, narrowing),
-        _bars(view.cells(month.start, month.end, narrowing), [slot.start for slot in month.slots("day")], view.now),
-        total_of(view.cells(view.now - BURN_MS, end, narrowing)),
-        _bars(view.cells(end - BURN_CHART_MS, end, narrowing), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
-        [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, narrowing.accounts)],
-        _tasks(view, today, narrowing),
+        spending_in(view, month, filters),
+        _bars(view.cells(month.start, month.end, filters), [slot.start for slot in month.slots("day")], view.now),
+        total_of(view.cells(view.now - BURN_MS, end, filters)),
+        _bars(view.cells(end - BURN_CHART_MS, end, filters), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
+        [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts)],
+        _tasks(view, today, filters),
     )
 
 
@@ -74,7 +74,7 @@ def _bars(cells: list[Cell], starts: Sequence[int], now: int) -> Bars:
     return Bars(costs, bisect_right(starts, now) - 1)
 
 
-def _tightest_first(rows: list[Judged]) -> list[Judged]:
+def _tightest_first(rows: list[RatedGauge]) -> list[RatedGauge]:
     """A window that has ended may be the fullest by now, so it comes before any that seems to leave room."""
     fullest = tightest(row.gauge.window for row in rows if not row.gauge.expired)
     ended = next((row.gauge.window for row in rows if row.gauge.expired), None)
@@ -82,8 +82,8 @@ def _tightest_first(rows: list[Judged]) -> list[Judged]:
     return sorted(rows, key=lambda row: row.gauge.window is not first)
 
 
-def _tasks(view: LedgerView, today: list[Cell], narrowing: Narrowing) -> list[TaskRow]:
-    running = running_tasks(view, narrowing)
+def _tasks(view: LedgerView, today: list[Cell], filters: Filters) -> list[TaskRow]:
+    running = running_tasks(view, filters)
     at_work = {state.task.id for state in running}
     latest = sorted(trees_with(view, today), key=lambda task: (-task.ended_at, task.id))
     earlier = [TaskRow(task, None) for task in latest if task.id not in at_work]

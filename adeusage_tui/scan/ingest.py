@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.core.rows import Root
 from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.ledger.bookmarks import Bookmark, load_bookmark, save_bookmark
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.ledger.files import Bookmark, load_bookmark, save_bookmark
-from adeusage_tui.ledger.readings import store_facts, store_readings
+from adeusage_tui.ledger.limits import store_facts, store_readings
 from adeusage_tui.ledger.writer import store, store_repositories
-from adeusage_tui.scan.reading import read_lines, read_whole
+from adeusage_tui.scan.discover import Transcript
+from adeusage_tui.scan.read_file import read_lines, read_whole
 from adeusage_tui.scan.repository import repository_of
-from adeusage_tui.scan.walk import Transcript
-from adeusage_tui.sources.base import Found, LineFormat
+from adeusage_tui.sources.kit.source import Found, LineFormat
 from adeusage_tui.sources.registry import source_of
 
 # Keys are random, so a commit rewrites much of their index. Commits therefore grow with a long scan.

@@ -13,8 +13,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
+from adeusage_tui.scan.discover import Transcript
 from adeusage_tui.scan.ingest import IngestOptions, Problem
-from adeusage_tui.scan.walk import Transcript
 
 MAX_WORKERS = 8  # beyond this they only wait for the ledger's one writer
 _FIRST_BATCH_BYTES = 4 * 2**20

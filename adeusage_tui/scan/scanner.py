@@ -14,13 +14,12 @@ from adeusage_tui.core.clock import Clock
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
-from adeusage_tui.ledger import files
+from adeusage_tui.ledger import bookmarks
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.scan.accounts import CliFolder
+from adeusage_tui.scan.discover import RootStatus, Transcript, look_at, newest_first, walk
+from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.ingest import Ingest, IngestOptions, Problem
-from adeusage_tui.scan.recency import newest_first
-from adeusage_tui.scan.walk import RootStatus, Transcript, look_at, walk
-from adeusage_tui.sources.base import WholeFormat
+from adeusage_tui.sources.kit.source import WholeFormat
 
 POOL_FROM_BYTES = 24 * 2**20
 
@@ -60,7 +59,7 @@ class Scanner:
         problems: list[Problem] = []
         try:
             seen = self._sweep() if hints is None else self._follow(hints)
-            stamps = files.stamps(db, None if hints is None else seen)
+            stamps = bookmarks.stamps(db, None if hints is None else seen)
             changed = [transcript for path, transcript in seen.items() if stamps.get(path) != transcript.stamp]
             gone = self._gone(stamps.keys() - seen.keys())
             self.status = self.status._replace(changed_files=len(changed))
@@ -70,7 +69,7 @@ class Scanner:
                         problems = self._read(db, changed, progress)
                     if held and gone:
                         with transaction(db):
-                            files.drop_bookmarks(db, gone)
+                            bookmarks.drop_bookmarks(db, gone)
         finally:
             roots = tuple(_with_problems(root, problems) for root in self.status.roots)
             self.status = self.status._replace(
@@ -83,7 +82,7 @@ class Scanner:
 
     def is_behind(self, db: Connection) -> bool:
         """Whether any transcript has changed since it was read. Opens none of them."""
-        stamps = files.stamps(db)
+        stamps = bookmarks.stamps(db)
         return any(stamps.get(path) != transcript.stamp for path, transcript in self._sweep().items())
 
     def any_changed(self, newest: int) -> bool:
@@ -168,7 +167,7 @@ class Scanner:
 
     def _read(self, db: Connection, changed: list[Transcript], progress: Progress) -> list[Problem]:
         """Newest first. Whoever held the lock before may have read some of them."""
-        saved = files.progress_of(db, [transcript.path for transcript in changed])
+        saved = bookmarks.progress_of(db, [transcript.path for transcript in changed])
         changed = [transcript for transcript in changed if saved.get(transcript.path, ("", 0))[0] != transcript.stamp]
         changed = newest_first(changed)
         new_bytes = sum(abs(t.size - saved.get(t.path, ("", 0))[1]) for t in changed)

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct, field
 
 from adeusage_tui.core.rows import Call, key_of
-from adeusage_tui.sources.base import BadRecordError, Count, Found, LineFormat, Source
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import Milliseconds, decode
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import Milliseconds, decode
+from adeusage_tui.sources.kit.source import BadRecordError, Count, Found, LineFormat, Source
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms
 
 _STATUS_AND_KIND = re.compile(r"(\d{3})?[ :]*(\S*)")
 _NO_SESSION = "log"

@@ -7,9 +7,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct, field
 
-from adeusage_tui.sources.base import Count, Found, LineFormat, Source, WholeFormat, named_by
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import (
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import (
     NOTHING,
     UNREADABLE,
     decode,
@@ -18,8 +17,9 @@ from adeusage_tui.sources.records import (
     refuse_unknown_usage,
     skipping,
 )
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.source import Count, Found, LineFormat, Source, WholeFormat, named_by
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _CHAT_PATH = re.compile(r"[\\/]chats[\\/](?:[^\\/]+[\\/])?[^\\/]+\.json(l?)$")
 _IMPORTED = re.compile(r"^Imported session from .*?([^\\/]+\.jsonl?)$")

@@ -12,12 +12,12 @@ from msgspec import Struct, field
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, task_id
-from adeusage_tui.sources.base import BadRecordError, Count, Found, Source, WholeFormat, named_by
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import decode, skipping
-from adeusage_tui.sources.stores import Bookmark, open_store, tables_in, write_ahead_log
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import decode, skipping
+from adeusage_tui.sources.kit.source import BadRecordError, Count, Found, Source, WholeFormat, named_by
+from adeusage_tui.sources.kit.stores import Bookmark, open_store, tables_in, write_ahead_log
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _DEFAULT_FOLDER = ".local/share/opencode"
 _moved_folder = named_by("XDG_DATA_HOME", "opencode")

@@ -8,11 +8,11 @@ from msgspec import Struct, field
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.base import BadRecordError, Count, Found, LineFormat, Source, named_by
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import Milliseconds, Typed, decode, decode_neighbour, refuse_unknown_usage
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import Milliseconds, Typed, decode, decode_neighbour, refuse_unknown_usage
+from adeusage_tui.sources.kit.source import BadRecordError, Count, Found, LineFormat, Source, named_by
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _DEFAULT_FOLDER = ".pi/agent"
 _moved_folder = named_by("PI_CODING_AGENT_DIR")

@@ -8,9 +8,8 @@ from msgspec import Raw, Struct, field
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.base import Count, Found, LineFormat, Source, WholeFormat, named_by
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import (
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import (
     NOTHING,
     Milliseconds,
     Typed,
@@ -19,8 +18,9 @@ from adeusage_tui.sources.records import (
     refuse_unknown_usage,
     skipping,
 )
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.source import Count, Found, LineFormat, Source, WholeFormat, named_by
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _CHAT_PATH = re.compile(r"[\\/]chats[\\/](?:archive[\\/])?[^\\/]+\.jsonl$")
 _AGENT_PATH = re.compile(r"[\\/]subagents[\\/][^\\/]+[\\/][^\\/]+\.meta\.json$")

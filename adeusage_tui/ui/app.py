@@ -15,22 +15,21 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
 from adeusage_tui.core.log import cause_of, log_error
-from adeusage_tui.core.text import printable
-from adeusage_tui.reports.narrowing import Narrowing
-from adeusage_tui.reports.period_choice import PeriodChoice
-from adeusage_tui.ui import themes
-from adeusage_tui.ui.choices import PAGES, PERIOD_NAMES, Choices, opening_choices
-from adeusage_tui.ui.frame import Frame
-from adeusage_tui.ui.inks import Inks
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.ui.drawing import themes
+from adeusage_tui.ui.drawing.inks import Inks
 from adeusage_tui.ui.keys import actions_on
-from adeusage_tui.ui.news import News
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.remembered import Remembered
+from adeusage_tui.ui.screens.frame import Frame
+from adeusage_tui.ui.state import PAGES, PERIOD_NAMES, Choices, Remembered, opening_choices
+from adeusage_tui.ui.updates import Updates
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from adeusage_tui.reports.due_alerts import Alert
+    from adeusage_tui.reports.limits.alerts import Alert
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the sheets inside the package, and a checkout beside it.
@@ -61,12 +60,12 @@ class Dashboard(App[None]):
         period: str | None = None,
         read_again: Callable[[], None] = lambda: None,
         mode: str = "live",
-        news: News | None = None,
+        updates: Updates | None = None,
     ) -> None:
         super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
         self.workspace = workspace
         self.mode = mode  # the header's word for a dashboard that is keeping up
-        self._news = news or News()
+        self._updates = updates or Updates()
         self.remembered = Remembered(workspace.places.data_dir)
         self.page_name, self.choices = opening_choices(self.remembered, page, period)
         self.save_folder = Path()
@@ -100,10 +99,10 @@ class Dashboard(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._repaint())
         self.set_interval(_TICK_S, self._tick)
-        self._news.listen(partial(asyncio.get_running_loop().call_soon_threadsafe, self.call_next, self._take_news))
+        self._updates.listen(partial(asyncio.get_running_loop().call_soon_threadsafe, self.call_next, self._take_news))
 
     def on_unmount(self) -> None:
-        self._news.listen(None)
+        self._updates.listen(None)
         self.remembered.save()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
@@ -117,7 +116,7 @@ class Dashboard(App[None]):
                 yield SystemCommand(f"Period: {label}", "", partial(self.frame.action_period, name))
 
     def _take_news(self) -> None:
-        changed, alerts = self._news.take()
+        changed, alerts = self._updates.take()
         if changed:
             self.notice_change()
         for alert in alerts:
@@ -149,7 +148,7 @@ class Dashboard(App[None]):
         """Unlike what a row narrows the page to, this also holds for where Escape leads."""
 
         def narrowed(choices: Choices) -> Choices:
-            return choices._replace(narrowing=choices.narrowing._replace(**{field: to}))
+            return choices._replace(filters=choices.filters._replace(**{field: to}))
 
         self._trail = [(page, narrowed(choices)) for page, choices in self._trail]
         self._go(self.page_name, narrowed(self.choices))
@@ -176,14 +175,14 @@ class Dashboard(App[None]):
     ) -> None:
         """What the page in view is narrowed to still holds, unless it is named here."""
         named: dict[str, Any] = {"project": project, "model": model, "accounts": (account,) if account else None}
-        narrowing = self.choices.narrowing if self.page.has_period else Narrowing(self.choices.narrowing.accounts)
-        narrowing = narrowing._replace(**{field: value for field, value in named.items() if value is not None})
-        self.drill("tasks", period=period or self.choices.period, narrowing=narrowing, between=between, task=task)
+        filters = self.choices.filters if self.page.has_period else Filters(self.choices.filters.accounts)
+        filters = filters._replace(**{field: value for field, value in named.items() if value is not None})
+        self.drill("tasks", period=period or self.choices.period, filters=filters, between=between, task=task)
 
     @property
     def can_go_back(self) -> bool:
-        narrowing = self.choices.narrowing
-        return bool(self._trail or narrowing.accounts or (self.page.has_period and narrowing != Narrowing()))
+        filters = self.choices.filters
+        return bool(self._trail or filters.accounts or (self.page.has_period and filters != Filters()))
 
     def go_back(self) -> None:
         page, choices = self._trail.pop() if self._trail else (self.page_name, Choices(self.choices.period))
@@ -204,7 +203,7 @@ class Dashboard(App[None]):
         self.tell(f"Copied {what}" + (". In tmux this needs `set-clipboard on`." if in_tmux else ""))
 
     def pick(self, title: str, labels: Mapping[str, str], current: str | None, then: Callable[[str], None]) -> None:
-        from adeusage_tui.ui.dialogs import Menu
+        from adeusage_tui.ui.screens.dialogs import Menu
 
         self.push_screen(Menu(title, labels, current, then))
 
@@ -250,10 +249,10 @@ class Dashboard(App[None]):
 
     def _ask_again(self) -> None:
         self.page.ask_again()
-        self.frame.inquiry.ask()
+        self.frame.asker.ask()
 
     def _tick(self) -> None:
-        self.frame.inquiry.ask()
+        self.frame.asker.ask()
         self.remembered.save()
 
     def _apply_theme(self, otherwise: str) -> None:
@@ -295,12 +294,12 @@ class Dashboard(App[None]):
         self._repaint()
 
     def action_sources(self) -> None:
-        from adeusage_tui.ui.sources import SourcesScreen
+        from adeusage_tui.ui.screens.sources import SourcesScreen
 
         with self.guarded("the sources"):
             self.push_screen(SourcesScreen())
 
     def action_help(self) -> None:
-        from adeusage_tui.ui.help import HelpScreen
+        from adeusage_tui.ui.screens.help import HelpScreen
 
         self.push_screen(HelpScreen())

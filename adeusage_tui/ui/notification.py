@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
 
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 
 _TMUX_WAIT_S = 2
 

@@ -6,9 +6,9 @@ from textual.dom import DOMNode
 from textual.timer import Timer
 from textual.widget import Widget
 
-from adeusage_tui.ui.choices import Choices
-from adeusage_tui.ui.inquiry import Answer, Inquiry, Question
-from adeusage_tui.ui.lines import Line
+from adeusage_tui.ui.asker import Answer, Asker, Question
+from adeusage_tui.ui.drawing.lines import Line
+from adeusage_tui.ui.state import Choices
 
 if TYPE_CHECKING:
     from adeusage_tui.ui.app import Dashboard
@@ -29,7 +29,7 @@ class Page(Widget, Generic[Answer]):
         super().__init__()
         self.dashboard = dashboard_of(self)
         self.last_focused: Widget | None = None
-        self._inquiry = Inquiry(self.dashboard, "this page", self.question, self._take)
+        self._asker = Asker(self.dashboard, "this page", self.question, self._take)
         self._tick: Timer | None = None
 
     @property
@@ -52,7 +52,7 @@ class Page(Widget, Generic[Answer]):
 
     def ask_again(self) -> None:
         if self.dashboard.page is self and self.is_mounted:
-            self._inquiry.ask()
+            self._asker.ask()
 
     def _take(self, answer: Answer) -> None:
         try:

@@ -9,11 +9,10 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
-from adeusage_tui.ledger.queries import call_span
-from adeusage_tui.reports.view import LedgerView
-from adeusage_tui.ui.choices import PAGES, opening_choices
-from adeusage_tui.ui.news import News
-from adeusage_tui.ui.remembered import Remembered
+from adeusage_tui.ledger.calls import call_span
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.ui.state import PAGES, Remembered, opening_choices
+from adeusage_tui.ui.updates import Updates
 from adeusage_tui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Workers(Protocol):
 
 
 def run_dashboard(
-    workspace: Workspace, workers: Workers, news: News, page: str | None, period: str | None, mode: str
+    workspace: Workspace, workers: Workers, updates: Updates, page: str | None, period: str | None, mode: str
 ) -> int:
     """Returns the exit status. While Textual loads, another core reads the ledger or, if that is empty, fills it."""
     choices = opening_choices(Remembered(workspace.places.data_dir), page, period)[1]
@@ -41,7 +40,7 @@ def run_dashboard(
         view.cells(days.start if choices.period.name == "all" else choices.period.earlier(days).start, days.end)
 
     def prepare_other_pages(view: LedgerView) -> None:
-        from adeusage_tui.reports.tasks import task_trees
+        from adeusage_tui.reports.tasks.documents import task_trees
 
         for name in PAGES:
             import_module(f"adeusage_tui.ui.pages.{name}.page")
@@ -52,7 +51,7 @@ def run_dashboard(
         workers.start() if is_empty else workspace.ask_later(load_period)
         from adeusage_tui.ui.app import Dashboard
 
-        dashboard = Dashboard(workspace, page, period, workers.refresh, mode, news)
+        dashboard = Dashboard(workspace, page, period, workers.refresh, mode, updates)
         asyncio.run(_run(dashboard, None if is_empty else workers, prepare_other_pages))
     finally:
         workers.stop()

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from adeusage_tui.core.files import replacing
 from adeusage_tui.core.log import cause_of
-from adeusage_tui.core.text import spreadsheet_text
-from adeusage_tui.reports.periods import day_of
+from adeusage_tui.core.safe_text import spreadsheet_text
+from adeusage_tui.query.periods import day_of
 from adeusage_tui.ui.widgets.columns import Column, Row
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from tests.support import write_config
 @pytest.fixture
 def plans(open_workspace, places, monkeypatch):
     plans = Plans(open_workspace, places)
-    monkeypatch.setattr("adeusage_tui.cli.status.now_ms", lambda: at(plans.minute))
+    monkeypatch.setattr("adeusage_tui.cli.commands.status.now_ms", lambda: at(plans.minute))
     plans.read({0: 93})
     plans.read({0: 20}, hours=168, resets=3000)
     plans.read({-60: 40}, "work")

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from adeusage_tui.cli.statusline_setup import BACKUP_NAME
+from adeusage_tui.cli.commands.statusline_setup import BACKUP_NAME
 from tests.support import RECORDINGS, run, write_config
 
 BEFORE_A_TURN, AFTER_A_TURN = (

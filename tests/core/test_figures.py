@@ -1,7 +1,7 @@
 import pytest
 
-from adeusage_tui.core.figures import short_count, short_span
 from adeusage_tui.core.money import UNITS_PER_USD, Currency, decimal_text
+from adeusage_tui.text.figures import short_count, short_span
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from adeusage_tui.exchange.exporting import write_export
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.ledger import forget, meta
 from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.reports.forgetting import plan_forgetting
-from adeusage_tui.reports.narrowing import EVERYTHING
-from adeusage_tui.reports.summary import summary_document
+from adeusage_tui.reports.usage.summary import summary_document
 from tests.support import install, write_config
 
 NOON = 1_797_508_800_000  # Thursday 2026-12-17, in week 51
@@ -54,9 +54,9 @@ def forget_in(workspace, projects=None, first=None, last=None):
     def plan(view):
         return plan_forgetting(view, projects, view.period(None, first, last) if first else None)
 
-    doomed = workspace.ask(plan).doomed
+    removal = workspace.ask(plan).removal
     with workspace.writing() as db:
-        forget.forget(db, doomed)
+        forget.forget(db, removal)
 
 
 def marks(workspace):
@@ -69,5 +69,5 @@ def dump(workspace):
 
 def summary_of(workspace):
     """All but what describes the machine that was asked."""
-    document = workspace.ask(lambda view: summary_document(view, view.period("all"), "hour", EVERYTHING))
+    document = workspace.ask(lambda view: summary_document(view, view.period("all"), "hour", NO_FILTERS))
     return {name: value for name, value in document.items() if name not in ("scan", "roots")}

@@ -12,8 +12,8 @@ from adeusage_tui.core.rows import Call, Root, Task
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.ledger.accounts import Account, stored_roots
+from adeusage_tui.ledger.calls import repositories
 from adeusage_tui.ledger.connection import open_ledger, transaction
-from adeusage_tui.ledger.queries import repositories
 from tests.exchange.machines import CALL, HEADER, NOON, ROOT, dump, exported, imported, marks, packed, summary_of
 from tests.support import add_calls, ledger_calls, ledger_tasks, recordings, write_config
 

@@ -7,7 +7,7 @@ from msgspec.structs import fields, replace
 from adeusage_tui.core.rows import Call, Root, Task
 from adeusage_tui.ledger.merge import merge_calls, merge_tasks
 from adeusage_tui.ledger.meta import revision
-from adeusage_tui.ledger.writer import bury
+from adeusage_tui.ledger.writer import add_tombstones
 from tests.lines import NOON
 from tests.support import add_calls, ledger_calls
 
@@ -70,6 +70,6 @@ def test_storing_the_same_again_changes_no_revision(workspace):
 def test_a_tombstone_wins_whether_it_comes_first_or_last(workspace):
     add_calls(workspace, [replace(CALL, key=1), replace(CALL, key=3)])
     with workspace.writing() as db:
-        bury(db, [1, 2])
+        add_tombstones(db, [1, 2])
     add_calls(workspace, [replace(CALL, key=1), replace(CALL, key=2)])
     assert [call.key for call in ledger_calls(workspace)] == [3]

@@ -7,7 +7,7 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.core.readings import Attempt, Reading
 from adeusage_tui.core.rows import Call, Task
 from adeusage_tui.ledger.accounts import root_id
-from adeusage_tui.ledger.readings import store_attempt, store_readings
+from adeusage_tui.ledger.limits import store_attempt, store_readings
 from tests.support import add_calls, write_config
 
 NOW = int(datetime(2026, 3, 11, 14, tzinfo=UTC).timestamp()) * 1000  # a Wednesday

@@ -6,7 +6,7 @@ import pytest
 
 from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.core.errors import InputError
-from adeusage_tui.reports.periods import Period, named_period, parse_day
+from adeusage_tui.query.periods import Period, named_period, parse_day
 from tests.lines import NOON
 
 

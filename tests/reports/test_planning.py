@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from adeusage_tui.core.clock import HOUR_MS, WEEK_MS
-from adeusage_tui.reports.budgets import billing_month
+from adeusage_tui.reports.limits.budgets import billing_month
+from adeusage_tui.reports.limits.planning import limits_answer
 from adeusage_tui.reports.overview import overview_of
-from adeusage_tui.reports.planning import plan_of
 from benchmarks.forecast_error import bursty, idle, office, replay, steady
 from tests.reports.plans import USD, Plans, at
 
@@ -16,7 +16,7 @@ def plans(open_workspace, places):
 
 
 def verdict(plans):
-    return plans.ask(plan_of).close_up.row.verdict
+    return plans.ask(limits_answer).close_up.row.verdict
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,9 @@ def test_the_forecasts_median_error_on_replayed_histories(habit, duration_ms, po
 
 
 def test_no_reading_and_an_ended_window_are_not_room(plans):
-    assert plans.ask(plan_of).advice.headline == "No limit has been read yet"
+    assert plans.ask(limits_answer).advice.headline == "No limit has been read yet"
     plans.read({-20: 5}, resets=-10)
-    assert plans.ask(plan_of).advice[:2] == ("unknown", "Cannot tell how much is left")
+    assert plans.ask(limits_answer).advice[:2] == ("unknown", "Cannot tell how much is left")
 
 
 def test_what_a_percent_is_worth_and_what_ate_the_window(plans):
@@ -57,17 +57,17 @@ def test_what_a_percent_is_worth_and_what_ate_the_window(plans):
     plans.spend({-10: 5}, task="two", project="api", model="small-sonnet")
     plans.spend({-10: 70}, "work", task="three")
     plans.read({-99: 12, -49: 30, -9: 40})
-    seen = plans.ask(plan_of).close_up
+    seen = plans.ask(limits_answer).close_up
     assert (seen.worth.per_percent, seen.past.worth.per_percent) == pytest.approx((0.5 * USD, 0.4 * USD))
     assert seen.past.peaks == ((at(-200), 0.5),)
-    assert [(eater.name, eater.share) for eater in seen.eaters.projects] == [("shop", 0.75), ("api", 0.25)]
-    assert [eater.key for eater in seen.eaters.tasks] == ["claude:one", "claude:two"]
+    assert [(consumer.name, consumer.share) for consumer in seen.consumers.projects] == [("shop", 0.75), ("api", 0.25)]
+    assert [consumer.key for consumer in seen.consumers.tasks] == ["claude:one", "claude:two"]
 
 
 def test_a_rise_without_local_calls_is_told_and_does_not_cheapen_the_percent(plans):
     plans.spend({-100: 10})
     plans.read({-99: 20, -60: 20, 0: 45})
-    seen = plans.ask(plan_of).close_up
+    seen = plans.ask(limits_answer).close_up
     assert (seen.rise_elsewhere, seen.worth.per_percent) == pytest.approx((0.25, 0.5 * USD))
 
 
@@ -84,7 +84,7 @@ def test_whether_a_job_fits(percent, headline, plans):
     plans.usual_tasks()
     plans.spend({0: percent})
     plans.read({0: percent})
-    assert plans.ask(plan_of).advice.headline == headline
+    assert plans.ask(limits_answer).advice.headline == headline
 
 
 def test_the_account_with_most_room_is_found_in_money(plans):
@@ -92,7 +92,7 @@ def test_the_account_with_most_room_is_found_in_money(plans):
     plans.read({0: 20})
     plans.spend({-1: 60}, "work", "two")
     plans.read({0: 60}, "work")
-    assert plans.ask(plan_of).advice.roomiest == "work"
+    assert plans.ask(limits_answer).advice.roomiest == "work"
 
 
 def test_working_hours_add_a_pace_to_long_windows(open_workspace, places):
@@ -103,7 +103,7 @@ def test_working_hours_add_a_pace_to_long_windows(open_workspace, places):
     )
     plans.read({0: 10})
     plans.read({0: 10}, hours=168, resets=(4 * 24 + 10) * 60)  # Monday to Monday
-    short, long = (row.gauge for row in plans.ask(plan_of).cards[0].rows)
+    short, long = (row.gauge for row in plans.ask(limits_answer).cards[0].rows)
     assert (short.working_pace, long.working_pace, long.window.pace) == (None, 53, 37)  # 21 of 40 h, and 62 of 168
 
 
@@ -124,11 +124,11 @@ def test_budgets_are_gauges_and_a_plan_has_a_value(open_workspace, places):
     config = "[budgets]\ndaily = 20\nmonthly = 200\nbilling_day = 10"
     plans = Plans(open_workspace, places, config, work="monthly_price = 20")
     plans.spend({-3 * 1440: 500, -1440: 35, -5: 15}, "work")
-    budgets, *accounts = plans.ask(plan_of).cards
+    budgets, *accounts = plans.ask(limits_answer).cards
     assert [(row.gauge.window.percent, row.gauge.window.pace) for row in budgets.rows] == [(75, 58), (25, 5)]
     assert [(card.value.tally.cost, card.value.price) for card in accounts if card.value] == [(50 * USD, 20 * USD)]
     plans.spend({-1: 1}, model="acme-coder-9")
-    assert not any(row.gauge.is_sure for row in plans.ask(plan_of).cards[0].rows)
+    assert not any(row.gauge.is_sure for row in plans.ask(limits_answer).cards[0].rows)
 
 
 def test_the_overview(plans):
@@ -144,5 +144,5 @@ def test_a_spent_budget_is_named_although_the_plan_has_room(open_workspace, plac
     plans = Plans(open_workspace, places, "[budgets]\ndaily = 5")
     plans.spend({-1: 6})
     plans.read({0: 10})
-    advice = plans.ask(plan_of).advice
+    advice = plans.ask(limits_answer).advice
     assert (advice.tone, advice.reasons[0]) == ("warn", "the daily budget is spent")

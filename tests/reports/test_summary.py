@@ -9,9 +9,9 @@ from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
-from adeusage_tui.reports.narrowing import EVERYTHING
-from adeusage_tui.reports.summary import summary_document
-from adeusage_tui.reports.tally import add_up, total_of
+from adeusage_tui.query.filters import NO_FILTERS
+from adeusage_tui.query.tally import add_up, total_of
+from adeusage_tui.reports.usage.summary import summary_document
 from adeusage_tui.workspace import Workspace
 from benchmarks.history import History
 from tests.lines import NOON, answer, append
@@ -23,7 +23,7 @@ CLOCK_CHANGES = ["2026-03-08", "2026-03-29", "2026-04-04", "2026-10-03", "2026-1
 
 def summary(workspace, *period, resolution="day", zone=None):
     period = period or ("all", None, None)
-    return workspace.ask(lambda view: summary_document(view, view.period(*period, zone), resolution, EVERYTHING))
+    return workspace.ask(lambda view: summary_document(view, view.period(*period, zone), resolution, NO_FILTERS))
 
 
 def totals(rows):

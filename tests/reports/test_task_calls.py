@@ -1,8 +1,8 @@
 import pytest
 
-from adeusage_tui.reports.task_calls import calls_of
-from adeusage_tui.reports.task_spending import spending_of
-from adeusage_tui.reports.tasks import task_node
+from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.cost_breakdown import cost_breakdown
+from adeusage_tui.reports.tasks.documents import task_node
 from tests.made_tasks import CENT, MINUTE, NOW, call, failure, full_id, main_thread, sub_agent
 from tests.support import add_calls
 
@@ -90,7 +90,7 @@ def test_a_call_rebuilds_the_cache_only_after_it_expired(workspace, first, pause
 
 def spending(workspace):
     rows = rows_of(workspace, "s")
-    return workspace.ask(lambda view: spending_of(view, rows, {"claude:s": "main thread", "claude:a": "Explore"}))
+    return workspace.ask(lambda view: cost_breakdown(view, rows, {"claude:s": "main thread", "claude:a": "Explore"}))
 
 
 def cents(shares):

@@ -10,15 +10,15 @@ from msgspec.structs import asdict
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Task
-from adeusage_tui.ledger.writer import bury
-from adeusage_tui.reports.narrowing import EVERYTHING, Narrowing
-from adeusage_tui.reports.running import running_tasks
-from adeusage_tui.reports.tally import add_up, total_of
-from adeusage_tui.reports.task_board import task_board
-from adeusage_tui.reports.task_calls import calls_of
-from adeusage_tui.reports.task_ids import find_task, short_ids
-from adeusage_tui.reports.task_nodes import task_name, walk
-from adeusage_tui.reports.tasks import task_document, task_trees
+from adeusage_tui.ledger.writer import add_tombstones
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.tally import add_up, total_of
+from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.documents import task_document, task_trees
+from adeusage_tui.reports.tasks.listing import task_listing
+from adeusage_tui.reports.tasks.lookup import find_task, short_ids
+from adeusage_tui.reports.tasks.nodes import task_name, walk
+from adeusage_tui.reports.tasks.running import running_tasks
 from adeusage_tui.workspace import Workspace
 from tests.made_tasks import CENT, DAY, MINUTE, NOW, call, failure, main_thread, sub_agent
 from tests.support import add_calls
@@ -29,8 +29,8 @@ def workspace(open_workspace):
     return open_workspace(clock=lambda: NOW)
 
 
-def trees(workspace, start=0, narrowing=EVERYTHING):
-    return workspace.ask(lambda view: task_trees(view, start, NOW + DAY, narrowing))
+def trees(workspace, start=0, filters=NO_FILTERS):
+    return workspace.ask(lambda view: task_trees(view, start, NOW + DAY, filters))
 
 
 def outline(workspace, **options):
@@ -78,7 +78,7 @@ def test_a_period_chooses_trees_and_their_figures_cover_their_whole_lives(worksp
     add_calls(workspace, calls, [main_thread("long"), sub_agent("a", "long")])
     assert outline(workspace, start=NOW - DAY) == ["long", " a", "other"]
     assert trees(workspace, NOW - DAY)[0].all.calls == 2
-    assert outline(workspace, narrowing=Narrowing(model="claude-haiku-4-5")) == ["other"]
+    assert outline(workspace, filters=Filters(model="claude-haiku-4-5")) == ["other"]
 
 
 def test_a_tree_that_did_not_change_is_not_built_again(workspace):
@@ -116,7 +116,7 @@ def test_the_board_sums_the_period_by_role_and_by_branch(workspace):
     calls = [call("s", 9000, branch="main"), call("s", branch="main"), call("a"), call("a"), call("b", branch="main")]
     agents = [sub_agent("a", "s", role="Explore", branch="fix"), sub_agent("b", "s", role="Explore")]
     add_calls(workspace, calls, [main_thread("s"), *agents])
-    board = workspace.ask(lambda view: task_board(view, NOW - DAY, NOW, EVERYTHING))
+    board = workspace.ask(lambda view: task_listing(view, NOW - DAY, NOW, NO_FILTERS))
     assert board.spent.cost == 6 * CENT
     assert {share.key: share.tally.calls for share in board.by_role} == {"Explore": 3, "main thread": 1}
     assert {share.key: share.tally.calls for share in board.by_branch} == {("shop", "main"): 2, ("shop", "fix"): 2}
@@ -210,7 +210,7 @@ def test_trees_add_up_and_are_the_same_however_they_were_reached(steps):
                 everything(live, NOW - 10 * MINUTE)
                 if removes and calls:
                     with live.writing() as db:
-                        bury(db, [calls[0].key])
+                        add_tombstones(db, [calls[0].key])
                 with closing(Workspace(places)) as fresh:
                     assert everything(live, NOW - 10 * MINUTE) == everything(fresh, NOW - 10 * MINUTE)
             with closing(Workspace(places)) as fresh:

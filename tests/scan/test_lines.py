@@ -4,7 +4,7 @@ from io import BufferedReader, BytesIO
 
 import pytest
 
-from adeusage_tui.scan.lines import MAX_LINE_BYTES, DamagedArchiveError, blocks_of, packed_blocks_of
+from adeusage_tui.scan.read_file import MAX_LINE_BYTES, DamagedArchiveError, blocks_of, packed_blocks_of
 from tests.lines import answer, append
 from tests.scan.test_any_history import zstd
 

@@ -1,7 +1,6 @@
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.core.rows import NO_ROOT
-from adeusage_tui.scan.recency import newest_first
-from adeusage_tui.scan.walk import Transcript
+from adeusage_tui.scan.discover import Transcript, newest_first
 from tests.lines import NOON, answer, append
 
 

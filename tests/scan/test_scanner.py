@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from adeusage_tui.core.locks import file_lock
-from adeusage_tui.ledger.files import skipped_lines
-from adeusage_tui.scan import pool, reading, scanner
-from adeusage_tui.sources.base import LineFormat
+from adeusage_tui.ledger.bookmarks import skipped_lines
+from adeusage_tui.scan import pool, read_file, scanner
+from adeusage_tui.sources.kit.source import LineFormat
 from adeusage_tui.sources.registry import SOURCES
 from benchmarks.history import History, encode
 from tests.lines import NOON, answer, append
@@ -32,9 +32,9 @@ def statuses(workspace, provider="claude"):
 @pytest.fixture
 def fed(monkeypatch):
     """The lines that reach Claude's reader."""
-    lines, feed = [], reading._feed
+    lines, feed = [], read_file._feed
     monkeypatch.setattr(
-        reading, "_feed", lambda reader, block, *rest: (lines.extend(block.lines), feed(reader, block, *rest))
+        read_file, "_feed", lambda reader, block, *rest: (lines.extend(block.lines), feed(reader, block, *rest))
     )
     return lines
 
@@ -135,7 +135,7 @@ def test_an_unreadable_file_is_shown_and_read_when_it_can_be(home, workspace, mo
         return builtins.open(path, mode)
 
     with monkeypatch.context() as patch:
-        patch.setattr(reading, "open", refuse, raising=False)  # root ignores file modes
+        patch.setattr(read_file, "open", refuse, raising=False)  # root ignores file modes
         assert outputs(workspace) == [20]
         assert workspace.warnings() == [f"cannot read claude: {locked}: Permission denied"]
     assert (outputs(workspace), workspace.warnings()) == ([10, 20], [])
@@ -202,7 +202,7 @@ def test_a_second_scanner_waits_for_the_first_and_can_give_up(home, places, work
 
 
 def test_a_scan_stopped_within_a_long_file_goes_on_from_there(home, workspace, monkeypatch, fed):
-    monkeypatch.setattr(reading, "CHECKPOINT_BYTES", 1)
+    monkeypatch.setattr(read_file, "CHECKPOINT_BYTES", 1)
     append(home, *(answer(number, text="x" * 1000) for number in range(500)))
     workspace.scan(progress=lambda _: False)
     assert 0 < len(ledger_calls(workspace)) < 500

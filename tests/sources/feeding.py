@@ -8,7 +8,7 @@ import msgspec
 
 from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.ledger.merge import merge_calls, merge_tasks
-from adeusage_tui.sources.base import BadRecordError, Found, LineFormat
+from adeusage_tui.sources.kit.source import BadRecordError, Found, LineFormat
 from tests.support import RECORDINGS
 
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from adeusage_tui.ledger.files import skipped_lines
+from adeusage_tui.ledger.bookmarks import skipped_lines
 from tests.support import ledger_calls
 
 PROVIDERS = ("copilot", "gemini", "grok", "opencode", "pi", "qwen")

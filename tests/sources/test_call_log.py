@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from msgspec import DecodeError
 
 from adeusage_tui.core.rows import NO_ROOT
-from adeusage_tui.reports.lineage import parent_of
-from adeusage_tui.sources.base import BadRecordError, Found
+from adeusage_tui.query.origins import parent_of
 from adeusage_tui.sources.call_log import call_log_source
+from adeusage_tui.sources.kit.source import BadRecordError, Found
 from tests.sources.others import append, scanned, skips, totals_of
 from tests.support import ledger_tasks, write_config
 

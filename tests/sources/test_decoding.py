@@ -2,7 +2,7 @@ import pytest
 from msgspec import DecodeError
 from msgspec.json import Decoder
 
-from adeusage_tui.sources.decoding import decode_line
+from adeusage_tui.sources.kit.records import decode_line
 
 TEXTS = Decoder(list[str])
 

@@ -7,7 +7,7 @@ import pytest
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_DURATION, NO_ROOT
-from adeusage_tui.sources.base import Found
+from adeusage_tui.sources.kit.source import Found
 from adeusage_tui.sources.opencode import SOURCE
 from tests.sources.others import execute, scanned, skips, totals_of
 from tests.support import RECORDINGS, install

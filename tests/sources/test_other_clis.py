@@ -17,8 +17,8 @@ from msgspec.structs import astuple, replace
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_ROOT
-from adeusage_tui.reports.lineage import parent_of, session_of
-from adeusage_tui.sources.base import BadRecordError, Found, LineFormat
+from adeusage_tui.query.origins import parent_of, session_of
+from adeusage_tui.sources.kit.source import BadRecordError, Found, LineFormat
 from adeusage_tui.sources.registry import SOURCES
 from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, totals_of
 from tests.support import RECORDINGS, install, ledger_tasks, recordings

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from adeusage_tui.sources.stores import open_store
+from adeusage_tui.sources.kit.stores import open_store
 from tests.sources.others import execute
 
 

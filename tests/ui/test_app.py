@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from adeusage_tui.reports.due_alerts import Alert
+from adeusage_tui.reports.limits.alerts import Alert
 from adeusage_tui.ui.app import Dashboard
-from adeusage_tui.ui.news import News
+from adeusage_tui.ui.updates import Updates
 from tests.lines import append
 from tests.support import write_config
 from tests.ui.driving import click_on, opened, press, screen_text, settle
@@ -44,7 +44,7 @@ async def test_the_header_has_each_tightest_window_and_counts_skipped_lines(plan
 
 
 async def test_an_error_in_a_page_is_shown_and_logged_and_the_rest_goes_on(plans, places, monkeypatch):
-    monkeypatch.setattr("adeusage_tui.ui.pages.limits.page.plan_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("adeusage_tui.ui.pages.limits.page.limits_answer", lambda *_: 1 / 0)
     async with opened(plans.workspace) as pilot:
         await pilot.press("2")
         await settle(pilot, faults=True)
@@ -113,10 +113,10 @@ async def test_the_account_picker_narrows_and_a_click_widens(plans):
 
 
 async def test_an_alert_from_before_the_first_frame_is_a_toast_and_a_bell(plans, monkeypatch):
-    news, bells = News(), []
+    updates, bells = Updates(), []
     monkeypatch.setattr(Dashboard, "bell", lambda app: bells.append(1))
-    news.alert(Alert("Nearly full", HOSTILE, "warning"))
-    async with Dashboard(plans.workspace, news=news).run_test(notifications=True) as pilot:
+    updates.alert(Alert("Nearly full", HOSTILE, "warning"))
+    async with Dashboard(plans.workspace, updates=updates).run_test(notifications=True) as pilot:
         await settle(pilot)
         await settle(pilot)
         assert ("Nearly full" in screen_text(pilot), "[/x][red]" in screen_text(pilot), bells) == (True, True, [1])
@@ -143,6 +143,6 @@ async def test_a_pane_that_closes_later_keeps_anothers_choices(plans):
 async def test_an_account_holds_across_pages_and_escape_clears_it_on_any(plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "t", "a", "j", "j", "enter", "0")
-        assert pilot.app.choices.narrowing.accounts == ("codex",)
+        assert pilot.app.choices.filters.accounts == ("codex",)
         await press(pilot, "escape", "2", "a", "j", "enter")
-        assert pilot.app.choices.narrowing.accounts == ("claude",)
+        assert pilot.app.choices.filters.accounts == ("claude",)

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, key_of
-from adeusage_tui.sources.base import BadRecordError
 from adeusage_tui.sources.claude.lines import Usage
+from adeusage_tui.sources.kit.source import BadRecordError
 
 _SIDE_CALLS = ("advisor_message", "compaction")
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")

@@ -4,7 +4,7 @@ import re
 
 from adeusage_tui.core.readings import Reading, claude_window
 from adeusage_tui.sources.claude.lines import Quota, SyntheticLine
-from adeusage_tui.sources.times import epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import epoch_ms_or_zero
 
 _KINDS = {
     400: "invalid_request_error",

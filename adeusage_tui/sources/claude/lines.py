@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
-from adeusage_tui.sources.base import Count
-from adeusage_tui.sources.times import Stamp
+from adeusage_tui.sources.kit.source import Count
+from adeusage_tui.sources.kit.times import Stamp
 
 
 class CacheCreation(Struct, gc=False):

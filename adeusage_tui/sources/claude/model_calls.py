@@ -6,12 +6,12 @@ from msgspec import Struct, field
 from msgspec.json import Decoder, encode
 
 from adeusage_tui.core.rows import Call, key_of
-from adeusage_tui.sources.base import Found
 from adeusage_tui.sources.claude.counts import raise_counts, side_calls
 from adeusage_tui.sources.claude.lines import Line, Usage
 from adeusage_tui.sources.claude.threads import Thread, branch_of, session_of
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import Found
+from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 
 _MOST_UNANSWERED = 16
 

@@ -8,10 +8,10 @@ from typing import TypeVar
 from msgspec import DecodeError, Struct
 from msgspec.json import Decoder
 
-from adeusage_tui.sources.base import Found
 from adeusage_tui.sources.claude.threads import Thread
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import Found
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 T = TypeVar("T")
 

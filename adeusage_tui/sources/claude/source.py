@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.sources.base import LineFormat, Source, WholeFormat, named_by
 from adeusage_tui.sources.claude.model_calls import ModelCallsReader
 from adeusage_tui.sources.claude.side_files import TITLE_FILE, read_meta, read_title
 from adeusage_tui.sources.claude.threads import PROVIDER
 from adeusage_tui.sources.claude.transcript import TranscriptReader
+from adeusage_tui.sources.kit.source import LineFormat, Source, WholeFormat, named_by
 
 _TRANSCRIPT = LineFormat(TranscriptReader)
 _MODEL_CALLS = LineFormat(ModelCallsReader, expects_calls=False)

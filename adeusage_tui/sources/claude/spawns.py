@@ -5,8 +5,8 @@ from msgspec.json import Decoder
 
 from adeusage_tui.core.rows import key_of
 from adeusage_tui.sources.claude.lines import Block, Line
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.times import Stamp
 
 SPAWN_TOOLS = ("Agent", "Task")
 _MOST_KEPT = 64

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from adeusage_tui.core.rows import Task, task_id
-from adeusage_tui.core.text import printable
+from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.claude.lines import Line
 
 PROVIDER = "claude"

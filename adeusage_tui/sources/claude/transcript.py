@@ -8,7 +8,6 @@ from msgspec import DecodeError, Struct, ValidationError, field
 from msgspec.json import Decoder, encode
 
 from adeusage_tui.core.rows import Call, key_of
-from adeusage_tui.sources.base import BadRecordError, Found
 from adeusage_tui.sources.claude import failures, lines
 from adeusage_tui.sources.claude.counts import raise_counts, side_calls
 from adeusage_tui.sources.claude.lines import Answer, Line
@@ -16,8 +15,9 @@ from adeusage_tui.sources.claude.prompts import is_prompt, is_usual_tool_result,
 from adeusage_tui.sources.claude.responses import Response, response_key
 from adeusage_tui.sources.claude.spawns import SPAWN_TOOLS, Spawn, Spawns
 from adeusage_tui.sources.claude.threads import Thread, branch_of, is_unmarked_copy, session_of
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import BadRecordError, Found
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _LINE = Decoder(Line, strict=False)
 _OUTLINE = Decoder(lines.Outline)

@@ -7,9 +7,9 @@ from msgspec.json import Decoder
 
 from adeusage_tui.core.clock import MINUTE_MS, SECOND_MS
 from adeusage_tui.core.readings import CREDITS, PLAN, Fact, Reading
-from adeusage_tui.sources.base import EARLIEST_MS, BadRecordError, Found, latest_possible_ms
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import EARLIEST_MS, BadRecordError, Found, latest_possible_ms
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _Span = Annotated[int, Meta(ge=0, le=10**8)]
 

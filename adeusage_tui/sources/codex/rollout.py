@@ -9,15 +9,15 @@ from msgspec.json import Decoder, encode
 from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
-from adeusage_tui.core.text import printable
-from adeusage_tui.sources.base import BadRecordError, Found
+from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.codex import lines, threads
 from adeusage_tui.sources.codex.failures import describe_error, hit_output_limit
 from adeusage_tui.sources.codex.gauges import Gauges
 from adeusage_tui.sources.codex.lines import Line
 from adeusage_tui.sources.codex.stopwatch import Stopwatch
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import BadRecordError, Found
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _HEAD = Decoder(lines.Head)
 _META = Decoder(Line[lines.SessionMeta])

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.sources.base import LineFormat, Source, named_by
 from adeusage_tui.sources.codex.rollout import RolloutReader
 from adeusage_tui.sources.codex.threads import PROVIDER, IndexReader
+from adeusage_tui.sources.kit.source import LineFormat, Source, named_by
 
 _INDEX_FILE = "session_index.jsonl"
 _ROLLOUT = LineFormat(RolloutReader)

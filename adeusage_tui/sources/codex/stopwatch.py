@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 
 class Stopwatch(Struct, gc=False, omit_defaults=True):

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.json import Decoder, encode
 
 from adeusage_tui.core.rows import Task, task_id
-from adeusage_tui.sources.base import Found
 from adeusage_tui.sources.codex.lines import SessionMeta
-from adeusage_tui.sources.decoding import decode_line
-from adeusage_tui.sources.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.source import Found
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 PROVIDER = "codex"
 

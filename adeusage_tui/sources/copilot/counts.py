@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.base import Count
+from adeusage_tui.sources.kit.source import Count
 
 
 class Tokens(Struct, rename="camel"):

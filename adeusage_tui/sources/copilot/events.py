@@ -8,14 +8,14 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from adeusage_tui.sources.base import Count, Found
 from adeusage_tui.sources.copilot.counts import Tokens, compaction_name, stand_in_name
 from adeusage_tui.sources.copilot.shutdowns import Shutdown, Sums
 from adeusage_tui.sources.copilot.store import STORE, first_row_time
-from adeusage_tui.sources.failures import failure
-from adeusage_tui.sources.records import NOTHING, Milliseconds, Typed, decode
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, Typed, decode
+from adeusage_tui.sources.kit.source import Count, Found
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 _FIRST_WITH_ROWS = [1, 0, 69]
 _FORKED_FROM = re.compile(r'^Forked from (?:".*?" \()?([0-9a-f]{8}-[0-9a-f-]{27})', re.DOTALL)

@@ -2,9 +2,9 @@
 
 from msgspec import Raw, Struct, structs
 
-from adeusage_tui.sources.base import Count
 from adeusage_tui.sources.copilot.counts import Tokens
-from adeusage_tui.sources.records import NOTHING, Charge
+from adeusage_tui.sources.kit.records import NOTHING, Charge
+from adeusage_tui.sources.kit.source import Count
 
 # By model: calls, charge, then the fields of `Tokens`.
 Sums = dict[str, list[int]]

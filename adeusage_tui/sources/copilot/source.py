@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from adeusage_tui.sources.base import Found, LineFormat, Source, WholeFormat, named_by
 from adeusage_tui.sources.copilot.events import EventsReader
 from adeusage_tui.sources.copilot.spans import SpansReader
 from adeusage_tui.sources.copilot.store import read_store
-from adeusage_tui.sources.records import decode, skipping
-from adeusage_tui.sources.stores import write_ahead_log
-from adeusage_tui.sources.thread import Thread
-from adeusage_tui.sources.times import epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import decode, skipping
+from adeusage_tui.sources.kit.source import Found, LineFormat, Source, WholeFormat, named_by
+from adeusage_tui.sources.kit.stores import write_ahead_log
+from adeusage_tui.sources.kit.thread import Thread
+from adeusage_tui.sources.kit.times import epoch_ms_or_zero
 
 _FIELD = re.compile(r"^(\w+): +(.*?)\s*$", re.MULTILINE)
 

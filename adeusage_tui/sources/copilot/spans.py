@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec import Raw, Struct, field
 
-from adeusage_tui.sources.base import Count, Found
 from adeusage_tui.sources.copilot.counts import Tokens
 from adeusage_tui.sources.copilot.store import STORE, first_row_time
-from adeusage_tui.sources.records import NOTHING, Typed, decode
-from adeusage_tui.sources.thread import Thread, has_usage
-from adeusage_tui.sources.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.records import NOTHING, Typed, decode
+from adeusage_tui.sources.kit.source import Count, Found
+from adeusage_tui.sources.kit.thread import Thread, has_usage
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms
 
 _SpanTime = tuple[int, int] | Stamp  # seconds and nanoseconds
 

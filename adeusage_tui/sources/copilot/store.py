@@ -7,12 +7,12 @@ import msgspec
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
-from adeusage_tui.sources.base import Count, Found
 from adeusage_tui.sources.copilot.counts import Tokens, compaction_name, stand_in_name
-from adeusage_tui.sources.records import Charge, Milliseconds, skipping
-from adeusage_tui.sources.stores import Bookmark, open_store, tables_in
-from adeusage_tui.sources.thread import Thread, has_usage, restored
-from adeusage_tui.sources.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import Charge, Milliseconds, skipping
+from adeusage_tui.sources.kit.source import Count, Found
+from adeusage_tui.sources.kit.stores import Bookmark, open_store, tables_in
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 STORE = "session-store.db"
 _CALLS = "assistant_usage_events"

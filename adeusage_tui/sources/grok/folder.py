@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from adeusage_tui.sources.records import decode_neighbour
-from adeusage_tui.sources.times import Stamp
+from adeusage_tui.sources.kit.records import decode_neighbour
+from adeusage_tui.sources.kit.times import Stamp
 
 UPDATES = "updates.jsonl"
 SUMMARY = "summary.json"

@@ -9,11 +9,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from adeusage_tui.core.rows import Task, task_id
-from adeusage_tui.sources.base import Found, LineFormat, Source, WholeFormat, named_by
 from adeusage_tui.sources.grok.folder import SUMMARY, UPDATES, Summary, updates_of, working_folder
 from adeusage_tui.sources.grok.updates import UpdatesReader
-from adeusage_tui.sources.records import UNREADABLE, decode_file, decode_neighbour, skipping
-from adeusage_tui.sources.times import epoch_ms_or_zero
+from adeusage_tui.sources.kit.records import UNREADABLE, decode_file, decode_neighbour, skipping
+from adeusage_tui.sources.kit.source import Found, LineFormat, Source, WholeFormat, named_by
+from adeusage_tui.sources.kit.times import epoch_ms_or_zero
 
 
 class _Link(Struct):

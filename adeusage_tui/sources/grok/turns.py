@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Raw, Struct, field, structs
 
-from adeusage_tui.sources.base import Count
-from adeusage_tui.sources.records import NOTHING, UNREADABLE, Charge, decode
-from adeusage_tui.sources.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.records import NOTHING, UNREADABLE, Charge, decode
+from adeusage_tui.sources.kit.source import Count
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms
 
 
 class Sums(Struct, rename="camel"):

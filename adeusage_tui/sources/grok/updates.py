@@ -7,12 +7,12 @@ from msgspec import Struct, field
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, task_id
-from adeusage_tui.sources.base import BadRecordError, Found
-from adeusage_tui.sources.failures import failure
 from adeusage_tui.sources.grok.folder import updates_of, working_folder
 from adeusage_tui.sources.grok.turns import Sums, Turn, Update, own_share, turns_between
-from adeusage_tui.sources.records import decode, refuse_unknown_usage
-from adeusage_tui.sources.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.records import decode, refuse_unknown_usage
+from adeusage_tui.sources.kit.source import BadRecordError, Found
+from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
 
 _UNITS_PER_TICK = UNITS_PER_USD // 10**10
 _ANSWERING = ("agent_message_chunk", "agent_thought_chunk", "tool_call")

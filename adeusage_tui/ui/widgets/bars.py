@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from adeusage_tui.ui.lines import Span
+from adeusage_tui.ui.drawing.lines import Span
 
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
 _WIDEST_STEP = 12

@@ -1,6 +1,6 @@
 """Panels within one canvas, where a widget each would be slow to mount."""
 
-from adeusage_tui.ui.lines import Line, Span, fitted, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, width_of
 
 BOX_MARGIN = 4  # the border and padding on both sides
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.windows import level_of
-from adeusage_tui.reports.forecast import Point, used_at
-from adeusage_tui.reports.gauges import Gauge
-from adeusage_tui.reports.periods import Period, day_of, local_time
-from adeusage_tui.reports.planning import Moment
-from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span, merged
+from adeusage_tui.core.zones import local_time
+from adeusage_tui.query.periods import Period, day_of
+from adeusage_tui.reports.limits.forecast import Point, used_at
+from adeusage_tui.reports.limits.gauges import Gauge
+from adeusage_tui.reports.limits.planning import Moment
+from adeusage_tui.text.dates import short_day
+from adeusage_tui.ui.drawing.lines import Line, Span, merged
 from adeusage_tui.ui.widgets.bars import stacked_cells
 
 _AXIS_WIDTH = 6

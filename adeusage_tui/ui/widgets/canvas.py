@@ -8,9 +8,9 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from adeusage_tui.core.text import printable
-from adeusage_tui.ui.inks import OTHER, SERIES
-from adeusage_tui.ui.lines import Line, text_width
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ui.drawing.inks import OTHER, SERIES
+from adeusage_tui.ui.drawing.lines import Line, text_width
 from adeusage_tui.ui.page import dashboard_of
 
 # Where there is no colour, a texture tells the series apart.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
-from adeusage_tui.ui.lines import Line, Span, fitted, share_bar, shortened, text_width, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, share_bar, shortened, text_width, width_of
 
 Row = TypeVar("Row")
 

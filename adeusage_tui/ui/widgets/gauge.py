@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from adeusage_tui.core.figures import short_span, terse_span
 from adeusage_tui.core.windows import SIGNS, Level
-from adeusage_tui.reports.gauges import Gauge
-from adeusage_tui.reports.planning import Card, Moment
-from adeusage_tui.reports.verdict import Tone, moment, when
-from adeusage_tui.ui.choices import Choices
-from adeusage_tui.ui.inks import Inks
-from adeusage_tui.ui.lines import Line, Span, fitted, joined, merged, shortened, width_of
+from adeusage_tui.reports.limits.gauges import Gauge
+from adeusage_tui.reports.limits.planning import Card, Moment
+from adeusage_tui.reports.limits.verdict import Tone, moment, when
+from adeusage_tui.text.figures import short_span, terse_span
+from adeusage_tui.ui.drawing.inks import Inks
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged, shortened, width_of
+from adeusage_tui.ui.state import Choices
 
 PACE_MARK, WORK_MARK = "┃", "◆"
 TONES: dict[Tone, Span] = {
@@ -37,7 +37,7 @@ def ink_of(gauge: Gauge) -> str:
 
 
 def card_ink(card: Card, inks: Inks) -> str:
-    return (card.limits.account.color or inks.of_provider(card.limits.account.kind)) if card.limits else "accent"
+    return (card.limits.account.color or inks.of_provider(card.limits.account.provider)) if card.limits else "accent"
 
 
 def trouble_of(card: Card) -> Span | None:
@@ -157,5 +157,5 @@ _WORDINGS: tuple[tuple[int, tuple[_Field, ...]], ...] = (
 
 def account_chip(choices: Choices) -> Line:
     """Says that a page without the period bar is narrowed, and widens it on a click."""
-    accounts = choices.narrowing.accounts
+    accounts = choices.filters.accounts
     return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "screen.widen('accounts')")] if accounts else []

@@ -1,6 +1,6 @@
 """The footer: the keys that matter here, as many as fit."""
 
-from adeusage_tui.ui.lines import Line, Span, joined, spread, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, joined, spread, width_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ALWAYS = ("question_mark", "q")

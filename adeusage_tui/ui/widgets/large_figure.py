@@ -2,7 +2,7 @@
 
 from textual.renderables.digits import DIGITS, DIGITS3X3_BOLD
 
-from adeusage_tui.ui.lines import Line, Span, text_width
+from adeusage_tui.ui.drawing.lines import Line, Span, text_width
 
 
 def large_figure(figure: str) -> list[Line]:

@@ -1,11 +1,11 @@
 """The top of every page: the tabs, the tightest limits, the scan and what is wrong."""
 
 from adeusage_tui.core.clock import MINUTE_MS
-from adeusage_tui.core.figures import counted, short_span
-from adeusage_tui.limits.tightest import Tightest
-from adeusage_tui.reports.vitals import Vitals
-from adeusage_tui.ui.choices import PAGES
-from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
+from adeusage_tui.probes.tightest import Tightest
+from adeusage_tui.reports.header import HeaderFigures
+from adeusage_tui.text.figures import counted, short_span
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
+from adeusage_tui.ui.state import PAGES
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _LEVEL_INKS = {"ok": "good", "amber": "warn bold", "red": "bad bold", None: "muted"}
@@ -27,19 +27,21 @@ _WORDINGS = (
 
 class Masthead(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
-        vitals = self.dashboard.frame.vitals
-        if not vitals:
+        header_figures = self.dashboard.frame.header_figures
+        if not header_figures:
             return [first_fitting(width, *map(self._tabs, range(5)))]
         for tabs, limits, state in _WORDINGS:
             left = self._tabs(tabs)
-            right = joined([_limits(vitals.tightest, limits), self._state(vitals, state)], "  " if state else "   ")
+            right = joined(
+                [_limits(header_figures.tightest, limits), self._state(header_figures, state)], "  " if state else "   "
+            )
             if width_of(left) + width_of(right) + 1 <= width:
                 return [spread(left, right, width)]
-        fullest = sorted(vitals.tightest, key=lambda window: -(window.percent or 0))
+        fullest = sorted(header_figures.tightest, key=lambda window: -(window.percent or 0))
         while fullest and width_of(left) + width_of(right) + 1 > width:
             fullest.pop()
-            more = [Span(f"+{len(vitals.tightest) - len(fullest)}", "muted", "app.show_page('limits')")]
-            right = joined([_limits(fullest, 2), more, self._state(vitals, 2)], " ")
+            more = [Span(f"+{len(header_figures.tightest) - len(fullest)}", "muted", "app.show_page('limits')")]
+            right = joined([_limits(fullest, 2), more, self._state(header_figures, 2)], " ")
         return [spread(left, right, width)]
 
     def _tabs(self, terse: int) -> Line:
@@ -57,8 +59,8 @@ class Masthead(Canvas):
             return [line[0]._replace(action=f"app.show_page({following!r})")]
         return line
 
-    def _state(self, vitals: Vitals, terse: int) -> Line:
-        dashboard, scan, currency = self.dashboard, vitals.scan, vitals.currency
+    def _state(self, header_figures: HeaderFigures, terse: int) -> Line:
+        dashboard, scan, currency = self.dashboard, header_figures.scan, header_figures.currency
         parts = []
         if currency.date and not terse:
             parts.append([Span(f"{currency.code} of {currency.date}", "muted", _SOURCES)])
@@ -75,8 +77,8 @@ class Masthead(Canvas):
         else:
             sign, word = ("✕", " fail") if scan.failed else ("●", f" {dashboard.mode}")
             state = [Span(sign + word * (terse < 2), "bad" if scan.failed else "good", _SOURCES)]
-            if vitals.call_span and terse < 2:
-                age = vitals.now - vitals.call_span[1]
+            if header_figures.call_span and terse < 2:
+                age = header_figures.now - header_figures.call_span[1]
                 ago = (
                     "just " * (not terse) + "now"
                     if age < MINUTE_MS

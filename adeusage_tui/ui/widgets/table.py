@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.ui.lines import Line, Span, centered, fitted, joined, spread, text_width, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, centered, fitted, joined, spread, text_width, width_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.columns import GAP, Column, Row, column_widths
 from adeusage_tui.ui.widgets.listing import Listing

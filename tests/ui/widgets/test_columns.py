@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adeusage_tui.ui.lines import shortened, text_width
+from adeusage_tui.ui.drawing.lines import shortened, text_width
 from adeusage_tui.ui.widgets.columns import GAP, Column, column_widths
 
 COLUMNS = [

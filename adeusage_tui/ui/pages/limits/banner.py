@@ -1,7 +1,7 @@
 """The answer to "can I start this job now, and on which account?"."""
 
-from adeusage_tui.reports.room import Advice
-from adeusage_tui.ui.lines import Line, Span, first_fitting, spread, width_of
+from adeusage_tui.reports.limits.headroom import Advice
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, spread, width_of
 from adeusage_tui.ui.widgets.box import flowed
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import TONES, account_chip

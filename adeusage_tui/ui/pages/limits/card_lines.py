@@ -1,13 +1,13 @@
 """The words on an account's card."""
 
-from adeusage_tui.core.figures import short_span
 from adeusage_tui.core.windows import SIGNS, level_of
-from adeusage_tui.reports.limits import AccountLimits
-from adeusage_tui.reports.planning import Card, Judged, Moment
-from adeusage_tui.reports.tasks import shown_cost
-from adeusage_tui.reports.verdict import when
-from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span, first_fitting, wrapped
+from adeusage_tui.reports.limits.accounts import AccountLimits
+from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge
+from adeusage_tui.reports.limits.verdict import when
+from adeusage_tui.reports.tasks.documents import shown_cost
+from adeusage_tui.text.dates import short_day
+from adeusage_tui.text.figures import short_span
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, wrapped
 from adeusage_tui.ui.widgets.box import flowed
 from adeusage_tui.ui.widgets.gauge import TONES, trouble_of
 
@@ -32,7 +32,7 @@ def age_of(card: Card, at: Moment, room: int) -> Line:
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
-def verdict_line(row: Judged, at: Moment, width: int, indent: int = 0) -> Line:
+def verdict_line(row: RatedGauge, at: Moment, width: int, indent: int = 0) -> Line:
     gauge, verdict = row
     sign = TONES[verdict.tone]
     ink = sign.ink if verdict.tone in ("warn", "bad") else "muted"

@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.reports.planning import Card, Plan
-from adeusage_tui.ui.lines import Line, Span, beside, fitted, spread, text_width, width_of
+from adeusage_tui.reports.limits.planning import Card, LimitsAnswer
+from adeusage_tui.ui.drawing.lines import Line, Span, beside, fitted, spread, text_width, width_of
 from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of, verdict_line
 from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -50,7 +50,7 @@ class Cards(Canvas, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plan: Plan | None = None
+        self.plan: LimitsAnswer | None = None
         self.form = Form()
         self.cursor = ""  # a gauge's key
         self._top = 0
@@ -92,14 +92,14 @@ class Cards(Canvas, can_focus=True):
             for y, line in enumerate(lines[top : top + height])
         ]
 
-    def _box(self, plan: Plan, card: Card, body: list[Line], width: int) -> list[Line]:
+    def _box(self, plan: LimitsAnswer, card: Card, body: list[Line], width: int) -> list[Line]:
         roomiest = bool(card.limits and card.limits.account.id == plan.advice.roomiest)
         title = title_of(card, card_ink(card, self.dashboard.inks), roomiest)
         lit = self.has_focus and any(row.gauge.key == self.cursor for row in card.rows)
         age = age_of(card, plan.moment, width - width_of(title) - 9)
         return boxed(body, width, title, age, "accent" if lit else "faint")
 
-    def _body(self, plan: Plan, card: Card, form: Form, width: int) -> list[Line]:
+    def _body(self, plan: LimitsAnswer, card: Card, form: Form, width: int) -> list[Line]:
         named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
         lines: list[Line] = []
         for row, line in zip(card.rows, gauge_lines(named, width, plan.moment), strict=True):
@@ -108,7 +108,7 @@ class Cards(Canvas, can_focus=True):
         notes = notes_of(card, plan.moment, width - 2)
         return lines + [[]] * form.airy + [[Span("  "), *note] for note in notes]
 
-    def _bare(self, plan: Plan, form: Form, width: int) -> list[Line]:
+    def _bare(self, plan: LimitsAnswer, form: Form, width: int) -> list[Line]:
         inks = self.dashboard.inks
         rows = [(c, row) for c in plan.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
         named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]

@@ -1,7 +1,7 @@
 """The chart of the chosen gauge or, where there is none, how to come by one."""
 
-from adeusage_tui.reports.planning import Plan
-from adeusage_tui.ui.lines import Line, Span, centered, wrapped
+from adeusage_tui.reports.limits.planning import LimitsAnswer
+from adeusage_tui.ui.drawing.lines import Line, Span, centered, wrapped
 from adeusage_tui.ui.widgets.burn_up import burn_up, forecast_ink
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -13,9 +13,9 @@ _WAYS = (
 
 
 class Outlook(Canvas):
-    plan: Plan | None = None
+    plan: LimitsAnswer | None = None
 
-    def show(self, plan: Plan) -> None:
+    def show(self, plan: LimitsAnswer) -> None:
         self.plan = plan
         self.set_title(plan.close_up.title or "Getting a gauge")
         self.redraw()

@@ -6,16 +6,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from adeusage_tui.reports.eaters import Eater
-from adeusage_tui.reports.planning import Plan, plan_of
-from adeusage_tui.reports.tasks import cost_text, known_cost, shown_cost
-from adeusage_tui.reports.verdict import moment, share_text
-from adeusage_tui.ui.inquiry import Question
+from adeusage_tui.reports.limits.consumers import Consumer
+from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
+from adeusage_tui.reports.limits.verdict import moment, share_text
+from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
+from adeusage_tui.ui.asker import Question
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.limits.banner import Banner
 from adeusage_tui.ui.pages.limits.cards import Cards, Form
+from adeusage_tui.ui.pages.limits.layout import LEAST_ROW, TWO_ROWS, sheets_for
 from adeusage_tui.ui.pages.limits.outlook import Outlook
-from adeusage_tui.ui.pages.limits.sheets import LEAST_ROW, TWO_ROWS, sheets_for
 from adeusage_tui.ui.pages.limits.sizing import Sizing
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.gauge import PACE_MARK, WORK_MARK
@@ -29,7 +29,7 @@ class Details(Widget):
     """A grid of those that fit."""
 
 
-class LimitsPage(Page[Plan]):
+class LimitsPage(Page[LimitsAnswer]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "zoom", "Back", tooltip="Back to all gauges"),
         Binding("v", "turn", "More", tooltip="Show the panels that do not fit"),
@@ -54,7 +54,7 @@ class LimitsPage(Page[Plan]):
         self._tables = {kind: self._table(kind) for kind in _KINDS}
         self._panels: dict[str, Widget] = {"outlook": self._outlook, "sizing": self._sizing, **self._tables}
         self._grid = Details(*self._panels.values())
-        self._plan: Plan | None = None
+        self._plan: LimitsAnswer | None = None
         self._chosen: str | None = None  # until the user chooses, the cursor follows the advice
         self._zoomed = False
         self._turns = 0
@@ -64,11 +64,11 @@ class LimitsPage(Page[Plan]):
         self._grid.display = False
         yield from (self._banner, self._cards, self._grid)
 
-    def question(self) -> Question[Plan]:
-        accounts, chosen = self.choices.narrowing.accounts, self._chosen
-        return lambda view: plan_of(view, accounts, chosen)
+    def question(self) -> Question[LimitsAnswer]:
+        accounts, chosen = self.choices.filters.accounts, self._chosen
+        return lambda view: limits_answer(view, accounts, chosen)
 
-    def show(self, answer: Plan) -> None:
+    def show(self, answer: LimitsAnswer) -> None:
         close_up, at = answer.close_up, answer.moment
         self._plan = self._cards.plan = answer
         self._banner.advice = answer.advice
@@ -79,11 +79,11 @@ class LimitsPage(Page[Plan]):
         self._arrange()
         self._outlook.show(answer)
         self._sizing.show(answer)
-        eaters, since = close_up.eaters, moment(close_up.span[0], at.now, at.zone)
-        for (kind, table), rows in zip(self._tables.items(), eaters[:3], strict=True):
+        consumers, since = close_up.consumers, moment(close_up.span[0], at.now, at.zone)
+        for (kind, table), rows in zip(self._tables.items(), consumers[:3], strict=True):
             more = (
-                f"dearest {len(rows)} of {eaters.task_count:,}"
-                if kind == "task" and eaters.task_count > len(rows)
+                f"dearest {len(rows)} of {consumers.task_count:,}"
+                if kind == "task" and consumers.task_count > len(rows)
                 else ""
             )
             table.set_title(f"{kind.title()}s since {since}", more)
@@ -118,7 +118,7 @@ class LimitsPage(Page[Plan]):
         self._banner.display, self._banner.styles.height = banner > 0, banner
         self._banner.set_class(banner > 2, "-airy")
         self._grid.display = bool(sheet)
-        rows = max(map(len, self._plan.close_up.eaters[:3])) + _TABLE_FRAME
+        rows = max(map(len, self._plan.close_up.consumers[:3])) + _TABLE_FRAME
         snug = "outlook" in sheet and not sheet.keys().isdisjoint(_KINDS) and rows < (height - banner - used) * 2 // 5
         self._grid.styles.grid_rows = f"1fr {max(rows, LEAST_ROW - 1)}" if snug else "3fr 2fr"
         for name, panel in self._panels.items():
@@ -131,20 +131,20 @@ class LimitsPage(Page[Plan]):
             self._sheet_count = len(sheets)
             self.refresh_bindings()
 
-    def _table(self, kind: str) -> Table[Eater]:
-        def name(row: Eater) -> str:
+    def _table(self, kind: str) -> Table[Consumer]:
+        def name(row: Consumer) -> str:
             return row.name if kind == "model" else self.dashboard.mask(kind, row.name)
 
-        def cost(row: Eater) -> str:
+        def cost(row: Consumer) -> str:
             return shown_cost(row.tally, self.dashboard.workspace.setup.currency)
 
-        def share(row: Eater) -> str:
+        def share(row: Consumer) -> str:
             return "?" if row.share is None else share_text(row.share)
 
-        def ink(row: Eater) -> str:
+        def ink(row: Consumer) -> str:
             return self.dashboard.inks.of_model(row.key) if kind == "model" else "heat-3"
 
-        columns: list[Column[Eater]] = [
+        columns: list[Column[Consumer]] = [
             Column("name", kind.title(), name, kind="name", width=22 if kind == "task" else 14),
             Column("calls", "Calls", lambda row: row.tally.calls, priority=10),
             Column(
@@ -191,6 +191,6 @@ class LimitsPage(Page[Plan]):
     def _open_tasks(self, project: str | None = None, model: str | None = None, task: str | None = None) -> None:
         if self._plan:
             close_up = self._plan.close_up
-            accounts = self.choices.narrowing.accounts or ("",)
+            accounts = self.choices.filters.accounts or ("",)
             account = close_up.row.gauge.account if close_up.row else accounts[0]
             self.dashboard.open_tasks(None, close_up.span, project, model, account, task)

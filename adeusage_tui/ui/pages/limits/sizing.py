@@ -3,17 +3,17 @@
 import math
 
 from adeusage_tui.core.clock import DAY_MS
-from adeusage_tui.core.figures import roughly
 from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import level_of
-from adeusage_tui.reports.gauges import Gauge
-from adeusage_tui.reports.jobs import JOB_DAYS, MIN_TASKS
-from adeusage_tui.reports.periods import local_time
-from adeusage_tui.reports.planning import CloseUp, Moment, Plan
-from adeusage_tui.reports.verdict import share_text
-from adeusage_tui.reports.worth import Worth
-from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span, first_fitting, fitted, wrapped
+from adeusage_tui.core.zones import local_time
+from adeusage_tui.reports.limits.gauges import Gauge
+from adeusage_tui.reports.limits.headroom import JOB_DAYS, MIN_TASKS
+from adeusage_tui.reports.limits.percent_worth import Worth
+from adeusage_tui.reports.limits.planning import CloseUp, LimitsAnswer, Moment
+from adeusage_tui.reports.limits.verdict import share_text
+from adeusage_tui.text.dates import short_day
+from adeusage_tui.text.figures import roughly
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, wrapped
 from adeusage_tui.ui.widgets.bars import stacked_cells
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import TONES
@@ -24,9 +24,9 @@ _PEAK_STEP = 4
 
 
 class Sizing(Canvas):
-    plan: Plan | None = None
+    plan: LimitsAnswer | None = None
 
-    def show(self, plan: Plan) -> None:
+    def show(self, plan: LimitsAnswer) -> None:
         self.plan = plan
         self.set_title("Will a job fit?")
         self.redraw()
@@ -40,7 +40,7 @@ class Sizing(Canvas):
         if used_percent(close_up.rise_elsewhere):
             rise = f"{share_text(close_up.rise_elsewhere)} came with no local calls"
             lines.append(first_fitting(width, [Span(f"▲ {rise}: used elsewhere?", "warn")], [Span(rise, "warn")]))
-        if (projects := close_up.eaters.projects) and (share := projects[0].share):
+        if (projects := close_up.consumers.projects) and (share := projects[0].share):
             name = Span(self.dashboard.mask("project", projects[0].name))
             lines.append(_labelled("Most of it", Span(share_text(share), "bold"), Span(" in ", "muted"), name))
         return lines + _peak_lines(close_up, gauge, at, width, height - len(lines))

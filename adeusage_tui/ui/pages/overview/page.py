@@ -5,14 +5,14 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 
-from adeusage_tui.core.figures import short_count, short_span
-from adeusage_tui.reports.narrowing import Narrowing
+from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.reports.overview import Overview, TaskRow, overview_of
-from adeusage_tui.reports.period_choice import PeriodChoice
-from adeusage_tui.reports.task_nodes import task_name
-from adeusage_tui.reports.tasks import cost_text, known_cost, shown_cost
-from adeusage_tui.ui.inquiry import Question
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
+from adeusage_tui.reports.tasks.nodes import task_name
+from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.ui.asker import Question
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.overview.tight_spots import TightSpots
 from adeusage_tui.ui.pages.overview.tiles import BOXED_HEIGHT, BOXED_WIDTH, Tiles
@@ -42,8 +42,8 @@ class OverviewPage(Page[Overview]):
         yield from (self._tiles, self._spots, self._tasks)
 
     def question(self) -> Question[Overview]:
-        narrowing = Narrowing(self.choices.narrowing.accounts)
-        return lambda view: overview_of(view, narrowing)
+        filters = Filters(self.choices.filters.accounts)
+        return lambda view: overview_of(view, filters)
 
     def show(self, answer: Overview) -> None:
         self._overview = self._tiles.overview = self._spots.overview = answer

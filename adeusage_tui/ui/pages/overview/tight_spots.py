@@ -1,8 +1,8 @@
 """Each account's tightest gauge, and its others where there is room."""
 
+from adeusage_tui.reports.limits.planning import Card, RatedGauge
 from adeusage_tui.reports.overview import Overview
-from adeusage_tui.reports.planning import Card, Judged
-from adeusage_tui.ui.lines import Line, Span, fitted
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted
 from adeusage_tui.ui.pages.limits.card_lines import verdict_line
 from adeusage_tui.ui.widgets.box import acting
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -41,6 +41,6 @@ class TightSpots(Canvas):
         return [acting(line, "app.show_page('limits')") for line in lines]
 
 
-def _fullest(rows: list[tuple[Card, Judged]], count: int) -> list[tuple[Card, Judged]]:
+def _fullest(rows: list[tuple[Card, RatedGauge]], count: int) -> list[tuple[Card, RatedGauge]]:
     kept = sorted(rows, key=lambda pair: 0 if pair[1].gauge.expired else -pair[1].gauge.window.used)[:count]
     return [pair for pair in rows if pair in kept]

@@ -2,11 +2,21 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.figures import counted, roughly, short_count, short_span
 from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
-from adeusage_tui.reports.tasks import shown_cost
-from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span, beside, first_fitting, fitted, merged, spread, text_width, width_of
+from adeusage_tui.reports.tasks.documents import shown_cost
+from adeusage_tui.text.dates import short_day
+from adeusage_tui.text.figures import counted, roughly, short_count, short_span
+from adeusage_tui.ui.drawing.lines import (
+    Line,
+    Span,
+    beside,
+    first_fitting,
+    fitted,
+    merged,
+    spread,
+    text_width,
+    width_of,
+)
 from adeusage_tui.ui.widgets.bars import Spacing, stacked_cells
 from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
 from adeusage_tui.ui.widgets.canvas import Canvas

@@ -5,12 +5,12 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from adeusage_tui.core.figures import short_count
-from adeusage_tui.reports.call_rows import FLAGS, CallRow, call_notes, duration_text, iso_time
-from adeusage_tui.reports.tally import total_of
-from adeusage_tui.reports.task_detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
-from adeusage_tui.reports.task_nodes import role_name
-from adeusage_tui.ui.lines import Line, Span, joined
+from adeusage_tui.query.tally import total_of
+from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow, call_notes, duration_text, iso_time
+from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
+from adeusage_tui.reports.tasks.nodes import role_name
+from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table

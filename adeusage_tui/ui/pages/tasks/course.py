@@ -1,9 +1,9 @@
 """A task over its turns: what each call cost, and how large its context was."""
 
-from adeusage_tui.core.figures import short_count
-from adeusage_tui.reports.tally import total_of
-from adeusage_tui.reports.task_detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.query.tally import total_of
+from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
+from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.chart import Plot, Series
 

@@ -11,10 +11,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from adeusage_tui.reports.call_rows import CallRow
-from adeusage_tui.reports.task_detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
-from adeusage_tui.reports.task_nodes import MAIN_THREAD, TaskNode
-from adeusage_tui.ui.lines import Line, Span, spread, width_of
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.ui.drawing.lines import Line, Span, spread, width_of
 from adeusage_tui.ui.pages.tasks.call_table import CallTable, call_key
 from adeusage_tui.ui.pages.tasks.course import context_plot, cost_plot
 from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from adeusage_tui.core.figures import short_span
-from adeusage_tui.core.text import printable
-from adeusage_tui.reports.call_rows import SLOW_MS
-from adeusage_tui.reports.resume import resume_command
-from adeusage_tui.reports.running import RUNNING_MS
-from adeusage_tui.reports.task_board import TaskBoard, task_board
-from adeusage_tui.reports.task_detail import TaskDetail, task_detail
-from adeusage_tui.reports.task_nodes import TaskNode
-from adeusage_tui.reports.view import LedgerView
-from adeusage_tui.ui.inquiry import Inquiry, Question
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.call_rows import SLOW_MS
+from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail
+from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
+from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.resume import resume_command
+from adeusage_tui.reports.tasks.running import RUNNING_MS
+from adeusage_tui.text.figures import short_span
+from adeusage_tui.ui.asker import Asker, Question
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.tasks.task_list import TaskList
 from adeusage_tui.ui.pages.tasks.wording import Wording
@@ -22,7 +22,7 @@ from adeusage_tui.ui.pages.tasks.wording import Wording
 if TYPE_CHECKING:
     from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
 
-Answer = tuple[TaskBoard | TaskDetail, Wording]
+Answer = tuple[TaskListing | TaskDetail, Wording]
 
 
 class TasksPage(Page[Answer]):
@@ -64,7 +64,7 @@ class TasksPage(Page[Answer]):
 
         def ask(view: LedgerView) -> Answer:
             detail = task_detail(view, choices.task, whole, keep) if choices.task else None
-            return detail or task_board(view, *choices.bounds(view), choices.narrowing), Wording.of(
+            return detail or task_listing(view, *choices.bounds(view), choices.filters), Wording.of(
                 view, mask, model_ink
             )
 
@@ -72,7 +72,7 @@ class TasksPage(Page[Answer]):
 
     def show(self, answer: Answer) -> None:
         found, words = answer
-        is_list = isinstance(found, TaskBoard)
+        is_list = isinstance(found, TaskListing)
         if not is_list and not self.opened:
             from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
 
@@ -81,11 +81,11 @@ class TasksPage(Page[Answer]):
         self.has_period = self.listed.display = self.dashboard.frame.period_bar.display = is_list
         if self.opened:
             self.opened.display = not is_list
-        if isinstance(found, TaskBoard):
+        if isinstance(found, TaskListing):
             self.listed.show(found, words)
         elif self.opened:
             self.opened.show(found, words)
-        states = found.states.values() if isinstance(found, TaskBoard) else [found.state]
+        states = found.states.values() if isinstance(found, TaskListing) else [found.state]
         self.TICK_S = 10 if any(state.warm_until > words.now for state in states) else 30
 
     @property
@@ -106,4 +106,4 @@ class TasksPage(Page[Answer]):
             else:
                 self.dashboard.copy(printable(node.id), "the task's id, as it has no resume command")
 
-        Inquiry(self.dashboard, "the resume command", lambda: lambda view: resume_command(view, node.id), copy).ask()
+        Asker(self.dashboard, "the resume command", lambda: lambda view: resume_command(view, node.id), copy).ask()

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from adeusage_tui.ui.lines import Line, Span, joined, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, joined, width_of
 from adeusage_tui.ui.page import dashboard_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 from typing import Any
 
-from adeusage_tui.core.figures import short_count
-from adeusage_tui.reports.task_spending import Share
-from adeusage_tui.ui.lines import Line
+from adeusage_tui.reports.tasks.cost_breakdown import Share
+from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.lines import Line
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table

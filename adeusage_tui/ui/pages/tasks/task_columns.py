@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from adeusage_tui.core.figures import short_span
-from adeusage_tui.reports.call_rows import iso_time
-from adeusage_tui.reports.running import RunningTask
-from adeusage_tui.reports.task_nodes import TaskNode, role_name, task_name
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.reports.tasks.call_rows import iso_time
+from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, task_name
+from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.text.figures import short_span
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 

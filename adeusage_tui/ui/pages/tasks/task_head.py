@@ -1,10 +1,10 @@
 """The lines above an opened task's panels."""
 
-from adeusage_tui.core.figures import short_span
-from adeusage_tui.reports.running import is_running
-from adeusage_tui.reports.task_detail import REBUILD_MARK, CallFilter, TaskDetail
-from adeusage_tui.reports.task_nodes import UNKNOWN_MODEL, TaskNode
-from adeusage_tui.ui.lines import Line, Span, first_fitting, joined, spread, width_of
+from adeusage_tui.reports.tasks.detail import REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode
+from adeusage_tui.reports.tasks.running import is_running
+from adeusage_tui.text.figures import short_span
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, width_of
 from adeusage_tui.ui.pages.tasks.panels import tab, those_that_fit
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
 

@@ -8,11 +8,11 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from adeusage_tui.core.figures import counted, short_count
-from adeusage_tui.reports.running import is_running
-from adeusage_tui.reports.task_board import TaskBoard
-from adeusage_tui.reports.task_nodes import MAIN_THREAD, TaskNode
-from adeusage_tui.ui.lines import Line, Span, fitted, spread, width_of
+from adeusage_tui.reports.tasks.listing import TaskListing
+from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.reports.tasks.running import is_running
+from adeusage_tui.text.figures import counted, short_count
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, spread, width_of
 from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views, those_that_fit
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
@@ -35,7 +35,7 @@ class TaskList(Panels):
         self.branches = ShareTable("Branch", "tasks-by-branch")
         self.card = Sketch(self, self._draw_card, "task-card", "panel")
         self.panels = (self.running, self.trees, self.roles, self.branches, self.card)
-        self._shown: tuple[TaskBoard, Wording] | None = None
+        self._shown: tuple[TaskListing, Wording] | None = None
         self._running_count = 0
         self._figures: list[Line] = []
 
@@ -66,7 +66,7 @@ class TaskList(Panels):
         has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].roots)
         return {"Tasks": [self.trees, *running, *(below if has_room else [])], "Breakdown": below[:2]}
 
-    def show(self, board: TaskBoard, words: Wording) -> None:
+    def show(self, board: TaskListing, words: Wording) -> None:
         self._shown = board, words
         running = [state.task for state in board.states.values() if not state.task.parent]
         running = [node for node in running if is_running(node, words.now)]
@@ -129,7 +129,7 @@ class TaskList(Panels):
         return [fitted(line, width) for line in (words.task(node, ink="bold"), *lines)]
 
 
-def _figures(board: TaskBoard, words: Wording, running: int) -> list[Line]:
+def _figures(board: TaskListing, words: Wording, running: int) -> list[Line]:
     priced = [root.all.cost for root in board.roots if not root.all.unpriced]
     agents = sum(root.descendants for root in board.roots)
     return [

@@ -7,17 +7,18 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
-from adeusage_tui.core.figures import short_count, short_span
 from adeusage_tui.core.money import Currency
+from adeusage_tui.core.zones import local_time
 from adeusage_tui.ledger.accounts import Account
-from adeusage_tui.reports.periods import day_of, local_time
-from adeusage_tui.reports.running import RunningTask, is_running
-from adeusage_tui.reports.tally import Tally
-from adeusage_tui.reports.task_nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name
-from adeusage_tui.reports.tasks import known_cost, shown_cost
-from adeusage_tui.reports.view import LedgerView
-from adeusage_tui.ui.dates import short_day
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.tally import Tally
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.documents import known_cost, shown_cost
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name
+from adeusage_tui.reports.tasks.running import RunningTask, is_running
+from adeusage_tui.text.dates import short_day
+from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.ui.drawing.lines import Line, Span
 
 Mask = Callable[[str, str], str]
 

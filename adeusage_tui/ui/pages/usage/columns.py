@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from operator import attrgetter
 
-from adeusage_tui.core.figures import short_count
-from adeusage_tui.reports.periods import local_time
-from adeusage_tui.reports.usage import Usage, Use
-from adeusage_tui.ui.inks import OTHER
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.core.zones import local_time
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use
+from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.inks import OTHER
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.usage.wording import percent, span_name
 from adeusage_tui.ui.widgets.columns import Column
 
@@ -15,7 +15,7 @@ _BASIS_SIGNS = {"family": " ≈", "override": " *", "unknown": " ?"}
 _TOTAL = "Total"
 
 
-def model_columns(usage: Usage, measure: str, ink_of: Callable[[Use], str]) -> list[Column[Use]]:
+def model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[Use], str]) -> list[Column[Use]]:
     def name(use: Use) -> Line:
         if not use.provider:
             return [Span(_TOTAL)]
@@ -29,14 +29,14 @@ def model_columns(usage: Usage, measure: str, ink_of: Callable[[Use], str]) -> l
     ]
 
 
-def project_columns(usage: Usage, measure: str, mask: Callable[[str], str]) -> list[Column[Use]]:
+def project_columns(usage: UsageBreakdown, measure: str, mask: Callable[[str], str]) -> list[Column[Use]]:
     name = Column[Use](
         "project", "Project", lambda use: mask(use.name), lambda use: mask(use.name) or _TOTAL, "name", width=16
     )
     return [name, *_figures(usage, measure, lambda _: "accent")]
 
 
-def bucket_columns(usage: Usage, measure: str) -> list[Column[Use]]:
+def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[Use]]:
     def started(use: Use) -> str:
         moment = local_time(use.start, usage.period.zone)
         return moment.isoformat() if usage.grain == "hour" else moment.date().isoformat()
@@ -51,7 +51,7 @@ def bucket_columns(usage: Usage, measure: str) -> list[Column[Use]]:
     ]
 
 
-def _figures(usage: Usage, measure: str, ink_of: Callable[[Use], str], full_bar: int = 0) -> list[Column[Use]]:
+def _figures(usage: UsageBreakdown, measure: str, ink_of: Callable[[Use], str], full_bar: int = 0) -> list[Column[Use]]:
     """Bars are shares of the total, unless `full_bar` is given: many small shares would all look the same."""
     currency, whole = usage.currency, getattr(usage.total.tally, measure)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.figures import short_count
-from adeusage_tui.reports.usage import Usage, Use
-from adeusage_tui.ui.lines import Line, Span, beside, first_fitting, joined, width_of
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use
+from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
 from adeusage_tui.ui.pages.usage.wording import cost_of, percent
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.large_figure import large_figure
@@ -33,9 +33,9 @@ class _Figure(NamedTuple):
 
 
 class Headline(Canvas):
-    usage: Usage | None = None
+    usage: UsageBreakdown | None = None
 
-    def show(self, usage: Usage) -> None:
+    def show(self, usage: UsageBreakdown) -> None:
         self.usage = usage
         self.redraw()
 
@@ -84,7 +84,7 @@ def _large(cost: _Figure) -> list[Line]:
     return [[*row, Span(" "), *beside_it] for row, beside_it in zip(large_figure(cost.text), words, strict=True)]
 
 
-def _figures(usage: Usage) -> list[_Figure]:
+def _figures(usage: UsageBreakdown) -> list[_Figure]:
     currency, tally, sessions = usage.currency, usage.total.tally, len(usage.total.sessions)
     before = usage.before or Use()
     old, partial = before.tally, bool(tally.unpriced)

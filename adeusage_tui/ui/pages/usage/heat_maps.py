@@ -5,12 +5,12 @@ from calendar import day_abbr
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
-from adeusage_tui.core.figures import counted
-from adeusage_tui.reports.patterns import WEEKS, Patterns
-from adeusage_tui.reports.tally import Tally, add_up
-from adeusage_tui.ui.dates import day_range, short_day
-from adeusage_tui.ui.inks import HEAT
-from adeusage_tui.ui.lines import Line, Span, first_fitting, merged, spread, width_of
+from adeusage_tui.query.tally import Tally, add_up
+from adeusage_tui.reports.usage.heat_maps import WEEKS, HeatMaps
+from adeusage_tui.text.dates import day_range, short_day
+from adeusage_tui.text.figures import counted
+from adeusage_tui.ui.drawing.inks import HEAT
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, merged, spread, width_of
 from adeusage_tui.ui.pages.usage.wording import figure_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -19,9 +19,9 @@ _SHADES = "·░▒▓█"
 
 
 class HeatMap(Canvas):
-    patterns: Patterns | None = None
+    patterns: HeatMaps | None = None
 
-    def show(self, patterns: Patterns) -> None:
+    def show(self, patterns: HeatMaps) -> None:
         self.patterns = patterns
         self.redraw()
 
@@ -97,7 +97,7 @@ def _levels(amounts: Iterable[int]) -> Callable[[int], int]:
     return lambda amount: bisect_left(bounds, amount)
 
 
-def _summaries(patterns: Patterns, amounts: dict[date, int]) -> list[str]:
+def _summaries(patterns: HeatMaps, amounts: dict[date, int]) -> list[str]:
     active = [day for day in amounts if patterns.days[day].calls]
     if not active:
         return ["no calls"]

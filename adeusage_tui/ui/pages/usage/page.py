@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from adeusage_tui.core.clock import DAY_MS
-from adeusage_tui.core.figures import counted
-from adeusage_tui.reports.narrowing import Narrowing
-from adeusage_tui.reports.patterns import Patterns, patterns_of
-from adeusage_tui.reports.period_choice import PeriodChoice
-from adeusage_tui.reports.periods import day_of
-from adeusage_tui.reports.usage import Usage, Use, grains_for, summed, usage_of
-from adeusage_tui.ui.inks import OTHER
-from adeusage_tui.ui.inquiry import Inquiry, Question
-from adeusage_tui.ui.lines import Line, Span, joined
+from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.periods import day_of
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use, grains_for, summed, usage_breakdown
+from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
+from adeusage_tui.text.figures import counted
+from adeusage_tui.ui.asker import Asker, Question
+from adeusage_tui.ui.drawing.inks import OTHER
+from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.usage.columns import bucket_columns, model_columns, project_columns
 from adeusage_tui.ui.pages.usage.glossary import GLOSSARY
@@ -30,7 +30,7 @@ from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
 
 
-class UsagePage(Page[Usage]):
+class UsagePage(Page[UsageBreakdown]):
     has_period = True
     GLOSSARY = GLOSSARY
     TICK_S = 60
@@ -49,7 +49,7 @@ class UsagePage(Page[Usage]):
         self.measure = remembered.one_of("usage.measure", MEASURES)
         self.stacking = remembered.one_of("usage.stacking", STACKINGS)
         self.grain = ""  # the period's usual one
-        self.usage: Usage | None = None
+        self.usage: UsageBreakdown | None = None
         self._chosen_panel = "chart"
         self._zoomed = False
         self._shown: tuple[str, ...] = ()
@@ -65,17 +65,17 @@ class UsagePage(Page[Usage]):
             self._rhythm,
             self._welcome,
         ]
-        self._patterns = Inquiry(self.dashboard, "the heat maps", self._patterns_question, self._show_patterns)
+        self._patterns = Asker(self.dashboard, "the heat maps", self._patterns_question, self._show_patterns)
 
     def compose(self) -> ComposeResult:
         self._arrange()
         yield from self._panels
 
-    def question(self) -> Question[Usage]:
+    def question(self) -> Question[UsageBreakdown]:
         choices, grain = self.choices, self.grain
-        return lambda view: usage_of(view, choices.period, choices.narrowing, grain)
+        return lambda view: usage_breakdown(view, choices.period, choices.filters, grain)
 
-    def show(self, usage: Usage) -> None:
+    def show(self, usage: UsageBreakdown) -> None:
         before, self.usage = self.usage, usage
         if before and (before.period, before.grain) != (usage.period, usage.grain):
             self._chart.move_to(None)
@@ -116,7 +116,7 @@ class UsagePage(Page[Usage]):
             self.screen.set_focus(next((panel for panel in self._panels if panel.display and panel.can_focus), None))
         return True
 
-    def _fill(self, usage: Usage) -> None:
+    def _fill(self, usage: UsageBreakdown) -> None:
         """Only the panels in sight."""
         if usage.ledger_is_empty:
             self._welcome.show(usage.scan)
@@ -149,25 +149,25 @@ class UsagePage(Page[Usage]):
     def _masked(self, project: str) -> str:
         return self.dashboard.mask("project", project)
 
-    def _label_enter(self, usage: Usage) -> None:
-        narrowing = self.choices.narrowing
+    def _label_enter(self, usage: UsageBreakdown) -> None:
+        filters = self.choices.filters
         opens = {"hour": "Tasks", "day": "Hours"}.get(usage.grain, "Days")
         labels = {
             self._chart: opens,
             self._tables["buckets"]: opens,
-            self._tables["models"]: "Narrow" if narrowing.model is None else "Tasks",
-            self._tables["projects"]: "Narrow" if narrowing.project is None else "Tasks",
+            self._tables["models"]: "Narrow" if filters.model is None else "Tasks",
+            self._tables["projects"]: "Narrow" if filters.project is None else "Tasks",
         }
         if any(panel.enter_label != label for panel, label in labels.items()):
             for panel, label in labels.items():
                 panel.enter_label = label
             self.refresh_bindings()
 
-    def _patterns_question(self) -> Question[Patterns | None]:
+    def _patterns_question(self) -> Question[HeatMaps | None]:
         choices, measure = self.choices, self.measure
-        return lambda view: patterns_of(view, choices.period, choices.narrowing, measure)
+        return lambda view: heat_maps_of(view, choices.period, choices.filters, measure)
 
-    def _show_patterns(self, patterns: Patterns | None) -> None:
+    def _show_patterns(self, patterns: HeatMaps | None) -> None:
         if patterns:
             self._calendar.set_title(f"{patterns.measure.title()} over the year")
             self._rhythm.set_title(f"{patterns.measure.title()} by weekday and hour")
@@ -194,16 +194,16 @@ class UsagePage(Page[Usage]):
             self._open_span(usage, use.start, use.end, tasks)
             return
         narrowed = self._narrowed_to(usage, use)
-        self.dashboard.drill("tasks" if tasks or table.enter_label == "Tasks" else None, narrowing=narrowed)
+        self.dashboard.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=narrowed)
 
-    def _narrowed_to(self, usage: Usage, use: Use) -> Narrowing:
-        narrowing = self.choices.narrowing
+    def _narrowed_to(self, usage: UsageBreakdown, use: Use) -> Filters:
+        filters = self.choices.filters
         if not use.provider:
-            return narrowing._replace(project=use.folder)
+            return filters._replace(project=use.folder)
         has_namesake = sum(model.name == use.name for model in usage.models) > 1
-        return narrowing._replace(model=use.name, provider=use.provider if has_namesake else narrowing.provider)
+        return filters._replace(model=use.name, provider=use.provider if has_namesake else filters.provider)
 
-    def _open_span(self, usage: Usage, start: int, end: int, tasks: bool) -> None:
+    def _open_span(self, usage: UsageBreakdown, start: int, end: int, tasks: bool) -> None:
         days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
         if usage.grain == "hour":
             self.dashboard.open_tasks(between=(start, end))
@@ -280,7 +280,7 @@ def _after(current: str, options: Sequence[str]) -> str:
     return options[(options.index(current) + 1) % len(options)]
 
 
-def _price_note(usage: Usage) -> str:
+def _price_note(usage: UsageBreakdown) -> str:
     currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
     note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
     if currency.code == "USD":

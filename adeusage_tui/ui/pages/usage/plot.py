@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 
-from adeusage_tui.core.figures import counted, short_count
-from adeusage_tui.reports.tally import Tally, add_up
-from adeusage_tui.reports.usage import Usage, summed
-from adeusage_tui.ui.inks import OTHER, SERIES, Inks
-from adeusage_tui.ui.lines import Line, Span
+from adeusage_tui.query.tally import Tally, add_up
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, summed
+from adeusage_tui.text.figures import counted, short_count
+from adeusage_tui.ui.drawing.inks import OTHER, SERIES, Inks
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.usage.wording import amount_of, axis_label, figure_of, span_name, tick_name
 from adeusage_tui.ui.widgets.chart import Plot, Series
 
@@ -18,7 +18,7 @@ _NATURAL_BARS = {"hour": (2, 3, 4, 6, 12, 24, 48, 168), "day": (2, 3, 4, 5, 7, 1
 _OTHERS = "others"
 
 
-def series_inks(usage: Usage, measure: str, stacking: str, inks: Inks) -> dict[str, str]:
+def series_inks(usage: UsageBreakdown, measure: str, stacking: str, inks: Inks) -> dict[str, str]:
     """Of the largest series, largest first. The rest are drawn as one."""
     sizes: Counter[str] = Counter()
     for model in usage.models:
@@ -27,7 +27,7 @@ def series_inks(usage: Usage, measure: str, stacking: str, inks: Inks) -> dict[s
     return dict(zip(names, inks.for_chart(names) if stacking == "model" else inks.for_providers(names), strict=True))
 
 
-def plot_of(usage: Usage, measure: str, stacking: str, inks: dict[str, str]) -> Plot:
+def plot_of(usage: UsageBreakdown, measure: str, stacking: str, inks: dict[str, str]) -> Plot:
     buckets, currency = usage.buckets, usage.currency
     if measure == "cost" and usage.total.tally.unpriced and not usage.total.tally.cost:
         return Plot([], str, str, empty="No price is known: m charts tokens")
@@ -59,7 +59,11 @@ def plot_of(usage: Usage, measure: str, stacking: str, inks: dict[str, str]) -> 
 
 
 def _described(
-    usage: Usage, bars: range, measure: str, inks: dict[str, str], series_of: Callable[[tuple[str, str]], str | None]
+    usage: UsageBreakdown,
+    bars: range,
+    measure: str,
+    inks: dict[str, str],
+    series_of: Callable[[tuple[str, str]], str | None],
 ) -> list[Line]:
     """Every series is listed, so that this is the legend too."""
     buckets, currency = usage.buckets[bars.start : bars.stop], usage.currency

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from adeusage_tui.scan.discover import RootStatus
 from adeusage_tui.scan.scanner import ScanStatus
-from adeusage_tui.scan.walk import RootStatus
-from adeusage_tui.ui.lines import Line, Span, fitted, progress_bar, shortened, spread, width_of, wrapped
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, progress_bar, shortened, spread, width_of, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _WIDEST = 72

@@ -2,12 +2,13 @@
 
 from zoneinfo import ZoneInfo
 
-from adeusage_tui.core.figures import short_count
 from adeusage_tui.core.money import Currency
-from adeusage_tui.reports.periods import day_of, local_time
-from adeusage_tui.reports.tally import Tally
-from adeusage_tui.reports.usage import Usage
-from adeusage_tui.ui.dates import day_range, short_day, time_range
+from adeusage_tui.core.zones import local_time
+from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.tally import Tally
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown
+from adeusage_tui.text.dates import day_range, short_day, time_range
+from adeusage_tui.text.figures import short_count
 
 MEASURES = ("cost", "tokens", "calls")
 
@@ -40,7 +41,7 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def span_name(usage: Usage, start: int, end: int) -> str:
+def span_name(usage: UsageBreakdown, start: int, end: int) -> str:
     """Of one bucket or a run of them."""
     zone = usage.period.zone
     if usage.grain == "hour":
@@ -51,7 +52,7 @@ def span_name(usage: Usage, start: int, end: int) -> str:
     return day_range(first, last, day_of(usage.now, zone))
 
 
-def tick_name(usage: Usage, start: int) -> str:
+def tick_name(usage: UsageBreakdown, start: int) -> str:
     moment = local_time(start, usage.period.zone)
     if usage.grain == "hour" and (usage.period.days == 1 or moment.hour):
         return f"{moment:%H:%M}"

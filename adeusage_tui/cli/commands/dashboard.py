@@ -1,0 +1,47 @@
+"""`adeusage` without a command."""
+
+import gc
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from adeusage_tui.cli import options
+from adeusage_tui.core.errors import InputError
+
+EXAMPLES = ("adeusage", "adeusage --demo", "adeusage --page overview", "adeusage summary --period 7d")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--page", type=str.lower, choices=("overview", "usage", "limits", "tasks"), help="open on this")
+    parser.add_argument("--period", type=str.lower, choices=options.PERIODS, help="open on this")
+    parser.add_argument("--demo", action="store_true", help="show generated data, and leave your own alone")
+    options.add_common_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the dashboard needs a terminal; `adeusage summary` prints to a pipe")
+    gc.disable()  # until the first figures are up: all that is made by then is here to stay
+    from adeusage_tui.cli.scanning import exit_on_signals, overrides_of
+    from adeusage_tui.core.places import Places
+    from adeusage_tui.live.live import Live
+    from adeusage_tui.ui.session import run_dashboard
+    from adeusage_tui.ui.updates import Updates
+    from adeusage_tui.workspace import Workspace
+
+    exit_on_signals()
+    updates, overrides, opening = Updates(), overrides_of(arguments), (arguments.page, arguments.period)
+    if not arguments.demo:
+        with closing(Workspace(Places.of_user(), overrides)) as workspace:
+            return run_dashboard(workspace, Live(workspace, updates.change, updates.alert), updates, *opening, "live")
+
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from adeusage_tui.demo.workspace import DemoLive, demo_workspace
+
+    with (
+        TemporaryDirectory(prefix="adeusage-demo-") as folder,
+        closing(demo_workspace(Path(folder), overrides=overrides)) as demo,
+    ):
+        return run_dashboard(demo, DemoLive(demo, updates.change), updates, *opening, "demo")

@@ -1,0 +1,44 @@
+"""`adeusage doctor`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from adeusage_tui.cli import options
+from adeusage_tui.cli.output import print_json
+from adeusage_tui.cli.scanning import scanned_workspace
+from adeusage_tui.reports.health.doctor import Checkup, checkup
+
+EXAMPLES = ("adeusage doctor", "adeusage doctor --json")
+
+_STYLES = {"plain": "", "muted": "dim", "good": "green", "warning": "yellow", "error": "red", "code": "cyan"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_format_options(parser, csv=False)
+    options.add_common_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with scanned_workspace(arguments, warn=False) as workspace:
+        workspace.back_up()  # now, so that the report can say how that went
+        report = workspace.ask(lambda view: checkup(view, workspace.problems.values(), workspace.offline))
+        if arguments.json:
+            print_json(report)
+        else:
+            _print(report, workspace.places.home)
+    return 0
+
+
+def _print(report: Checkup, home: Path) -> None:
+    from rich.text import Text
+
+    from adeusage_tui.cli.tables import stdout_console
+    from adeusage_tui.reports.health.doctor_text import sections_of
+
+    console = stdout_console()
+    for number, section in enumerate(sections_of(report, home, console.width)):
+        console.print("\n" * bool(number) + section.title, style="bold")
+        for line in section.lines:
+            text = Text.assemble(*((words, _STYLES[tone]) for words, tone in line))
+            text.rstrip()
+            console.print(text, soft_wrap=True)  # the terminal wraps it, so that a path can be copied whole

@@ -1,0 +1,98 @@
+"""`adeusage export`."""
+
+import io
+import os
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from adeusage_tui.cli import options
+from adeusage_tui.cli.output import print_csv, print_note
+from adeusage_tui.cli.scanning import scanned_workspace
+from adeusage_tui.core.errors import AdeusageError, InputError
+from adeusage_tui.core.files import replacing
+from adeusage_tui.core.log import cause_of
+from adeusage_tui.core.places import Places
+from adeusage_tui.exchange.exporting import write_export
+from adeusage_tui.exchange.records import CallRecord, TaskRecord
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.usage.priced_calls import COLUMNS, priced_calls
+from adeusage_tui.text.figures import counted
+
+EXAMPLES = (
+    "adeusage export laptop.jsonl.gz",
+    "ssh server adeusage export - | adeusage import -",
+    "adeusage export --csv --period month --account work ada.csv",
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: -, which is standard output")
+    contents = parser.add_mutually_exclusive_group()
+    contents.add_argument("--titles", action="store_true", help="include the titles of tasks")
+    contents.add_argument("--csv", action="store_true", help="one priced row per call; takes a period and filters")
+    options.add_period_options(parser, default="all")
+    options.add_narrowing_options(parser)
+    options.add_common_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    _check(arguments)
+    period_asked = options.period_of(arguments)
+
+    # The draft spares the ledger a read that lasts as long as the slowest pipe.
+    with scanned_workspace(arguments) as workspace, TemporaryFile() as draft:
+        if arguments.titles and not workspace.config.titles:
+            raise InputError("--titles cannot be used while the config says `titles = false`")
+
+        def write(view: LedgerView) -> str:
+            draft.seek(0)
+            draft.truncate()
+            if not arguments.csv:
+                written = write_export(view.db, draft, view.now, titles=arguments.titles)
+                return f"{counted(written[CallRecord], 'call')} and {counted(written[TaskRecord], 'task')}"
+            filters = view.filters(arguments.accounts, arguments.machines)
+            with redirect_stdout(io.TextIOWrapper(draft, encoding="utf-8", newline="")) as text:
+                try:
+                    print_csv(COLUMNS, priced_calls(view, view.period(*period_asked), filters))
+                finally:
+                    text.detach()
+            return "the calls"
+
+        what = workspace.ask(write)
+        draft.seek(0)
+        if arguments.file == "-":
+            shutil.copyfileobj(draft, sys.stdout.buffer)
+        else:
+            _save(draft, Path(arguments.file))
+            print_note(f"wrote {what} to {arguments.file}")
+    return 0
+
+
+def _check(arguments: Namespace) -> None:
+    if arguments.file != "-" and Path(os.path.realpath(arguments.file)).is_relative_to(
+        os.path.realpath(Places.of_user().data_dir)
+    ):
+        raise InputError(f"{arguments.file} is in adeusage's own data folder; export to another place")
+    if arguments.csv:
+        return
+    if arguments.file.lower().endswith(".csv"):
+        raise InputError(f"add --csv to write {arguments.file} as CSV")
+    if any(getattr(arguments, name) is not None for name in ("period", "first", "last", "accounts", "machines")):
+        raise InputError("a period, --account and --machine go with --csv; an export holds the whole ledger")
+    if arguments.file == "-" and sys.stdout.isatty():
+        raise InputError("an export is binary; give a FILE, or pipe it")
+
+
+def _save(draft: IO[bytes], path: Path) -> None:
+    """A pipe or a device is written to, not replaced."""
+    try:
+        is_special = path.exists() and not path.is_file()
+        with open(path, "wb") if is_special else replacing(Path(os.path.realpath(path))) as file:
+            shutil.copyfileobj(draft, file)
+    except OSError as error:
+        raise AdeusageError(f"cannot write {path}: {cause_of(error)}") from error

@@ -1,0 +1,30 @@
+"""`adeusage limits`."""
+
+from argparse import ArgumentParser, Namespace
+
+from adeusage_tui.cli import options
+from adeusage_tui.cli.output import print_json
+from adeusage_tui.cli.scanning import scanned_workspace
+from adeusage_tui.live.poller import poll_limits
+from adeusage_tui.reports.limits.accounts import limits_document
+
+EXAMPLES = ("adeusage limits", "adeusage limits --no-probe --json")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-probe", action="store_true", help="start no CLI, even if its readings are old")
+    options.add_format_options(parser, csv=False)
+    options.add_common_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with scanned_workspace(arguments) as workspace:
+        if not arguments.no_probe:
+            poll_limits(workspace)
+        if arguments.json:
+            print_json(workspace.ask(limits_document))
+        else:
+            from adeusage_tui.cli.commands.limits_table import print_limits
+
+            workspace.ask(print_limits)
+    return 0

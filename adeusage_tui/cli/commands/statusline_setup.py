@@ -1,0 +1,119 @@
+"""`adeusage statusline --install` and `--uninstall`: the only change that adeusage makes in a CLI's folder."""
+
+import json
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from adeusage_tui.config.load import load_config
+from adeusage_tui.core.errors import AdeusageError, InputError
+from adeusage_tui.core.files import replacing
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.scan.folders import cli_folders
+from adeusage_tui.sources.registry import SOURCES
+
+BACKUP_NAME = "settings.json.before-adeusage"
+_KEY = "statusLine"
+
+
+def set_up(install: bool, account: str | None, without_asking: bool) -> int:
+    folder = folder_of(account)
+    path, backup = folder / "settings.json", folder / BACKUP_NAME
+    saved = _bytes_of(path)
+    settings = _parsed(path, saved)
+    old = settings.get(_KEY)
+    if (new := _installed(old) if install else _uninstalled(old)) == old:
+        print(printable(f"Nothing to change: it is {'already' if install else 'not'} installed in {path}"))
+        return 0
+    # The other settings are not shown, since they can hold keys.
+    print(printable(f"In {path}:"))
+    for sign, entry in (("-", old), ("+", new)):
+        if entry is not None:
+            print(printable(f'{sign} "{_KEY}": {json.dumps(entry, ensure_ascii=False)}'))
+    if not (without_asking or _agrees()):
+        raise AdeusageError("nothing was changed")
+    if _bytes_of(path) != saved:
+        raise AdeusageError(f"{path} was changed meanwhile, so it was left alone; run this again")
+    wanted = {key: value for key, value in (settings | {_KEY: new}).items() if key != _KEY or new is not None}
+    text = (json.dumps(wanted, indent=2, ensure_ascii=False) + "\n").encode()
+    if install and saved and _uninstalled(old) == old:
+        _write(backup, saved)
+        print(printable(f"The settings from before are kept in {backup}"))
+    elif not install:
+        with suppress(InputError):
+            if (before := _bytes_of(backup)) and _parsed(backup, before) == wanted:
+                text = before  # with the user's own layout
+    _write(path, text)
+    undo = "adeusage statusline --uninstall" + (f" --account {shlex.quote(account)}" if account else "")
+    print(printable(f"Installed. `{undo}` takes it back.") if install else "Uninstalled.")
+    return 0
+
+
+def folder_of(account: str | None) -> Path:
+    places, source = Places.of_user(), SOURCES["claude"]
+    folders = {"claude": places.home / source.default_folder}
+    for cli in cli_folders(places, load_config(places.config_file), ""):
+        if cli.named and cli.source is source:
+            folders[cli.named.id] = cli.path
+    if account is not None and account not in folders:
+        raise InputError(f"no Claude Code account is called {account!r}; use one of {', '.join(folders)}")
+    folder = folders[account] if account else source.moved_folder(places) or places.home / source.default_folder
+    if not folder.is_dir():
+        raise AdeusageError(f"{folder} does not exist; run `claude` once first")
+    return folder
+
+
+def _installed(entry: dict[str, Any] | None) -> dict[str, Any]:
+    """The path is absolute, since a virtual environment is seldom on Claude Code's PATH."""
+    script = Path(sys.argv[0]).absolute()
+    program = [script.as_posix()] if script.stem == "adeusage" else [sys.executable, "-P", "-m", "adeusage_tui"]
+    own = (_uninstalled(entry) or {}).get("command")
+    command = shlex.join([*program, "statusline", *(["--then", own] if own else [])])
+    return {**(entry or {}), "type": "command", "command": command}
+
+
+def _uninstalled(entry: dict[str, Any] | None) -> dict[str, Any] | None:
+    try:
+        words = shlex.split((entry or {}).get("command", ""))
+    except ValueError:
+        return entry
+    match words:
+        case [*_, program, "statusline"] if Path(program).stem in ("adeusage", "adeusage_tui"):
+            return None
+        case [*_, program, "statusline", "--then", own] if Path(program).stem in ("adeusage", "adeusage_tui"):
+            return {**(entry or {}), "command": own}
+    return entry
+
+
+def _bytes_of(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _parsed(path: Path, data: bytes) -> dict[str, Any]:
+    try:
+        settings = json.loads(data) if data.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON, so it was left alone: {error}") from error
+    entry = settings.get(_KEY) or {} if isinstance(settings, dict) else None
+    if not isinstance(entry, dict) or not isinstance(entry.get("command", ""), str):
+        raise InputError(f"{path} does not have the shape of Claude Code's settings, so it was left alone")
+    return dict(settings)
+
+
+def _agrees() -> bool:
+    try:
+        return input("Make this change? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Through a link, as into a dotfiles repository, and with the permissions that the file had."""
+    path = path.resolve()
+    mode = path.stat().st_mode if path.exists() else 0o600
+    with replacing(path) as file:
+        file.write(data)
+    path.chmod(mode)

@@ -1,1 +1,0 @@
-"""When and how to ask a CLI for its plan limits."""

@@ -1,0 +1,1 @@
+"""Runs any CLI's probe safely, and says when one is due."""

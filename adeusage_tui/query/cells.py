@@ -1,0 +1,116 @@
+"""Priced sums per quarter of an hour, cached in memory. Every report adds these up."""
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import groupby
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.pricing.book import PriceBook
+from adeusage_tui.pricing.rates import Basis
+from adeusage_tui.query.origins import Origin, Origins
+from adeusage_tui.query.tally import Tally, grouped, priced, total_of
+
+_QUARTERS_A_DAY = DAY_MS // QUARTER_MS
+_DAYS_PER_QUERY = 7  # SQLite sorts a week in its cache, and a year on disk
+
+
+class Cell(Struct, gc=False):
+    """Calls that share a quarter of an hour, an origin, a model and a price."""
+
+    start: int  # of the quarter
+    origin: Origin
+    model: str
+    tally: Tally
+    basis: Basis
+    priced_as: str | None
+    first_at: int
+    last_at: int
+
+
+class Cells:
+    """Loads a day when it is first asked for, and later only those of its quarters that changed."""
+
+    def __init__(self, prices: PriceBook, origins: Origins) -> None:
+        self._prices = prices
+        self._origins = origins
+        self._days: dict[int, dict[int, list[Cell]]] = {}
+        self._stale: set[int] = set()
+        self._kinds: dict[int, tuple[str, str, str, str, str]] = {}
+        self._tiered: dict[int, list[int]] = {}
+
+    def expire(self, quarters: list[int]) -> None:
+        self._stale.update(quarter for quarter in quarters if quarter // _QUARTERS_A_DAY in self._days)
+
+    def between(self, db: Connection, start: int, end: int) -> list[Cell]:
+        """`start` and `end` are whole quarters."""
+        first, stop = start // QUARTER_MS, end // QUARTER_MS
+        days = range(first // _QUARTERS_A_DAY, -(-stop // _QUARTERS_A_DAY))
+        for first_day, stop_day in _runs([day for day in days if day not in self._days], _DAYS_PER_QUERY):
+            loaded = self._load(db, first_day * _QUARTERS_A_DAY, stop_day * _QUARTERS_A_DAY)
+            self._days.update((day, {}) for day in range(first_day, stop_day))
+            self._keep(loaded)
+        for run in _runs(sorted(q for q in self._stale if first <= q < stop), _DAYS_PER_QUERY * _QUARTERS_A_DAY):
+            loaded = self._load(db, *run)
+            for quarter in range(*run):
+                self._days[quarter // _QUARTERS_A_DAY].pop(quarter, None)
+                self._stale.discard(quarter)
+            self._keep(loaded)
+        return [
+            cell
+            for day in days
+            for quarter, cells in self._days[day].items()
+            if first <= quarter < stop
+            for cell in cells
+        ]
+
+    def _keep(self, cells: list[Cell]) -> None:
+        for cell in cells:
+            self._days[cell.start // DAY_MS].setdefault(cell.start // QUARTER_MS, []).append(cell)
+
+    def _load(self, db: Connection, first_quarter: int, end_quarter: int) -> list[Cell]:
+        return self.summed(db, first_quarter * QUARTER_MS, end_quarter * QUARTER_MS)
+
+    def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
+        """Straight from the ledger, between any two moments."""
+        for new in stored_calls.select_kinds(db, max(self._kinds, default=0)):
+            self._kinds[new[0]] = new[1:]
+            for threshold in self._prices.thresholds_for(new[1]):
+                self._tiered.setdefault(threshold, []).append(new[0])
+        rows = stored_calls.sum_by_quarter(db, start, end, self._tiered)
+        origins = self._origins.by_id(db, {row[1] for row in rows})
+        cells = []
+        for row in rows:
+            quarter, origin_id, kind, prompt_tokens, first_at, last_at, count = row[:7]
+            origin, (model, speed, tier, geo, error) = origins[origin_id], self._kinds[kind]
+            rates = self._prices.rates(origin.provider, model, first_at, prompt_tokens, speed, tier, geo)
+            tally, basis = priced(rates, row[7:14], row[14], row[15], count if error else 0)
+            priced_as = rates.priced_as if rates else None
+            cells.append(Cell(quarter * QUARTER_MS, origin, model, tally, basis, priced_as, first_at, last_at))
+        return cells
+
+
+def merged(cells: list[Cell], key: Callable[[Cell], Hashable]) -> list[Cell]:
+    """One cell for each key. It has the names of the latest among those it sums."""
+    return [own[0] if len(own) == 1 else _as_one(own) for own in grouped(cells, key).values()]
+
+
+def session_count(cells: list[Cell]) -> int:
+    return len({cell.origin.session for cell in cells})
+
+
+def _as_one(cells: list[Cell]) -> Cell:
+    last = max(cells, key=lambda cell: cell.last_at)
+    first_at = min(cell.first_at for cell in cells)
+    return Cell(
+        last.start, last.origin, last.model, total_of(cells), last.basis, last.priced_as, first_at, last.last_at
+    )
+
+
+def _runs(numbers: list[int], longest: int) -> Iterator[tuple[int, int]]:
+    """Ranges of consecutive numbers."""
+    for _, run in groupby(enumerate(numbers), lambda pair: (pair[1] - pair[0], pair[1] // longest)):
+        members = [number for _, number in run]
+        yield members[0], members[-1] + 1

@@ -1,0 +1,116 @@
+"""The task, session, account, machine and project behind calls, kept current in memory."""
+
+from collections.abc import Collection, Mapping
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+from adeusage_tui.config.settings import Config
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import Root, Task, task_id
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger.accounts import machine_names, stored_roots
+from adeusage_tui.query.projects import Project, Projects
+
+
+class Origin(Struct, gc=False, eq=False):
+    """Shared by cells, and changed in place when a parent task or a namesake project turns up."""
+
+    task: str
+    provider: str
+    session: str  # provider and id, so unique among CLIs
+    account: str
+    machine: str  # its name
+    project: Project
+    branch: str
+    folder: str
+    root: Root
+
+
+class Origins:
+    def __init__(self, db: Connection, config: Config, places: Places) -> None:
+        self._config = config
+        self._places = places
+        self._origins: dict[int, Origin] = {}
+        self._tasks: dict[str, Task] = {}
+        self._has_all_tasks = False
+        self._folder_count = -1
+        self._read_names(db)
+
+    def catch_up(self, db: Connection, since_revision: int) -> None:
+        self._read_names(db)
+        relinked = False
+        for task in stored_calls.select_tasks(db, "revision > ?", (since_revision,)):
+            old = self._tasks.get(task.id)
+            relinked |= old is None or (old.session, parent_of(old)) != (task.session, parent_of(task))
+            self._keep(task)
+        if relinked:
+            self._read_tasks(db, {parent_of(task) for task in self._tasks.values()})
+            for origin in self._origins.values():
+                origin.session = f"{origin.provider}:{session_of(origin.task, self._tasks)}"
+
+    def tasks(self, db: Connection) -> dict[str, Task]:
+        if not self._has_all_tasks:
+            for task in stored_calls.select_tasks(db):
+                self._keep(task)
+            self._has_all_tasks = True
+        return self._tasks
+
+    def by_id(self, db: Connection, ids: set[int]) -> dict[int, Origin]:
+        """Holds at least those asked for."""
+        if missing := {number for number in ids if number not in self._origins}:
+            rows = stored_calls.select_origins(db, missing)
+            self._read_tasks(db, {row[1] for row in rows})
+            for number, task, root, folder, branch in rows:
+                self._origins[number] = self.describe(task, self._roots[root], folder, branch)
+        return self._origins
+
+    def describe(self, task: str, root: Root, folder: str, branch: str) -> Origin:
+        session = f"{root.provider}:{session_of(task, self._tasks)}"
+        account, machine = self._accounts[root], self._machines.get(root.machine, root.machine)
+        project = self._projects.of(root.machine, folder)
+        return Origin(task, root.provider, session, account, machine, project, branch, folder, root)
+
+    def _keep(self, task: Task) -> None:
+        if not self._config.titles:
+            task.title = ""
+        self._tasks[task.id] = task
+
+    def _read_tasks(self, db: Connection, ids: Collection[str]) -> None:
+        """These and all above them."""
+        while not self._has_all_tasks and (missing := [task for task in ids if task and task not in self._tasks]):
+            found = list(stored_calls.select_tasks(db, f"id {stored_calls.IN_LIST}", (stored_calls.as_list(missing),)))
+            for task in found:
+                self._keep(task)
+            ids = {parent_of(task) for task in found}
+
+    def _read_names(self, db: Connection) -> None:
+        roots = stored_roots(db)
+        self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
+        self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
+        self._machines = machine_names(db)
+        if (count := stored_calls.folder_count(db)) != self._folder_count:
+            self._folder_count = count
+            self._projects = Projects(stored_calls.repositories(db), self._config, self._places)
+            for origin in self._origins.values():
+                origin.project = self._projects.of(origin.root.machine, origin.folder)
+
+
+def provider_of(task: str) -> str:
+    return task.partition(":")[0]
+
+
+def parent_of(task: Task) -> str:
+    """The id of the task above, which the ledger may not hold. Empty for a main thread."""
+    parent = task.parent or (task_id(provider_of(task.id), task.session) if task.agent else "")
+    return "" if parent == task.id else parent
+
+
+def session_of(task: str, tasks: Mapping[str, Task]) -> str:
+    """The CLI's own id of the session. Some sub-agents name only their parent, so this asks the top of the tree."""
+    session, seen = task.partition(":")[2].rpartition("@")[2], set()
+    while task in tasks and task not in seen:
+        seen.add(task)
+        session = tasks[task].session or session
+        task = parent_of(tasks[task])
+    return session

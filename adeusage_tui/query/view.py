@@ -1,0 +1,137 @@
+"""One consistent look at the ledger, with the prices and names that apply to it."""
+
+from collections.abc import Collection, Mapping
+from sqlite3 import Connection
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from adeusage_tui.config.settings import Config
+from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.money import Currency
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import Call, Task
+from adeusage_tui.core.zones import zone_named
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger import meta
+from adeusage_tui.ledger.accounts import Account, machine_names, stored_accounts
+from adeusage_tui.pricing.book import PriceBook
+from adeusage_tui.pricing.rates import Rates
+from adeusage_tui.query.cells import Cell, Cells
+from adeusage_tui.query.filters import NO_FILTERS, Filters, known_names
+from adeusage_tui.query.origins import Origin, Origins
+from adeusage_tui.query.periods import Period, named_period, parse_day, period_between
+from adeusage_tui.query.tally import Tally, priced
+from adeusage_tui.scan.folders import CliFolder
+from adeusage_tui.scan.scanner import ScanStatus
+
+
+class Setup(NamedTuple):
+    """All that follows from the config and the price files."""
+
+    places: Places
+    config: Config
+    zone: ZoneInfo
+    prices: PriceBook
+    currency: Currency
+
+
+class Caches:
+    """Valid for one setup and one generation of the ledger."""
+
+    def __init__(self, db: Connection, setup: Setup) -> None:
+        self.setup = setup
+        self.generation = meta.generation(db)
+        self.revision = meta.revision(db)
+        self.origins = Origins(db, setup.config, setup.places)
+        self.cells = Cells(setup.prices, self.origins)
+        self.of_reports: dict[str, object] = {}
+
+    def catch_up(self, db: Connection) -> None:
+        if (revision := meta.revision(db)) != self.revision:
+            self.cells.expire(meta.changed_quarters(db, self.revision))
+            self.origins.catch_up(db, self.revision)
+            self.revision = revision
+
+
+class LedgerView:
+    """Good only inside `Workspace.reading()`."""
+
+    def __init__(self, db: Connection, caches: Caches, now: int, scan: ScanStatus, folders: list[CliFolder]) -> None:
+        self.db = db
+        self.now = now
+        self.scan = scan
+        self.folders = folders
+        self.places, self.config, self.zone, self.prices, self.currency = caches.setup
+        self.revision = caches.revision
+        self.memo = caches.of_reports  # a report's own cache; emptied when prices or names change
+        self._caches = caches
+
+    def cells(self, start: int, end: int, filters: Filters = NO_FILTERS) -> list[Cell]:
+        """The calls from `start` up to `end`, in no order. Cells of failures alone have `tally.calls` 0."""
+        if not (span := stored_calls.call_span(self.db)):
+            return []
+        start = max(start, span[0] // QUARTER_MS * QUARTER_MS)
+        end = min(end, (span[1] // QUARTER_MS + 1) * QUARTER_MS)
+        if start >= end:
+            return []
+        first, last, cache = -(-start // QUARTER_MS) * QUARTER_MS, end // QUARTER_MS * QUARTER_MS, self._caches.cells
+        if first >= last:
+            return filters.keep(cache.summed(self.db, start, end))
+        cells = cache.between(self.db, first, last)
+        for edge in ((start, first), (last, end)):
+            if edge[0] < edge[1]:
+                cells += cache.summed(self.db, *edge)
+        return filters.keep(cells)
+
+    def with_own_caches(self) -> "LedgerView":
+        """What this view loads is freed with it."""
+        return LedgerView(self.db, Caches(self.db, self._caches.setup), self.now, self.scan, self.folders)
+
+    def all_cells(self, filters: Filters = NO_FILTERS) -> list[Cell]:
+        return self.cells(0, 2**62, filters)
+
+    def tasks(self) -> Mapping[str, Task]:
+        return self._caches.origins.tasks(self.db)
+
+    def origin_of(self, task: Task) -> Origin:
+        """Where a task began, which is all that is known of one without calls."""
+        self.tasks()
+        return self._caches.origins.describe(task.id, task.root, task.folder, task.branch)
+
+    def rates_of(self, call: Call) -> Rates | None:
+        provider = call.root.provider
+        return self.prices.rates(provider, call.model, call.at, call.prompt_tokens, call.speed, call.tier, call.geo)
+
+    def tally_of(self, call: Call) -> Tally:
+        counts = (call.calls, call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output)
+        return priced(
+            self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, int(bool(call.error))
+        )[0]
+
+    def accounts(self) -> dict[str, Account]:
+        """Every account the ledger has heard of, with or without calls."""
+        return stored_accounts(self.db)
+
+    def accounts_with_calls(self) -> list[Account]:
+        named = stored_calls.accounts_with_calls(self.db)
+        return [account for account in self.accounts().values() if account.id in named]
+
+    def machines(self) -> list[str]:
+        return sorted(set(machine_names(self.db).values()))
+
+    def filters(self, accounts: Collection[str] | None, machines: Collection[str] | None) -> Filters:
+        return Filters(
+            known_names("account", accounts, self.accounts()), known_names("machine", machines, self.machines())
+        )
+
+    def period(
+        self, name: str | None, first: str | None = None, last: str | None = None, zone: str | None = None
+    ) -> Period:
+        """A named period, or a range. A range left open starts at the first call and ends today."""
+        in_zone, span = zone_named(zone) if zone is not None else self.zone, stored_calls.call_span(self.db)
+        if first is None and last is None:
+            return named_period(name or "all", self.now, in_zone, span)
+        last_day = parse_day(last) if last is not None else named_period("today", self.now, in_zone, span).last
+        if first is None:
+            return Period(min(named_period("all", self.now, in_zone, span).first, last_day), last_day, in_zone)
+        return period_between(parse_day(first), last_day, in_zone)

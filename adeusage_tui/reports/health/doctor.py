@@ -1,0 +1,221 @@
+"""What was found, skipped and unpriced. Encoded as JSON it is `contracts.doctor.Doctor`. All its text is printable."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from adeusage_tui import __version__
+from adeusage_tui.config.snippets import price_snippet
+from adeusage_tui.core.rows import Root
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.exchange.sync_state import sync_status
+from adeusage_tui.ledger import backups, bookmarks
+from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
+from adeusage_tui.ledger.calls import summed_calls
+from adeusage_tui.ledger.connection import BACKUP_FOLDER
+from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, prices_file
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.tally import grouped, total_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.suggestions import Suggestion, suggested_accounts
+from adeusage_tui.reports.health.warnings import warnings_of
+from adeusage_tui.scan.discover import RootStatus
+from adeusage_tui.sources.registry import SOURCES
+
+MOST_SKIPPED_LISTED = 1000
+
+Status = Literal["ok", "missing", "failed", "pending", "kept", "imported"]
+
+
+class Record(Struct, rename="camel"):
+    pass
+
+
+class RootReport(Record):
+    provider: str
+    account: str
+    machine: str
+    path: str
+    status: Status
+    message: str | None
+    files: int
+    calls: int
+    summed_calls: int
+    files_without_calls: int
+    last_call_at: int | None
+
+
+class SkippedLine(Record):
+    path: str
+    line: int
+    reason: str
+
+
+class ModelReport(Record):
+    model: str
+    calls: int
+    tokens: int
+    priced_as: str | None
+    config: str | None
+
+
+class PriceReport(Record):
+    source: str
+    fetched_at: int
+    models: int
+    offline: bool
+    problem: str | None
+
+
+class RateReport(Record):
+    currency: str
+    rate: float
+    date: str | None
+    fetched_at: int | None
+    problem: str | None
+
+
+class Paths(Record):
+    config: str
+    ledger: str
+    backups: str
+    log: str
+
+
+class SyncReport(Record):
+    folder: str
+    written_at: int | None
+    merged_at: int | None
+    machines: list[str]
+    refused: list[str]
+
+
+class Checkup(Record):
+    version: str
+    at: int
+    machine: str
+    problems: list[str]
+    roots: list[RootReport]
+    suggestions: list[Suggestion]
+    skipped_lines: int
+    skipped: list[SkippedLine]
+    unpriced: list[ModelReport]
+    estimated: list[ModelReport]
+    pricing: PriceReport
+    rate: RateReport | None
+    paths: Paths
+    has_config: bool
+    ledger_bytes: int
+    backups: list[int]
+    sync: SyncReport | None
+
+
+def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup:
+    """`problems` and `offline` are the workspace's."""
+    places, prices, cells = view.places, view.prices, view.all_cells()
+    skipped = bookmarks.skipped_lines(view.db, MOST_SKIPPED_LISTED)
+    own_paths = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
+    ledger_parts = (places.ledger_file, Path(f"{places.ledger_file}-wal"))
+    return Checkup(
+        version=__version__,
+        at=view.now,
+        machine=printable(machine_names(view.db).get(this_machine(view.db), "")),
+        problems=[printable(problem) for problem in (*problems, *warnings_of(view), *_absent_folders(view))],
+        roots=_roots(view, cells),
+        suggestions=suggested_accounts(view),
+        skipped_lines=bookmarks.skipped_count(view.db),
+        skipped=[SkippedLine(printable(path), line, printable(reason)) for path, line, reason in skipped],
+        unpriced=_models([cell for cell in cells if cell.tally.unpriced]),
+        estimated=_models([cell for cell in cells if cell.basis == "family" and cell.tally.tokens]),
+        pricing=PriceReport(
+            prices.source, prices.fetched_at, prices.model_count, offline, _download_problem(prices_file(places))
+        ),
+        rate=_rate(view),
+        paths=Paths(*(printable(str(path)) for path in own_paths)),
+        has_config=os.path.exists(places.config_file),
+        ledger_bytes=sum(part.stat().st_size for part in ledger_parts if part.exists()),
+        backups=[backups.made_at(backup) for backup in backups.backups(places.ledger_file)],
+        sync=_sync(view),
+    )
+
+
+def _absent_folders(view: LedgerView) -> list[str]:
+    """A CLI that is not installed is no fault, but a folder that the config names may be mistyped."""
+    named = (cli for cli in view.folders if cli.named or cli.source.provider not in SOURCES)
+    return [f"the config names {cli.path}, which does not exist" for cli in named if not os.path.exists(cli.path)]
+
+
+def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
+    """The folders that are read, then those of which the ledger only has history."""
+    db, machine = view.db, this_machine(view.db)
+    stored = {Root(row.machine, row.provider, row.path): row for row in stored_roots(db)}
+    machines, summed, quiet = (
+        machine_names(db),
+        summed_calls(db),
+        {} if view.scan.running else bookmarks.quiet_roots(db),
+    )
+    cells_by_root = grouped(cells, lambda cell: cell.origin.root)
+    scanned = grouped(view.scan.roots, lambda status: status.root)
+
+    def report(root: Root, path: str, status: Status, message: str | None = None) -> RootReport:
+        row, own = stored.get(root) or StoredRoot(-1, "", "", "", ""), cells_by_root.get(root, [])
+        return RootReport(
+            provider=printable(root.provider),
+            account=printable(row.account or root.provider),
+            machine=printable(machines.get(root.machine, root.machine)),
+            path=printable(path),
+            status=status,
+            message=message and printable(message),
+            files=sum(folder.files for folder in scanned.get(root, [])),
+            calls=sum(cell.tally.calls for cell in own),
+            summed_calls=summed.get(row.id, 0),
+            files_without_calls=quiet.get(row.id, 0),
+            last_call_at=max((cell.last_at for cell in own), default=None),
+        )
+
+    read = [report(cli.root, str(cli.path), *_status(scanned.get(cli.root, []))) for cli in view.folders]
+    others = sorted(cells_by_root.keys() - {cli.root for cli in view.folders}, key=lambda r: (r.machine != machine, r))
+    return read + [report(root, root.path, "kept" if root.machine == machine else "imported") for root in others]
+
+
+def _status(folders: list[RootStatus]) -> tuple[Status, str | None]:
+    """Of a CLI's folder, which may hold several folders of transcripts."""
+    if failed := [folder for folder in folders if folder.status == "failed"]:
+        return "failed", failed[0].message
+    if any(folder.status == "ok" for folder in folders):
+        return "ok", None
+    return ("missing", f"{folders[0].path} does not exist") if folders else ("pending", None)
+
+
+def _models(cells: list[Cell]) -> list[ModelReport]:
+    reports = []
+    for own in grouped(cells, lambda cell: cell.model.strip().lower()).values():
+        tally, latest = total_of(own), max(own, key=lambda cell: cell.last_at)
+        model = latest.model.strip()
+        snippet = price_snippet(model) if model else None
+        reports.append(ModelReport(printable(model), tally.calls, tally.tokens, latest.priced_as, snippet))
+    return sorted(reports, key=lambda report: (-report.tokens, report.model))
+
+
+def _rate(view: LedgerView) -> RateReport | None:
+    money = view.currency
+    if money.code == "USD":
+        return None
+    problem = _download_problem(exchange_rates_file(view.places)) if money.date else None
+    return RateReport(money.code, money.per_usd, money.date, money.fetched_at, problem)
+
+
+def _sync(view: LedgerView) -> SyncReport | None:
+    if (sync := sync_status(view.db, view.places, view.config)) is None:
+        return None
+    machines, refused = list(map(printable, sync.machines)), list(map(printable, sync.refused))
+    return SyncReport(sync.folder, sync.written_at, sync.merged_at, machines, refused)
+
+
+def _download_problem(path: Path) -> str | None:
+    problem = last_attempt(path).problem
+    return problem and printable(problem)

@@ -1,0 +1,1 @@
+"""How much of each plan is left."""

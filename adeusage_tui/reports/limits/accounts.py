@@ -1,0 +1,141 @@
+"""How much of each plan is left."""
+
+import os
+from typing import Any, NamedTuple
+
+from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.core.windows import Window, merged_windows, tightest
+from adeusage_tui.ledger.accounts import Account, stored_roots
+from adeusage_tui.ledger.limits import fact_of, last_attempt, latest_readings
+from adeusage_tui.probes.commands import ALWAYS_SHOWN, PROBED, obstacle_of
+from adeusage_tui.probes.errors import Unavailable, explain
+from adeusage_tui.probes.schedule import retry_at
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.scan.folders import CliFolder
+
+
+class AccountLimits(NamedTuple):
+    account: Account
+    title: str  # "Claude Code", or "Claude Code · Day job"
+    plan: str | None
+    windows: list[Window]
+    expired: list[Window]  # their reset has passed, so how they stand is unknown
+    checked_at: int | None
+    source: str | None
+    credits: str | None
+    extra_usage: ExtraUsage | None
+    session_usd: float | None
+    unavailable: Unavailable | None
+    retry_at: int | None  # when a failed probe is tried again
+    probes_off: bool  # by the config, or since the account's folder is not one of this machine's
+
+    @property
+    def tightest(self) -> Window | None:
+        return tightest(self.windows)
+
+
+def account_limits(view: LedgerView) -> list[AccountLimits]:
+    """One for each CLI and account. An account whose folder is not read here shows only while a reading holds."""
+    roots, accounts = stored_roots(view.db), view.accounts()
+    owners = {(row.machine, row.provider, row.path): row.account for row in roots}
+    folders: dict[str, CliFolder] = {}
+    for folder in view.folders:
+        root, provider = folder.root, folder.root.provider
+        if provider in ALWAYS_SHOWN or (provider in PROBED and (folder.named or os.path.isdir(folder.path))):
+            owner = owners.get((root.machine, provider, root.path))
+            if not owner:  # before the first scan
+                owner = folder.named.id if folder.named else provider
+                accounts.setdefault(owner, Account(owner, provider, owner if folder.named else folder.source.label))
+            folders.setdefault(owner, folder)
+    labels = {folder.root.provider: folder.source.label for folder in view.folders}
+    cards = []
+    for account in accounts.values():
+        if account.provider in PROBED:
+            own_roots = [row.id for row in roots if row.account == account.id]
+            card = _card(view, account, labels[account.provider], own_roots, folders.get(account.id))
+            if card.windows or account.id in folders:
+                cards.append(card)
+    return sorted(
+        cards, key=lambda card: (PROBED.index(card.account.provider), card.account.id != card.account.provider)
+    )
+
+
+def may_probe(view: LedgerView, folder: CliFolder) -> bool:
+    return view.config.limits.probe and (folder.named is None or folder.named.probe)
+
+
+def limits_document(view: LedgerView) -> dict[str, Any]:
+    """The JSON of `contracts.limits.LimitsSnapshot`."""
+    return {"providers": [_card_document(card) for card in account_limits(view)]}
+
+
+def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder: CliFolder | None) -> AccountLimits:
+    def fact(name: str) -> str | None:
+        found = fact_of(view.db, roots, name)
+        return printable(found.value) if found and found.value else None
+
+    windows, expired = merged_windows(latest_readings(view.db, roots, view.now), view.now)
+    newest = max(windows or expired, key=lambda window: window.checked_at, default=None)
+    probed = folder is not None and may_probe(view, folder)
+    attempt = last_attempt(view.db, roots) if probed else None
+    trouble = _trouble(view, folder, attempt, windows) if folder and (probed or not windows) else ""
+    extra_usage, session_cost = fact(EXTRA_USAGE), fact(SESSION_COST)
+    return AccountLimits(
+        account=account,
+        title=printable(cli if account.label == cli else f"{cli} · {account.label}"),
+        plan=fact(PLAN),
+        windows=windows,
+        expired=expired,
+        checked_at=newest.checked_at if newest else attempt.at if attempt else None,
+        source=newest.source if newest else "probe" if attempt else None,
+        credits=fact(CREDITS),
+        extra_usage=ExtraUsage.from_text(extra_usage) if extra_usage else None,
+        session_usd=float(session_cost) if session_cost else None,
+        unavailable=explain(trouble, account.provider, cli, _typed(view, folder)) if folder and trouble else None,
+        retry_at=retry_at(attempt) if attempt and trouble and trouble == attempt.trouble else None,
+        probes_off=not probed,
+    )
+
+
+def _trouble(view: LedgerView, folder: CliFolder, attempt: Attempt | None, windows: list[Window]) -> str:
+    """Trouble with a probe is no news while turns bring fresh readings."""
+    fresh_at = max((window.checked_at for window in windows if not window.stale), default=0)
+    if obstacle := obstacle_of(folder.root.provider, folder.path, view.places.env):
+        return "" if fresh_at else obstacle
+    return attempt.trouble if attempt and attempt.at >= fresh_at else ""
+
+
+def _typed(view: LedgerView, folder: CliFolder) -> str:
+    path, home = folder.path, view.places.home
+    return printable(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
+
+
+def _card_document(card: AccountLimits) -> dict[str, Any]:
+    account, extra = card.account, card.extra_usage
+    return {
+        "kind": account.provider,
+        "account": {"id": account.id, "label": account.label} | ({"color": account.color} if account.color else {}),
+        "plan": card.plan,
+        "checkedAt": card.checked_at,
+        "source": card.source or "probe",
+        "windows": [_window_document(window) for window in card.windows],
+        "cost": None if card.session_usd is None else {"sessionUsd": card.session_usd},
+        "unavailable": card.unavailable._asdict() if card.unavailable else None,
+        "credits": card.credits,
+        "extraUsage": extra._asdict() if extra else None,
+    }
+
+
+def _window_document(window: Window) -> dict[str, Any]:
+    return {
+        "id": window.id,
+        "kind": window.kind,
+        "label": window.label,
+        "used": window.used,
+        "resetsAt": window.resets_at,
+        "durationMs": window.duration_ms,
+        "pace": None if window.pace is None else {"percent": window.pace, "standing": window.standing},
+        "checkedAt": window.checked_at,
+        "source": window.source,
+    }

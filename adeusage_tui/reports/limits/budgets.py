@@ -1,0 +1,83 @@
+"""Spending in the current day, week and month, against the user's budgets and plan prices."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.money import UNITS_PER_USD
+from adeusage_tui.ledger.calls import call_span
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.periods import Period, day_of
+from adeusage_tui.query.tally import Tally, grouped, total_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.forecast import Point, lookback_ms, rate_of
+
+
+class Spending(NamedTuple):
+    tally: Tally
+    rate: float  # recent, in units per millisecond
+    projected: float  # at the period's end
+    partial: bool  # whether the projection lacks calls of unknown price
+
+
+class PlanValue(NamedTuple):
+    since: date
+    tally: Tally
+    price: int
+
+
+def in_units(dollars: float) -> int:
+    return max(round(dollars * UNITS_PER_USD), 1)
+
+
+def billing_month(today: date, billing_day: int) -> tuple[date, date]:
+    """Its first and last day. A month too short for the billing day starts on its own last day."""
+
+    def start_in(months_on: int) -> date:
+        year, month = divmod(today.year * 12 + today.month - 1 + months_on, 12)
+        return date(year, month + 1, min(billing_day, monthrange(year, month + 1)[1]))
+
+    back = start_in(0) > today
+    return start_in(-back), start_in(1 - back) - timedelta(days=1)
+
+
+def budget_periods(view: LedgerView) -> dict[str, Period]:
+    """By their keys in the config."""
+    today = day_of(view.now, view.zone)
+    monday = today - timedelta(days=today.weekday())
+    return {
+        "daily": Period(today, today, view.zone),
+        "weekly": Period(monday, monday + timedelta(days=6), view.zone),
+        "monthly": Period(*billing_month(today, view.config.budgets.billing_day), view.zone),
+    }
+
+
+def spending_in(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> Spending:
+    """The rate looks back beyond the period's start, so that a month's first day is not all there is to go by."""
+    start, end = period.start, period.end
+    first_call, _ = call_span(view.db) or (view.now, view.now)
+    since = max(view.now - lookback_ms(end - start), first_call)
+    tally, recent = total_of(view.cells(start, end, filters)), total_of(view.cells(since, end, filters))
+    rate = rate_of(recent.cost, view.now - since, end - start)
+    return Spending(tally, rate, tally.cost + rate * (end - view.now), bool(tally.unpriced or recent.unpriced))
+
+
+def running_total(cells: list[Cell], start: int, now: int, budget: int) -> tuple[Point, ...]:
+    """The share of a budget spent by the start and the end of each quarter of an hour with calls."""
+    points, spent = [(start, 0.0)], 0
+    for quarter, own in sorted(grouped(cells, lambda cell: cell.start).items()):
+        points.append((min(quarter, now), spent / budget))
+        spent += sum(cell.tally.cost for cell in own)
+        points.append((min(quarter + QUARTER_MS, now), spent / budget))
+    return (*points, (now, spent / budget))
+
+
+def plan_value(view: LedgerView, account: str) -> PlanValue | None:
+    """What the account's calls of this billing month would have cost at API prices."""
+    price = next((named.monthly_price for named in view.config.accounts if named.id == account), None)
+    if price is None:
+        return None
+    month = budget_periods(view)["monthly"]
+    return PlanValue(month.first, total_of(view.cells(month.start, month.end, Filters((account,)))), in_units(price))

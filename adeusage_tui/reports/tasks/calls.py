@@ -1,0 +1,170 @@
+"""The calls of a task tree, numbered and priced. After a change only the latest are read again."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple, cast
+
+from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger import meta
+from adeusage_tui.query.tally import grouped, priced
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.nodes import TaskNode, walk
+from adeusage_tui.reports.tasks.prompt_cache import mark_rebuild
+from adeusage_tui.reports.tasks.tree import forest_of
+
+_KEPT_CALLS = 60_000  # in memory, besides those of the tree last asked for
+_KEPT_TREES = 200
+_answered_at = attrgetter("answered_at")
+
+
+def calls_of(view: LedgerView, node: TaskNode, *, whole: bool) -> list[CallRow]:
+    """Its own calls, or with `whole` also those beneath it, in the order of their answers."""
+    forest = forest_of(view)
+    roots = forest.trees(view, [node.id]) if node.id in forest.family.roots else []
+    if not roots:
+        return []
+    kept = cast("dict[str, _TreeCalls]", view.memo.setdefault("task_calls", {}))
+    tree = kept.pop(roots[0].id, None) or _TreeCalls()
+    tree.catch_up(view, roots[0])
+    while len(kept) > _KEPT_TREES or sum(len(other.rows) for other in kept.values()) > _KEPT_CALLS:
+        del kept[next(iter(kept))]
+    kept[roots[0].id] = tree
+    if not whole or node.id not in forest.family.children:
+        return list(tree.by_task.get(node.id, ()))
+    if node.id == roots[0].id:
+        return list(tree.rows)
+    members = set(forest.family.members(node.id))
+    return [row for row in tree.rows if row.task in members]
+
+
+class _TreeCalls:
+    def __init__(self) -> None:
+        self.rows: list[CallRow] = []
+        self.by_task: dict[str, list[CallRow]] = {}
+        self._root: TaskNode | None = None
+        self._nodes: dict[str, TaskNode] = {}  # each after its parent
+        self._revision = 0
+        self._prompts = PromptNumbers(is_fork=False)
+        self._looked_up: dict[int, int | None] = {}  # the numbers that rows took by their prompt's key
+
+    def catch_up(self, view: LedgerView, root: TaskNode) -> None:
+        if root is not self._root:
+            before, self._nodes = self._nodes, {node.id: node for _, node in walk([root])}
+            self._root, looked_up = root, dict(self._looked_up)
+            since = self._changed_since(view, before)
+            self._read(view, root, since)
+            if since and any(self._prompts.by_key.get(key) != number for key, number in looked_up.items()):
+                self._read(view, root, 0)  # the root has now answered a prompt that a sub-agent took up first
+        self._revision = view.revision
+
+    def _changed_since(self, view: LedgerView, before: dict[str, TaskNode]) -> int:
+        """The moment before which all rows still hold; 0 when a task moved."""
+        nodes = self._nodes
+        changed = [(old, nodes.get(task)) for task, old in before.items() if nodes.get(task) is not old]
+        if not before or any(new is None or _place(new) != _place(old) for old, new in changed):
+            return 0
+        starts = [nodes[task].started_at for task in nodes.keys() - before.keys()]
+        starts += [quarter * QUARTER_MS for quarter in meta.changed_quarters(view.db, self._revision)[:1]]
+        return min(starts, default=view.now)
+
+    def _read(self, view: LedgerView, root: TaskNode, since: int) -> None:
+        if since:
+            stale = bisect_left(self.rows, since, key=_answered_at)
+            for row in self.rows[stale:]:
+                self.by_task[row.task].pop()
+            del self.rows[stale:]
+            self._prompts.forget_from(since)
+        else:
+            self.rows, self.by_task, self._looked_up = [], {}, {}
+            self._prompts = PromptNumbers(is_fork=bool(root.forked_from))
+        fresh = list(_priced_rows(view, root.provider, self._nodes, since))
+        self.rows += fresh
+        fresh_by_task = grouped(fresh, attrgetter("task"))
+        for task, node in self._nodes.items():
+            if task in fresh_by_task:
+                self._number(node, fresh_by_task[task])
+
+    def _number(self, node: TaskNode, fresh: list[CallRow]) -> None:
+        rows = self.by_task.setdefault(node.id, [])
+        is_main, inherited = not node.parent and not node.agent, self._prompt_at_start(node)
+        for row in fresh:
+            row.prompt = self._prompts.number(row) if is_main else inherited
+        for row in fresh:
+            if not (is_main and row.prompt_in_file):
+                number = self._looked_up[row.prompt_key] = self._prompts.by_key.get(row.prompt_key)
+                row.prompt = number or row.prompt
+            if is_main and rows:
+                row.prompt = max(row.prompt, rows[-1].prompt)
+            row.turn = len(rows) + 1
+            mark_rebuild(row, rows)
+            rows.append(row)
+
+    def _prompt_at_start(self, node: TaskNode) -> int:
+        """The prompt that its parent was answering, or the nearest task above that had made a call by then."""
+        while node.parent:
+            rows = self.by_task.get(node.parent, [])
+            if before := bisect_right(rows, node.started_at, key=_answered_at):
+                return rows[before - 1].prompt
+            node = self._nodes[node.parent]
+        return 0
+
+
+def _place(node: TaskNode) -> tuple[object, ...]:
+    return node.parent, node.agent, node.forked_from, node.started_at
+
+
+def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: int) -> Iterator[CallRow]:
+    origins, kinds = stored_calls.origins_of_tasks(view.db, list(tasks)), stored_calls.kinds_by_id(view.db)
+    rates_of = view.prices.rates
+    for row in stored_calls.calls_of_origins(view.db, origins, since):
+        at, origin, kind, calls, fresh, cache_read, cache_write = row[:7]
+        searches, largest_prompt, charge, requested_at, duration_ms, prompt, prompt_key = row[10:]
+        model, speed, tier, geo, error, truncated, compaction, after_compaction = kinds[kind]
+        context = largest_prompt or (fresh + cache_read + cache_write if calls == 1 else 0)
+        rates = rates_of(provider, model, at, context, speed, tier, geo)
+        tally = priced(rates, row[3:10], searches, charge, 1 if error else 0)[0]
+        charged = charge > 0 and not (rates and rates.basis == "override")
+        yield CallRow(
+            origins[origin], model, requested_at or at, at, tally, rates, charged, searches, context,
+            duration_ms if duration_ms >= 0 else None, truncated == 1, error, compaction == 1, after_compaction == 1,
+            prompt, prompt_key,
+        )  # fmt: skip
+
+
+class _Prompt(NamedTuple):
+    answered_at: int
+    in_file: int
+    key: int
+    number: int
+
+
+class PromptNumbers:
+    """Numbers never go backwards. A prompt that got no call still takes one."""
+
+    def __init__(self, is_fork: bool) -> None:
+        self._is_fork = is_fork  # its file counts the prompts that it copied
+        self._prompts: list[_Prompt] = []
+        self.by_key: dict[int, int] = {}
+
+    def forget_from(self, moment: int) -> None:
+        while self._prompts and self._prompts[-1].answered_at >= moment:
+            self.by_key.pop(self._prompts.pop().key, None)
+
+    def number(self, row: CallRow) -> int:
+        """Takes the thread's calls in order. 0 before the first prompt."""
+        last = self._prompts[-1] if self._prompts else None
+        in_file, key = row.prompt_in_file, row.prompt_key
+        if last is None:
+            number = min(in_file, 1) if self._is_fork else in_file
+        elif not in_file or key in self.by_key or (in_file == last.in_file and not (key and last.key)):
+            return last.number
+        else:
+            number = last.number + max(in_file - last.in_file, 1)
+        if number:
+            self._prompts.append(_Prompt(row.answered_at, in_file, key, number))
+            if key:
+                self.by_key[key] = number
+        return number

@@ -1,0 +1,76 @@
+"""What the tasks page shows of one task."""
+
+from typing import NamedTuple
+
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, cost_breakdown
+from adeusage_tui.reports.tasks.documents import task_node
+from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, walk
+from adeusage_tui.reports.tasks.running import RunningTask, state_of
+
+REBUILD_MARK = "↻"
+COMPACTION_MARK = "◆"
+
+
+class CallFilter(NamedTuple):
+    by: str  # "flag", "model", "role" or "prompt"
+    value: str | int
+
+
+class Course(NamedTuple):
+    """A value for each call, in order."""
+
+    own_costs: list[int]
+    sub_agent_costs: list[int]
+    contexts: list[int]  # the task's own, which stands still while its sub-agents work
+    marks: dict[int, str]
+
+
+class TaskDetail(NamedTuple):
+    state: RunningTask
+    nodes: dict[str, TaskNode]  # itself and all beneath it
+    parent: TaskNode | None
+    fork_origin: TaskNode | None
+    rows: list[CallRow]  # in order
+    kept: list[CallRow]  # by the filter, latest first
+    spending: CostBreakdown
+    course: Course
+
+
+def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | None) -> TaskDetail | None:
+    """None once the task has no calls."""
+    if (node := task_node(view, task)) is None:
+        return None
+    nodes = {member.id: member for _, member in walk([node])}
+    rows, roles = calls_of(view, node, whole=whole), {name: role_name(member) for name, member in nodes.items()}
+    spending = cost_breakdown(view, rows, roles)
+    match keep:
+        case ("flag", str(flag)):
+            kept = spending.flagged[flag]
+        case ("role", role):
+            kept = [row for row in rows if roles[row.task] == role]
+        case (field, value):
+            kept = [row for row in rows if getattr(row, field) == value]
+        case _:
+            kept = rows
+    parent, origin = task_node(view, node.parent), task_node(view, node.forked_from)
+    return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], spending, _course(node, rows))
+
+
+def _course(node: TaskNode, rows: list[CallRow]) -> Course:
+    task, own_costs, sub_agent_costs, contexts, marks = node.id, [], [], [], {}
+    context = 0
+    for index, row in enumerate(rows):
+        is_own = row.task == task
+        own_costs.append(row.tally.cost if is_own else 0)
+        sub_agent_costs.append(0 if is_own else row.tally.cost)
+        if is_own or not node.own.calls:
+            context = row.context or context
+            if row.after_compaction:
+                marks[index] = COMPACTION_MARK
+        contexts.append(context)
+        if row.rebuilt:
+            marks[index] = REBUILD_MARK
+    return Course(own_costs, sub_agent_costs, contexts, marks)

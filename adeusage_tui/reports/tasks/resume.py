@@ -1,0 +1,40 @@
+"""The command that takes a task's session up again."""
+
+import os
+import re
+import shlex
+from pathlib import PureWindowsPath
+
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.documents import root_ids, task_node
+from adeusage_tui.sources.registry import source_of
+
+
+def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name == "nt") -> str | None:
+    """For a sub-agent, that of its session. None where the CLI has none, or would take the id for an option."""
+    if (node := task_node(view, root_ids(view).get(task, ""))) is None:
+        return None
+    source = source_of(node.provider)
+    if not source.resume_command or not node.session[:1].isalnum():
+        return None
+    if node.root.machine == this_machine(view.db):
+        is_default = node.root.path == os.path.realpath(view.places.home / source.default_folder)
+    else:  # its home is not known here
+        is_default = PureWindowsPath(node.root.path).match(source.default_folder)
+
+    quote = _powershell_quote if powershell else shlex.quote
+    command = " ".join([*source.resume_command, quote(node.session)])
+    if source.folder_variable and not is_default:
+        setting = f"{source.folder_variable}={quote(node.root.path)}"
+        command = f"$env:{setting}; {command}" if powershell else f"{setting} {command}"
+    if node.folder:  # most CLIs look for a session under the current folder
+        folder = quote(node.folder)
+        command = f"cd -LiteralPath {folder}; {command}" if powershell else f"cd -- {folder} && {command}"
+    return printable(command)
+
+
+def _powershell_quote(text: str) -> str:
+    """PowerShell also takes curly quotes for straight ones."""
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"

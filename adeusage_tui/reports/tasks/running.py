@@ -1,0 +1,50 @@
+"""The tasks that are at work now."""
+
+from typing import NamedTuple, cast
+
+from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, QUARTER_MS
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.documents import trees_with
+from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first
+from adeusage_tui.reports.tasks.prompt_cache import SHORT_CACHE_MS, written_cache_ms
+from adeusage_tui.reports.tasks.tree import forest_of
+
+# Transcripts do not say that a CLI is still open, and a tool can run for minutes between two calls.
+RUNNING_MS = 5 * MINUTE_MS
+
+
+class RunningTask(NamedTuple):
+    task: TaskNode  # `task.all` is the whole job's cost
+    context: int  # tokens in the prompt of its own last call; 0 when not known
+    warm_until: int  # when its prompt cache expires, which may have passed; 0 without a cache
+    warm_is_estimate: bool  # the vendor reports no lifetime
+
+
+def is_running(node: TaskNode, now: int) -> bool:
+    return now - node.ended_at < RUNNING_MS
+
+
+def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: int = RUNNING_MS) -> list[RunningTask]:
+    """The roots of the trees with a recent call, dearest first. Builds no other tree."""
+    since = view.now - within_ms
+    # Whole quarters are cached. The end leaves room for another machine's clock.
+    start = since // QUARTER_MS * QUARTER_MS
+    cells = [cell for cell in view.cells(start, start + DAY_MS, filters) if since < cell.last_at]
+    cells = [cell for cell in cells if cell.first_at < view.now + QUARTER_MS]
+    known = cast("dict[TaskNode, RunningTask]", view.memo.get("running", {}))
+    found = {root: known.get(root) or state_of(view, root) for root in most_expensive_first(trees_with(view, cells))}
+    view.memo["running"] = found
+    return list(found.values())
+
+
+def state_of(view: LedgerView, node: TaskNode) -> RunningTask:
+    """The context and the cache of any task."""
+    context, requested_at = stored_calls.context_at(view.db, node.id, node.answered_at)
+    writes = [cell for cell in forest_of(view).cells_of(node.id) if cell.tally.cache_write]
+    if writes:
+        lifetime = written_cache_ms(max(writes, key=lambda cell: cell.last_at).tally)
+    else:
+        lifetime = SHORT_CACHE_MS if node.own.cache_read else 0
+    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, not writes)

@@ -1,0 +1,175 @@
+"""The task trees, built when first asked for and then only where they changed."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
+from adeusage_tui.core.rows import Task
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger import meta
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.origins import parent_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, role_name
+
+
+class Family:
+    """A task whose parent is not among the tasks is a root, and so is the lowest id of a cycle."""
+
+    def __init__(self, named_parents: Mapping[str, str]) -> None:
+        self.parents = {task: parent for task, parent in named_parents.items() if parent in named_parents}
+        self.roots = {task: task for task in named_parents if task not in self.parents}
+        for task in list(self.parents):
+            if task not in self.roots:
+                self._climb(task)
+        self.children: dict[str, list[str]] = {}
+        for task, parent in self.parents.items():
+            self.children.setdefault(parent, []).append(task)
+
+    def _climb(self, task: str) -> None:
+        path: dict[str, int] = {}
+        while task not in self.roots and task not in path:
+            path[task] = len(path)
+            task = self.parents[task]
+        if task in path:
+            task = min(list(path)[path[task] :])
+            del self.parents[task]
+        self.roots.update(dict.fromkeys(path, self.roots.get(task, task)))
+
+    def members(self, task: str) -> list[str]:
+        """The task and all beneath it, each after its parent."""
+        found = [task]
+        for member in found:
+            found += self.children.get(member, ())
+        return found
+
+
+_END_OF_TIME = 2**62 // DAY_MS * DAY_MS
+
+
+class Forest:
+    def __init__(self, view: LedgerView) -> None:
+        self.family = Family({})
+        self._named_parents: dict[str, str] = {}
+        self._nodes: dict[str, TaskNode | None] = {}  # None: no call in its tree
+        self._whole: set[str] = set()  # tasks none of whose calls is older than `_since`
+        self._since = _END_OF_TIME
+        self._cells: dict[str, dict[int, list[Cell]]] = {}  # by task and quarter
+        self._tasks_in: dict[int, set[str]] = {}  # by quarter
+        self._last_origin = 0
+        self._folder_count = stored_calls.folder_count(view.db)
+        self._revision = view.revision
+        self._link(view, view.tasks())
+
+    def catch_up(self, view: LedgerView) -> None:
+        if (folders := stored_calls.folder_count(view.db)) != self._folder_count:
+            self._folder_count = folders
+            self._nodes.clear()  # a new project can lengthen the name of its namesake
+        if view.revision == self._revision:
+            return
+        changed = stored_calls.tasks_changed(view.db, self._revision)
+        self._link(view, changed)
+        self._expire(changed)
+        starts = [quarter * QUARTER_MS for quarter in meta.changed_quarters(view.db, self._revision)]
+        if starts and starts[0] < self._since:
+            self._whole.clear()
+        if starts := [start for start in starts if start >= self._since]:
+            for start in starts:
+                for task in self._tasks_in.pop(start, ()):
+                    del self._cells[task][start]
+                    self._expire([task])
+            stale = set(starts)
+            self._keep([cell for cell in view.cells(starts[0], starts[-1] + QUARTER_MS) if cell.start in stale])
+        self._revision = view.revision
+
+    def trees(self, view: LedgerView, tasks: Iterable[str]) -> list[TaskNode]:
+        """The roots above these tasks, in no order."""
+        roots = {self.family.roots[task] for task in tasks}
+        unsure = [task for root in roots - self._whole for task in self.family.members(root)]
+        if unsure:
+            if (first := stored_calls.first_call_at(view.db, unsure)) is not None:
+                self.cover(view, first)
+            self._whole |= roots
+        for root in roots.difference(self._nodes):
+            self._build(view, root)
+        return [node for root in roots if (node := self._nodes[root])]
+
+    def node(self, view: LedgerView, task: str) -> TaskNode | None:
+        """None unless there is a call in its tree."""
+        if task not in self.family.roots:
+            return None
+        self.trees(view, [task])
+        return self._nodes[task]
+
+    def cover(self, view: LedgerView, start: int) -> None:
+        if (start := start // QUARTER_MS * QUARTER_MS) < self._since:
+            self._keep(view.cells(start, self._since))
+            self._since = start
+
+    def cells_of(self, task: str) -> list[Cell]:
+        """All of them, once the task's node has been asked for."""
+        return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
+
+    def role_of(self, task: str) -> str:
+        """Once the task's node has been asked for."""
+        node = self._nodes[task]
+        return role_name(node) if node else ""
+
+    def _keep(self, cells: list[Cell]) -> None:
+        for cell in cells:
+            self._cells.setdefault(cell.origin.task, {}).setdefault(cell.start, []).append(cell)
+            self._tasks_in.setdefault(cell.start, set()).add(cell.origin.task)
+        self._expire({cell.origin.task for cell in cells})
+
+    def _expire(self, tasks: Iterable[str]) -> None:
+        for task in tasks:
+            while task in self._nodes:
+                del self._nodes[task]
+                task = self.family.parents.get(task, "")
+
+    def _link(self, view: LedgerView, changed: Collection[str]) -> None:
+        known, origins = view.tasks(), stored_calls.tasks_of_origins(view.db, self._last_origin)
+        self._last_origin = max(origins, default=self._last_origin)
+        named = {task: parent_of(known.get(task) or _implied_task(task)) for task in {*changed, *origins.values()}}
+        if named.items() <= self._named_parents.items():
+            return
+        self._named_parents |= named
+        old, new = self.family, Family(self._named_parents)
+        moved = {task for task, _ in old.parents.items() ^ new.parents.items()}
+        self._expire(moved)
+        self.family = new
+        self._expire([new.parents.get(task, "") for task in moved])
+        self._expire([task for task in self._nodes if old.roots[task] != new.roots[task]])  # their session may differ
+        self._whole -= {new.roots[task] for task in moved}
+
+    def _build(self, view: LedgerView, root: str) -> None:
+        known, nodes, beneath = view.tasks(), self._nodes, self.family.children
+        missing = [root]
+        for task in missing:
+            missing += [child for child in beneath.get(task, ()) if child not in nodes]
+        for task in reversed(missing):
+            cells = self.cells_of(task)
+            children = [node for child in beneath.get(task, ()) if (node := nodes[child])]
+            if not cells and not children:
+                nodes[task] = None
+                continue
+            row = known.get(task) or _implied_task(task)
+            if task not in known:
+                row.root = min(cells, key=lambda cell: cell.first_at).origin.root if cells else children[0].root
+            nodes[task] = make_node(row, self.family.parents.get(task, ""), view.origin_of(row), cells, children)
+
+
+def _implied_task(task: str) -> Task:
+    """What its id says of a task that only calls name."""
+    agent, _, session = task.partition(":")[2].rpartition("@")
+    return Task(task, session, agent)
+
+
+def forest_of(view: LedgerView) -> Forest:
+    # Out of the memo while it changes, so that an error leaves no half-updated forest behind.
+    forest = view.memo.pop("forest", None)
+    if isinstance(forest, Forest):
+        forest.catch_up(view)
+    else:
+        forest = Forest(view)
+    view.memo["forest"] = forest
+    return forest

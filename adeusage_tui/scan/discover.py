@@ -1,0 +1,109 @@
+"""Finds the transcripts beneath a folder, and orders them newest first so that today shows while the past loads."""
+
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from adeusage_tui.core.clock import HOUR_MS
+from adeusage_tui.core.log import cause_of
+from adeusage_tui.core.rows import Root
+from adeusage_tui.sources.kit.source import LineFormat, Source, WholeFormat
+
+
+class Transcript(Struct, gc=False, array_like=True):
+    path: str
+    root: Root
+    stamp: str  # changes when the file, a companion of it or its reader does
+    size: int
+    modified_at: int
+
+
+class RootStatus(NamedTuple):
+    provider: str
+    path: str
+    status: Literal["ok", "missing", "failed"]
+    message: str | None
+    files: int
+    root: Root
+
+
+def look_at(path: str, root: Root, source: Source, format: LineFormat | WholeFormat) -> Transcript | None:
+    """None for what is no regular file: reading a FIFO would hang."""
+    info = os.stat(path)
+    if not stat.S_ISREG(info.st_mode):
+        return None
+    stamp, modified_ns = f"{source.version}:{info.st_size}:{info.st_mtime_ns}", info.st_mtime_ns
+    if isinstance(format, WholeFormat) and format.companions:
+        for companion in format.companions(Path(path)):
+            with suppress(OSError):
+                extra = companion.stat()
+                stamp += f":{extra.st_size}:{extra.st_mtime_ns}"
+                modified_ns = max(modified_ns, extra.st_mtime_ns)
+    return Transcript(path, root, stamp, info.st_size, modified_ns // 1_000_000)
+
+
+def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) -> tuple[list[Transcript], list[str]]:
+    """The transcripts, and what could not be read. Links are followed; `entered` keeps them from looping."""
+    if os.path.isfile(top):
+        format = source.format_of(top)
+        return [transcript] if format and (transcript := look_at(top, root, source, format)) else [], []
+    found, problems = [], []
+    pending = [(top, os.path.realpath(top), depth)]
+    while pending:
+        folder, real_folder, depth = pending.pop()
+        if real_folder in entered:
+            continue
+        entered.add(real_folder)
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            problems.append(f"{folder}: {cause_of(error)}")
+            continue
+        for entry in entries:
+            try:
+                if not entry.is_dir():
+                    format = source.format_of(entry.path)
+                    if format and (transcript := look_at(entry.path, root, source, format)):
+                        found.append(transcript)
+                elif depth > 0 and entry.is_symlink():
+                    target = os.path.realpath(entry.path)
+                    if not Path(real_folder).is_relative_to(target):
+                        pending.insert(0, (entry.path, target, depth - 1))  # last, so a folder goes by its own name
+                elif depth > 0:
+                    pending.append((entry.path, real_folder + os.sep + entry.name, depth - 1))
+            except OSError as error:
+                if os.path.exists(entry.path) or isinstance(error, PermissionError):  # else a dead or looping link
+                    problems.append(f"{entry.path}: {cause_of(error)}")
+    return found, problems
+
+
+_FEWEST_FILES = 100
+_PEEK_BYTES = 1024
+_TIME = re.compile(rb'stamp": ?"(20\d\d-\d\d-\d\dT\d\d:\d\d)')
+
+
+def newest_first(transcripts: list[Transcript]) -> list[Transcript]:
+    """A history that was copied has all its files dated alike. Then the times at their ends decide."""
+    ordered = sorted(transcripts, key=lambda transcript: (transcript.modified_at, transcript.path), reverse=True)
+    if len(ordered) >= _FEWEST_FILES:
+        newer, older = ordered[len(ordered) // 4], ordered[len(ordered) * 3 // 4]
+        if newer.modified_at - older.modified_at < HOUR_MS:
+            ordered.sort(key=_latest_time, reverse=True)
+    return ordered
+
+
+def _latest_time(transcript: Transcript) -> bytes:
+    with suppress(OSError), open(transcript.path, "rb", buffering=0) as file:
+        for start in (max(transcript.size - _PEEK_BYTES, 0), 0):
+            file.seek(start)
+            if found := _TIME.findall(file.read(_PEEK_BYTES)):
+                return bytes(max(found))
+    return b""

@@ -1,0 +1,98 @@
+"""Which CLI folders are read, and whose they are."""
+
+import os
+import platform
+import re
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from adeusage_tui.config.settings import AccountConfig, Config
+from adeusage_tui.core.errors import InputError
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import Root
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ledger import accounts as stored
+from adeusage_tui.ledger.accounts import Account
+from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.sources.kit.source import Source
+from adeusage_tui.sources.registry import SOURCES, source_of
+
+
+class CliFolder(NamedTuple):
+    source: Source
+    path: Path  # as the user names it
+    root: Root
+    is_default: bool  # where the CLI keeps its files when no variable moves them
+    named: AccountConfig | None = None
+
+
+def cli_folders(places: Places, config: Config, machine: str) -> list[CliFolder]:
+    """Named accounts, each CLI's own folder, and call logs. A folder reached twice is listed once."""
+    wanted: list[tuple[Source, Path, AccountConfig | None]] = []
+    for account in config.accounts:
+        if (source := SOURCES.get(account.kind)) is None:
+            raise InputError(
+                f"{places.config_file}: account {account.id!r} has the unknown kind {account.kind!r}; "
+                f"use one of {', '.join(SOURCES)}"
+            )
+        wanted.append((source, places.expand(account.folder or source.default_folder), account))
+    for source in SOURCES.values():
+        wanted.append((source, source.moved_folder(places) or places.home / source.default_folder, None))
+    for log in config.call_logs:
+        if log.provider in SOURCES:
+            raise InputError(f"{places.config_file}: a call log cannot be named {log.provider!r}, which is a CLI")
+        wanted.append((source_of(log.provider), places.expand(log.folder), None))
+
+    folders: dict[Root, CliFolder] = {}
+    for source, path, named in wanted:
+        root = Root(machine, source.provider, printable(os.path.realpath(path)))
+        folders.setdefault(root, CliFolder(source, path, root, _is_default(places, root), named))
+    return list(folders.values())
+
+
+def remember_accounts(db: Connection, places: Places, config: Config, folders: list[CliFolder]) -> None:
+    """Brings the ledger's names up to date with the config. Writes nothing when they are."""
+    machine, name = this_machine(db), config.machine or platform.node() or "local"
+    if stored.machine_names(db).get(machine) == name and not _new_assignments(db, places, folders):
+        return
+    with transaction(db):
+        stored.name_machine(db, machine, name)
+        for root, account in _new_assignments(db, places, folders).items():
+            stored.assign_account(db, stored.root_id(db, root.machine, root.provider, root.path), account)
+
+
+def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -> dict[Root, Account]:
+    """A root that the config no longer names keeps the account it had."""
+    accounts, machine = stored.stored_accounts(db), this_machine(db)
+    owners = {Root(row.machine, row.provider, row.path): row.account for row in stored.stored_roots(db)}
+    new = {}
+    for folder in folders:
+        if named := folder.named:
+            label = named.label or (folder.source.label if named.id == named.kind else named.id)
+            account = Account(named.id, named.kind, label, named.color)
+            if owners.get(folder.root) != account.id or accounts.get(account.id) != account:
+                new[folder.root] = account
+    for root in [folder.root for folder in folders] + [root for root in owners if root.machine == machine]:
+        if root not in new and not owners.get(root):
+            taken = accounts | {account.id: account for account in new.values()}
+            new[root] = unnamed_account(places, root, taken)
+    return new
+
+
+def _is_default(places: Places, root: Root) -> bool:
+    source = SOURCES.get(root.provider)
+    return source is None or root.path == printable(os.path.realpath(places.home / source.default_folder))
+
+
+def unnamed_account(places: Places, root: Root, taken: dict[str, Account]) -> Account:
+    provider, label = root.provider, source_of(root.provider).label
+    if _is_default(places, root):
+        return taken.get(provider) or Account(provider, provider, label)
+    path = Path(root.path)
+    names = (re.sub(r"\W+", "-", name.lower()).strip("-") for name in (path.name, path.parent.name))
+    name = next((name for name in names if name and name != provider), "other").removeprefix(f"{provider}-")
+    numbered = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
+    name = next(name for name in numbered if f"{provider}-{name}" not in taken)
+    return Account(f"{provider}-{name}", provider, name)

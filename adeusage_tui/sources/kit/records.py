@@ -1,0 +1,78 @@
+"""Typed reading of JSON records whose writers add fields, write nulls and spell 12 as 12.0."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import DecodeError, Meta, Raw, Struct, ValidationError
+from msgspec.json import Decoder
+
+from adeusage_tui.sources.kit.source import BadRecordError, Found
+
+T = TypeVar("T")
+
+# Escaped backslashes and whole pairs are matched first, and kept.
+_LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+def decode_line(decoder: Decoder[T], line: bytes) -> T:
+    """JavaScript leaves half a surrogate pair where it cuts a string, which must not cost the line."""
+    try:
+        return decoder.decode(line)
+    except ValidationError:
+        raise
+    except (DecodeError, UnicodeDecodeError):
+        mended = _LONE_SURROGATE.sub(lambda match: match[1] or rb"\ufffd", line)
+        return decoder.decode(mended.decode(errors="replace"))
+
+
+NOTHING = Raw(b"{}")  # the default of a field whose shape depends on another
+UNREADABLE = (BadRecordError, msgspec.DecodeError, RecursionError)
+
+Milliseconds = Annotated[float, Meta(ge=0, le=1e10)]
+Charge = Annotated[int, Meta(ge=0, le=10**17)]
+
+
+class Typed(Struct):
+    """Read first, so that a line of an unknown type may have any shape."""
+
+    type: object = None
+
+
+_decoder: "Callable[[Any], Decoder[Any]]" = cache(partial(Decoder, strict=False))
+
+
+def decode(data: bytes | Raw, shape: type[T]) -> T:
+    record: T = decode_line(_decoder(shape), bytes(data))
+    return record
+
+
+def refuse_unknown_usage(data: bytes | Raw, count_key: bytes) -> None:
+    """For a record of a type that the reader does not know. Inside a JSON string the quotes would be escaped."""
+    if b'"%b"' % count_key in bytes(data):
+        raise BadRecordError("usage on a line of an unknown type")
+
+
+def decode_file(path: Path, shape: type[T]) -> T:
+    return decode(path.read_text(encoding="utf-8-sig", errors="replace").encode(), shape)
+
+
+def decode_neighbour(path: Path, shape: type[T]) -> T | None:
+    """A file that only adds detail to the one being read, and may be missing or half written."""
+    try:
+        return decode_file(path, shape) if path.is_file() else None
+    except (OSError, *UNREADABLE):
+        return None
+
+
+@contextmanager
+def skipping(found: Found, number: int) -> Iterator[None]:
+    """Counts one unreadable record of a whole file or store, and goes on with the next."""
+    try:
+        yield
+    except UNREADABLE as error:
+        found.skipped.append((number, str(error) if isinstance(error, BadRecordError) else "not in the known format"))

@@ -1,0 +1,58 @@
+"""Timestamps, however a file spells them."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta
+
+from adeusage_tui.sources.kit.source import BadRecordError
+
+Stamp = str | int | float | None  # the type of a timestamp field in a decoded line
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_from_iso = datetime.fromisoformat
+_SPACED_ZONE = re.compile(r" (Z|[+-][\d:]+)$")
+# As seconds this is the year 5138 and as milliseconds 1973, so a number's size tells its unit.
+_UNIT_BOUND = 10**11
+
+
+def epoch_ms(stamp: Stamp) -> int:
+    """ISO 8601, taken as UTC when it names no zone, or seconds to nanoseconds since 1970."""
+    if not isinstance(stamp, str):
+        return _from_number(stamp)
+    try:
+        since = _from_iso(stamp) - _EPOCH
+    except (ValueError, TypeError):
+        return _from_text(stamp)
+    return since.days * 86_400_000 + since.seconds * 1000 + since.microseconds // 1000  # twice as quick as dividing
+
+
+def epoch_ms_or_zero(stamp: Stamp) -> int:
+    """For a time that the record can do without."""
+    try:
+        return epoch_ms(stamp)
+    except BadRecordError:
+        return 0
+
+
+def _from_text(stamp: str) -> int:
+    text = stamp.strip().upper()
+    try:
+        if text.replace(".", "", 1).isdigit():
+            return _from_number(float(text) if "." in text else int(text))
+        moment = _from_iso(_SPACED_ZONE.sub(r"\1", text.replace("UTC", "Z").replace("/", "-")))
+    except ValueError:
+        raise BadRecordError("unreadable time") from None
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
+
+
+def _from_number(number: float | None) -> int:
+    if number is None:
+        raise BadRecordError("no time")
+    if not 0 <= number < _UNIT_BOUND * 10**9:
+        raise BadRecordError("impossible time")
+    if number < _UNIT_BOUND:
+        return round(number * 1000)
+    while number >= _UNIT_BOUND * 1000:
+        number //= 1000
+    return math.floor(number)

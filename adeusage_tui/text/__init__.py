@@ -1,0 +1,1 @@
+"""Figures, dates and spans in words, for every front end."""

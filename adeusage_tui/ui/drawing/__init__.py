@@ -1,0 +1,1 @@
+"""Lines, inks and themes."""

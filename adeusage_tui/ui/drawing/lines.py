@@ -1,0 +1,110 @@
+"""Lines of inked text, of which the dashboard is drawn."""
+
+import textwrap
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from adeusage_tui.core.safe_text import printable
+
+_EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
+
+
+class Span(NamedTuple):
+    text: str  # shown as written: never markup
+    ink: str = ""  # names from styles/inks.tcss or `#rrggbb`, with `on:` before a background
+    action: str = ""  # run on a click
+
+
+Line = list[Span]
+
+
+def text_width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(printable(text))
+
+
+def width_of(line: Line) -> int:
+    return sum(text_width(span.text) for span in line)
+
+
+def fitted(line: Line, width: int, right: bool = False) -> Line:
+    """Padded to `width`, or cut to it with an ellipsis."""
+    if (spare := width - width_of(line)) >= 0:
+        padding = [Span(" " * spare)] if spare else []
+        return padding + line if right else line + padding
+    kept, room = [], width - 1
+    for span in line if width > 0 else ():
+        if text_width(span.text) > room:
+            kept.append(span._replace(text=set_cell_size(printable(span.text), room) + "…"))
+            break
+        kept.append(span)
+        room -= text_width(span.text)
+    return kept
+
+
+def centered(line: Line, width: int) -> Line:
+    return fitted([Span(" " * max((width - width_of(line)) // 2, 0)), *line], width)
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """The left part gives way."""
+    return [*fitted(left, width - width_of(right) - 1), Span(" "), *right] if right else fitted(left, width)
+
+
+def first_fitting(width: int, *wordings: Line) -> Line:
+    """The last wording is cut if even that is too long."""
+    return next((line for line in wordings if width_of(line) <= width), fitted(wordings[-1], width))
+
+
+def joined(lines: Iterable[Line], gap: str = "  ", ink: str = "") -> Line:
+    return [span for line in lines if line for span in (Span(gap, ink), *line)][1:]
+
+
+def merged(cells: Iterable[Span]) -> Line:
+    """Runs of cells of one ink as one span each, which is quicker to paint."""
+    return [Span("".join(cell.text for cell in run), ink) for ink, run in groupby(cells, lambda cell: cell.ink)]
+
+
+def beside(*blocks: tuple[list[Line], int], gap: int = 2) -> list[Line]:
+    """Blocks of lines side by side, each with its width."""
+    return [
+        joined((fitted(lines[y] if y < len(lines) else [], width) for lines, width in blocks), " " * gap)
+        for y in range(max(len(lines) for lines, _ in blocks))
+    ]
+
+
+def wrapped(text: str, width: int, ink: str = "") -> list[Line]:
+    return [[Span(part, ink)] for part in textwrap.wrap(printable(text), max(width, 1))]
+
+
+def shortened(name: str, width: int, among: Iterable[str] = ()) -> str:
+    """Cuts the end, unless one of the names `among` would then look the same: then it cuts what they share."""
+    name = printable(name)
+    if text_width(name) <= width or width < 2:
+        return set_cell_size(name, min(text_width(name), max(width, 0)))
+    head = set_cell_size(name, width - 1)
+    twins = [other for other in among if other != name and other.startswith(head.rstrip())]
+    if not twins:
+        return head + "…"
+    differs_at = min(len(name) - 1, max(_shared_length(name, twin) for twin in twins))
+    if text_width(name[differs_at:]) >= width:
+        return "…" + set_cell_size(name[differs_at:], width - 2) + "…"
+    lead = set_cell_size(name, min(width // 3, width - 1 - text_width(name[differs_at:])))
+    return lead + "…" + set_cell_size(name[::-1], width - 1 - text_width(lead))[::-1]
+
+
+def _shared_length(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def progress_bar(share: float, width: int) -> Line:
+    done = round(share * width)
+    return [Span("━" * done, "accent"), Span("─" * (width - done), "faint")]
+
+
+def share_bar(share: float, width: int) -> str:
+    """Any share above nothing shows."""
+    eighths = min(max(round(share * width * 8), int(share > 0)), width * 8)
+    return ("█" * (eighths // 8) + _EIGHTHS_ACROSS[eighths % 8].strip()).ljust(width)

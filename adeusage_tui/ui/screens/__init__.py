@@ -1,0 +1,1 @@
+"""The dashboard's screen, and those laid over it."""

@@ -1,0 +1,82 @@
+"""Small windows that ask for one choice."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from adeusage_tui.core.errors import InputError
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.periods import Period, parse_day, period_between
+
+MAX_RANGE_DAYS = 36_600
+
+
+class Dialog(ModalScreen[None]):
+    AUTO_FOCUS = "*"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss()
+
+
+class _Options(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "cursor_down"), Binding("k", "cursor_up")]
+
+
+class Menu(Dialog):
+    def __init__(self, title: str, labels: Mapping[str, str], current: str | None, then: Callable[[str], None]) -> None:
+        super().__init__()
+        self._values = list(labels)
+        self._then = then
+        self._options = _Options(*(Content(printable(label)) for label in labels.values()), classes="dialog")
+        self._options.border_title = Content(printable(title))
+        self._options.highlighted = self._values.index(current) if current in self._values else 0
+
+    def compose(self) -> ComposeResult:
+        yield self._options
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss()
+        self._then(self._values[event.option_index])
+
+
+class RangeDialog(Dialog):
+    def __init__(self, period: Period, then: Callable[[PeriodChoice], None]) -> None:
+        super().__init__()
+        self._period = period
+        self._then = then
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "First and last day"
+            yield Input(f"{self._period.first} {self._period.last}", compact=True)
+            yield Static("YYYY-MM-DD, or one day alone", markup=False)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            choice = typed_range(event.value, self._period)
+        except InputError as error:
+            self.query_one(Static).add_class("-wrong").update(printable(str(error)))
+            return
+        self.dismiss()
+        self._then(choice)
+
+
+def typed_range(text: str, like: Period) -> PeriodChoice:
+    words = [word for word in re.split(r"\s+(?:to|-)\s+|\.\.|[\s,;–]+", text.lower()) if word]
+    if not 1 <= len(words) <= 2:
+        raise InputError("write one day or two, as YYYY-MM-DD")
+    period = period_between(parse_day(words[0]), parse_day(words[-1]), like.zone)
+    if period.days > MAX_RANGE_DAYS:
+        raise InputError(f"that is {period.days:,} days; the limit is {MAX_RANGE_DAYS:,}")
+    return PeriodChoice.between(period.first, period.last)

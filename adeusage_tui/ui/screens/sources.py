@@ -1,0 +1,109 @@
+"""The Sources screen: `adeusage doctor`, kept current."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+from textual.binding import Binding, BindingType
+
+from adeusage_tui.reports.health.doctor import Checkup, checkup
+from adeusage_tui.reports.health.doctor_text import Section, Tone, config_to_paste, sections_of
+from adeusage_tui.ui.asker import Asker, Question
+from adeusage_tui.ui.drawing.lines import Line, Span, beside
+from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, Sheet, SheetScreen, under_heading
+
+_INKS: dict[Tone, str] = {
+    "plain": "",
+    "muted": "muted",
+    "good": "good",
+    "warning": "warn",
+    "error": "bad",
+    "code": "accent",
+}
+_TWO_COLUMNS_FROM = 150
+_RIGHT_COLUMN = ("unpriced", "prices", "files")
+_MASKED = "(masked)"
+
+
+class CheckupView(Sheet):
+    def __init__(self) -> None:
+        super().__init__()
+        self.report: Checkup | None = None
+        self.set_title("Sources, prices and files")
+
+    def show(self, report: Checkup) -> None:
+        self.report = report
+        self.redraw()
+        self.refresh(repaint=False, layout=True)
+
+    def laid_out(self, width: int) -> list[Line]:
+        if self.report is None:
+            return [[Span("Reading the ledger…", "muted")]]
+        report = _masked(self.report) if self.dashboard.choices.masked else self.report
+        home = self.dashboard.workspace.places.home
+        if width < _TWO_COLUMNS_FROM:
+            return _column(sections_of(report, home, width), width)
+        right_width = width // 2 - COLUMN_GAP
+        left_width = width - right_width - COLUMN_GAP
+        sections = sections_of(report, home, left_width)
+        left = _column([section for section in sections if section.name not in _RIGHT_COLUMN], left_width)
+        right = _column([section for section in sections if section.name in _RIGHT_COLUMN], right_width)
+        return beside((left, left_width), (right, right_width), gap=COLUMN_GAP)
+
+
+class SourcesScreen(SheetScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "dismiss", "Back", show=False),
+        Binding("c", "copy", "Copy config", tooltip="Copy the suggested accounts and prices"),
+        Binding("r", "app.read_again", "Read again"),
+        Binding("x", "app.mask", "Mask or unmask names", show=False),
+    ]
+
+    def __init__(self) -> None:
+        self._view = CheckupView()
+        super().__init__(self._view)
+        self._asker = Asker(self.dashboard, "the sources", self._question, self._show)
+        self._header_figures: object = None
+
+    def on_mount(self) -> None:
+        self._asker.ask()
+        self.set_interval(1, self._follow_header)
+
+    def _follow_header(self) -> None:
+        """The header asks again after every change. This report looks at all history, so once a second will do."""
+        if self.dashboard.frame.header_figures is not self._header_figures:
+            self._asker.ask()
+
+    def _question(self) -> Question[Checkup]:
+        self._header_figures, workspace = self.dashboard.frame.header_figures, self.dashboard.workspace
+        problems = [*self.dashboard.faults.values(), *workspace.problems.values()]
+        return lambda view: checkup(view, problems, workspace.offline)
+
+    def _show(self, report: Checkup) -> None:
+        self._view.show(report)
+        self.refresh_bindings()
+
+    def _to_paste(self) -> str:
+        return config_to_paste(self._view.report) if self._view.report else ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "copy" or bool(self._to_paste())
+
+    def action_copy(self) -> None:
+        self.dashboard.copy(self._to_paste(), "the lines for config.toml")
+
+
+def _masked(report: Checkup) -> Checkup:
+    """A transcript's path holds its project's name."""
+    problems = report.problems
+    for message in filter(None, (root.message for root in report.roots)):
+        problems = [problem.replace(message, _MASKED) for problem in problems]
+    roots = [replace(root, message=_MASKED) for root in report.roots]
+    return replace(report, problems=problems, roots=roots, skipped=[replace(s, path=_MASKED) for s in report.skipped])
+
+
+def _column(sections: list[Section], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for section in sections:
+        inked = [[Span(text, _INKS[tone]) for text, tone in line] for line in section.lines]
+        lines += under_heading(section.title, inked, width)
+    return lines[1:]
