@@ -1,10 +1,15 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from adeusage_tui.core.errors import InputError
 
+if TYPE_CHECKING:
+    from adeusage_tui.query.request import Request
+
 PERIODS = ("today", "yesterday", "7d", "30d", "90d", "week", "month", "all")
+_FILTER_OPTIONS = {"accounts": ("--account", "ID"), "machines": ("--machine", "NAME")}  # by their fields in `Filters`
 
 
 def add_common_options(parser: ArgumentParser) -> None:
@@ -27,9 +32,9 @@ def period_of(arguments: Namespace) -> tuple[str, str | None, str | None]:
     return arguments.period or arguments.default_period, arguments.first, arguments.last
 
 
-def add_narrowing_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--account", dest="accounts", action="append", metavar="ID", help="only this one; repeatable")
-    parser.add_argument("--machine", dest="machines", action="append", metavar="NAME", help="only this one; repeatable")
+def add_filter_options(parser: ArgumentParser) -> None:
+    for field, (flag, metavar) in _FILTER_OPTIONS.items():
+        parser.add_argument(flag, dest=field, action="append", metavar=metavar, help="only this one; repeatable")
 
 
 def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
@@ -37,3 +42,16 @@ def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
     formats.add_argument("--json", action="store_true", help="print JSON")
     if csv:
         formats.add_argument("--csv", action="store_true", help="print CSV")
+
+
+def request_of(arguments: Namespace) -> "Request":
+    """What the period options and the filter options ask for."""
+    from adeusage_tui.query.request import Request
+
+    if arguments.period and (arguments.first is not None or arguments.last is not None):
+        raise InputError("give either --period or --from and --to")
+    filters = {field: getattr(arguments, field, None) for field in _FILTER_OPTIONS}
+    return Request.parse(arguments.period, arguments.first, arguments.last, None, arguments.default_period, **filters)
+
+
+add_narrowing_options = add_filter_options  # deprecated

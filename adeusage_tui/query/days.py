@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from typing import Generic, TypeVar, cast
 
 from adeusage_tui.core.clock import QUARTER_MS
-from adeusage_tui.ledger.calls import call_span
 from adeusage_tui.ledger.meta import changed_quarters
 from adeusage_tui.query.cells import Cell, merged
 from adeusage_tui.query.filters import NO_FILTERS, Filters
@@ -72,7 +71,7 @@ def _merged(cells: list[Cell]) -> list[Cell]:
 
 
 def _days_in_ledger(view: LedgerView, first: date, last: date) -> list[date]:
-    if not (span := call_span(view.db)):
+    if not (span := view.call_span()):
         return []
     first, last = max(first, day_of(span[0], view.zone)), min(last, day_of(span[1], view.zone))
     return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]

@@ -1,44 +1,51 @@
 """Which calls a report is about, besides their time."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable
+from operator import attrgetter
+from typing import NamedTuple, Protocol, TypeVar
 
-from adeusage_tui.core.errors import InputError
-from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.origins import Origin
+
+
+class Filterable(Protocol):
+    """A call or a sum of calls."""
+
+    @property
+    def origin(self) -> Origin: ...
+    @property
+    def model(self) -> str: ...
+
+
+T = TypeVar("T", bound=Filterable)
 
 
 class Filters(NamedTuple):
-    """None lets everything through."""
+    """For each field, the values that are kept. None lets everything through."""
 
     accounts: tuple[str, ...] | None = None
     machines: tuple[str, ...] | None = None  # names
-    provider: str | None = None
-    model: str | None = None
-    project: str | None = None  # its folder
+    providers: tuple[str, ...] | None = None
+    models: tuple[str, ...] | None = None
+    projects: tuple[str, ...] | None = None  # folders
+    provider: str | None = None  # deprecated
+    model: str | None = None  # deprecated
+    project: str | None = None  # deprecated
 
-    def keep(self, cells: list[Cell]) -> list[Cell]:
-        if self.accounts is not None:
-            cells = [cell for cell in cells if cell.origin.account in self.accounts]
-        if self.machines is not None:
-            cells = [cell for cell in cells if cell.origin.machine in self.machines]
-        if self.provider is not None:
-            cells = [cell for cell in cells if cell.origin.provider == self.provider]
-        if self.model is not None:
-            cells = [cell for cell in cells if cell.model == self.model]
-        if self.project is not None:
-            cells = [cell for cell in cells if cell.origin.project.folder == self.project]
-        return cells
+    def keep(self, items: list[T]) -> list[T]:
+        for field, value_of in _VALUE_OF.items():
+            if (wanted := getattr(self, field)) is not None:
+                items = [item for item in items if value_of(item) in wanted]
+            if (one := getattr(self, field[:-1], None)) is not None:  # deprecated
+                items = [item for item in items if value_of(item) == one]  # deprecated
+        return items
 
 
 NO_FILTERS = Filters()
 
-
-def known_names(what: str, asked: Collection[str] | None, known: Collection[str]) -> tuple[str, ...] | None:
-    """The names as the ledger spells them. A mistyped one must not pass for an account that spent nothing."""
-    if asked is None:
-        return None
-    spellings = {name.lower(): name for name in known}
-    for name in asked:
-        if name.lower() not in spellings:
-            raise InputError(f"unknown {what} {name!r}; known: {', '.join(sorted(known))}")
-    return tuple(name if name in known else spellings[name.lower()] for name in asked)
+_VALUE_OF: dict[str, Callable[[Filterable], str]] = {
+    "accounts": attrgetter("origin.account"),
+    "machines": attrgetter("origin.machine"),
+    "providers": attrgetter("origin.provider"),
+    "models": attrgetter("model"),
+    "projects": attrgetter("origin.project.folder"),
+}

@@ -10,19 +10,19 @@ from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
-from adeusage_tui.core.zones import zone_named
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import meta
 from adeusage_tui.ledger.accounts import Account, machine_names, stored_accounts
 from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.cells import Cell, Cells
-from adeusage_tui.query.filters import NO_FILTERS, Filters, known_names
+from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.origins import Origin, Origins
-from adeusage_tui.query.periods import Period, named_period, parse_day, period_between
+from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, priced
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.scanner import ScanStatus
+from adeusage_tui.text.money import Locale
 
 
 class Setup(NamedTuple):
@@ -66,9 +66,13 @@ class LedgerView:
         self.memo = caches.of_reports  # a report's own cache; emptied when prices or names change
         self._caches = caches
 
+    @property
+    def locale(self) -> Locale:
+        return Locale(self.now, self.zone, self.currency)
+
     def cells(self, start: int, end: int, filters: Filters = NO_FILTERS) -> list[Cell]:
         """The calls from `start` up to `end`, in no order. Cells of failures alone have `tally.calls` 0."""
-        if not (span := stored_calls.call_span(self.db)):
+        if not (span := self.call_span()):
             return []
         start = max(start, span[0] // QUARTER_MS * QUARTER_MS)
         end = min(end, (span[1] // QUARTER_MS + 1) * QUARTER_MS)
@@ -119,19 +123,20 @@ class LedgerView:
     def machines(self) -> list[str]:
         return sorted(set(machine_names(self.db).values()))
 
-    def filters(self, accounts: Collection[str] | None, machines: Collection[str] | None) -> Filters:
-        return Filters(
-            known_names("account", accounts, self.accounts()), known_names("machine", machines, self.machines())
-        )
+    def call_span(self) -> tuple[int, int] | None:
+        """The times of the first call and the last. None for an empty ledger."""
+        return stored_calls.call_span(self.db)
+
+    def filters(self, accounts: Collection[str] | None, machines: Collection[str] | None) -> Filters:  # deprecated
+        from importlib import import_module
+
+        request = import_module("adeusage_tui.query.request").Request.parse(accounts=accounts, machines=machines)
+        return request.resolve(self).filters  # type: ignore[no-any-return]
 
     def period(
         self, name: str | None, first: str | None = None, last: str | None = None, zone: str | None = None
     ) -> Period:
-        """A named period, or a range. A range left open starts at the first call and ends today."""
-        in_zone, span = zone_named(zone) if zone is not None else self.zone, stored_calls.call_span(self.db)
-        if first is None and last is None:
-            return named_period(name or "all", self.now, in_zone, span)
-        last_day = parse_day(last) if last is not None else named_period("today", self.now, in_zone, span).last
-        if first is None:
-            return Period(min(named_period("all", self.now, in_zone, span).first, last_day), last_day, in_zone)
-        return period_between(parse_day(first), last_day, in_zone)
+        from importlib import import_module
+
+        request = import_module("adeusage_tui.query.request").Request.parse(None, first, last, zone, name or "all")
+        return request.resolve(self).period  # type: ignore[no-any-return]

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.ledger.accounts import Account
-from adeusage_tui.ledger.calls import call_span
 from adeusage_tui.probes.tightest import Tightest, tightest_of
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import Period
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.health.warnings import warnings_of
 from adeusage_tui.reports.limits.accounts import account_limits
@@ -38,7 +37,7 @@ def header_figures(view: LedgerView, choice: PeriodChoice) -> HeaderFigures:
     tightest += filter(None, [tightest_budget(view)])
     period = choice.resolve(view)
     return HeaderFigures(
-        view.now, view.scan, call_span(view.db), warnings_of(view), period, view.accounts(), tightest, view.currency
+        view.now, view.scan, view.call_span(), warnings_of(view), period, view.accounts(), tightest, view.currency
     )
 
 

@@ -12,10 +12,11 @@ from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
-from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge, cards_of
+from adeusage_tui.reports.limits.planning import Card, RatedGauge, cards_of
 from adeusage_tui.reports.tasks.documents import trees_with
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.running import RunningTask, running_tasks
+from adeusage_tui.text.money import Locale
 
 BURN_MS = 30 * MINUTE_MS
 BURN_CHART_MS = 6 * HOUR_MS
@@ -33,7 +34,7 @@ class TaskRow(NamedTuple):
 
 
 class Overview(NamedTuple):
-    moment: Moment
+    locale: Locale
     today: Tally
     hours: Bars
     month: Period
@@ -43,6 +44,10 @@ class Overview(NamedTuple):
     quarters: Bars
     cards: list[Card]  # each with its tightest gauge first
     tasks: list[TaskRow]  # those running, dearest first, and then the latest others of today
+
+    @property  # deprecated
+    def moment(self) -> Locale:  # deprecated
+        return self.locale  # deprecated
 
     @property
     def burn_per_hour(self) -> float:
@@ -54,7 +59,7 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
     day, month = periods["daily"], periods["monthly"]
     today, end = view.cells(day.start, day.end, filters), (view.now // QUARTER_MS + 1) * QUARTER_MS
     return Overview(
-        Moment(view.now, view.zone, view.currency),
+        view.locale,
         total_of(today),
         _bars(today, [slot.start for slot in day.slots("hour")], view.now),
         month,

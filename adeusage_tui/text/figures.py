@@ -1,6 +1,7 @@
 """Counts and spans of time, short enough to take in at a glance."""
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
+from adeusage_tui.core.pace import used_percent
 
 
 def short_count(count: float) -> str:
@@ -32,9 +33,23 @@ def terse_span(ms: int) -> str:
 
 
 def roughly(figure: str, sign: str = "≈") -> str:
-    """Unless it is a bound or unknown already."""
+    """The figure marked as an estimate, unless it is a bound or unknown already."""
     return figure if figure.startswith(("≥", "<", "?")) else sign + figure
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def share_text(share: float) -> str:
+    """A share from 0 to 1 as a percentage, with decimals only below 1%."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return f"{100 * share:.2g}%" if 0.0005 <= share < 0.01 else f"{used_percent(share):,}%"
+
+
+def duration_text(ms: int | None) -> str:
+    """How long a call took: 12.3 s."""
+    if ms is None:
+        return "–"
+    return f"{ms / SECOND_MS:.1f} s" if ms < 10 * MINUTE_MS else short_span(ms)

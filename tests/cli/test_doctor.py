@@ -9,7 +9,7 @@ from adeusage_tui.core.rows import Call, Root
 from adeusage_tui.ledger.accounts import name_machine
 from adeusage_tui.pricing.stored import attempt_file, prices_file
 from adeusage_tui.reports.health.doctor import checkup
-from adeusage_tui.reports.health.doctor_text import config_to_paste, sections_of
+from adeusage_tui.text.doctor import config_to_paste, sections_of
 from tests.support import add_calls, install, write_config
 
 AT = 1_790_000_000_000

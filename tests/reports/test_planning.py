@@ -80,7 +80,7 @@ def test_a_rise_without_local_calls_is_told_and_does_not_cheapen_the_percent(pla
         (100, "No room until 17:00"),
     ],
 )
-def test_whether_a_job_fits(percent, headline, plans):
+def test_whether_a_task_fits(percent, headline, plans):
     plans.usual_tasks()
     plans.spend({0: percent})
     plans.read({0: percent})

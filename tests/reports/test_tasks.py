@@ -78,7 +78,7 @@ def test_a_period_chooses_trees_and_their_figures_cover_their_whole_lives(worksp
     add_calls(workspace, calls, [main_thread("long"), sub_agent("a", "long")])
     assert outline(workspace, start=NOW - DAY) == ["long", " a", "other"]
     assert trees(workspace, NOW - DAY)[0].all.calls == 2
-    assert outline(workspace, filters=Filters(model="claude-haiku-4-5")) == ["other"]
+    assert outline(workspace, filters=Filters(models=("claude-haiku-4-5",))) == ["other"]
 
 
 def test_a_tree_that_did_not_change_is_not_built_again(workspace):

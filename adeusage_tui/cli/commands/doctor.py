@@ -6,7 +6,8 @@ from pathlib import Path
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_json
 from adeusage_tui.cli.scanning import scanned_workspace
-from adeusage_tui.reports.health.doctor import Checkup, checkup
+from adeusage_tui.documents.doctor import Checkup
+from adeusage_tui.reports.health.doctor import checkup
 
 EXAMPLES = ("adeusage doctor", "adeusage doctor --json")
 
@@ -33,12 +34,12 @@ def _print(report: Checkup, home: Path) -> None:
     from rich.text import Text
 
     from adeusage_tui.cli.tables import stdout_console
-    from adeusage_tui.reports.health.doctor_text import sections_of
+    from adeusage_tui.text.doctor import sections_of
 
     console = stdout_console()
     for number, section in enumerate(sections_of(report, home, console.width)):
         console.print("\n" * bool(number) + section.title, style="bold")
         for line in section.lines:
-            text = Text.assemble(*((words, _STYLES[tone]) for words, tone in line))
+            text = Text.assemble(*((words, _STYLES[emphasis]) for words, emphasis in line))
             text.rstrip()
             console.print(text, soft_wrap=True)  # the terminal wraps it, so that a path can be copied whole

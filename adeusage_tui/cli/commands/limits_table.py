@@ -5,7 +5,7 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import figure_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.planning import Card, RatedGauge, limits_answer
-from adeusage_tui.reports.limits.verdict import moment
+from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import short_span
 
 _METER_WIDTH = 16
@@ -50,7 +50,7 @@ def _row(row: RatedGauge, view: LedgerView) -> list[str]:
         pace = "even" if window.standing == "even" else f"{abs(window.percent - window.pace)} {window.standing}"
     resets = "unknown"
     if end := window.resets_at:
-        resets = f"in {short_span(end - view.now)}, {moment(end, view.now, view.zone)}"
+        resets = f"in {short_span(end - view.now)}, {short_time(end, view.now, view.zone)}"
     return [window.label, "≥" * gauge.partial + figure_of(window.percent, window.stale), meter, pace, resets, read]
 
 

@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_period_options(parser, default="30d")
     parser.add_argument("--resolution", type=str.lower, choices=("hour", "day"), default="day", help="default: day")
     parser.add_argument("--by", type=str.lower, choices=GROUPINGS, help="one row for each of these, as a table or CSV")
-    options.add_narrowing_options(parser)
+    options.add_filter_options(parser)
     options.add_format_options(parser)
     options.add_common_options(parser)
 

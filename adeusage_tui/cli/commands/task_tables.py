@@ -6,11 +6,11 @@ from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, add_up, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes, duration_text
-from adeusage_tui.reports.tasks.documents import shown_cost
+from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name, walk
-from adeusage_tui.text.figures import counted, short_span
+from adeusage_tui.text.figures import counted, duration_text, short_span
+from adeusage_tui.text.money import shown_cost
 
 _DEEPEST_INDENT = 6
 _TASK_COLUMNS = (

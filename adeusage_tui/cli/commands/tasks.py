@@ -7,9 +7,10 @@ from adeusage_tui.cli.output import print_csv, print_json
 from adeusage_tui.cli.scanning import scanned_workspace
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.call_rows import iso_time
-from adeusage_tui.reports.tasks.documents import cost_text, flat_tasks, task_document, task_trees
+from adeusage_tui.reports.tasks.documents import flat_tasks, task_document, task_trees
 from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.text.dates import iso_time
+from adeusage_tui.text.money import cost_text
 
 EXAMPLES = (
     "adeusage tasks --period today",
@@ -23,7 +24,7 @@ _SUMS = (*Tally().totals(), "cost", "unpricedCalls", "failed")
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_period_options(parser, default="all")
-    options.add_narrowing_options(parser)
+    options.add_filter_options(parser)
     options.add_format_options(parser)
     options.add_common_options(parser)
 

@@ -3,14 +3,22 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
-
-from msgspec import Struct
 
 from adeusage_tui import __version__
 from adeusage_tui.config.snippets import price_snippet
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.documents.doctor import Checkup as Checkup  # deprecated
+from adeusage_tui.documents.doctor import (
+    ModelReport,
+    Paths,
+    PriceReport,
+    RateReport,
+    RootReport,
+    SkippedLine,
+    Status,
+    SyncReport,
+)
 from adeusage_tui.exchange.sync_state import sync_status
 from adeusage_tui.ledger import backups, bookmarks
 from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
@@ -21,97 +29,12 @@ from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, price
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.health.suggestions import Suggestion, suggested_accounts
+from adeusage_tui.reports.health.suggestions import suggested_accounts
 from adeusage_tui.reports.health.warnings import warnings_of
 from adeusage_tui.scan.discover import RootStatus
 from adeusage_tui.sources.registry import SOURCES
 
 MOST_SKIPPED_LISTED = 1000
-
-Status = Literal["ok", "missing", "failed", "pending", "kept", "imported"]
-
-
-class Record(Struct, rename="camel"):
-    pass
-
-
-class RootReport(Record):
-    provider: str
-    account: str
-    machine: str
-    path: str
-    status: Status
-    message: str | None
-    files: int
-    calls: int
-    summed_calls: int
-    files_without_calls: int
-    last_call_at: int | None
-
-
-class SkippedLine(Record):
-    path: str
-    line: int
-    reason: str
-
-
-class ModelReport(Record):
-    model: str
-    calls: int
-    tokens: int
-    priced_as: str | None
-    config: str | None
-
-
-class PriceReport(Record):
-    source: str
-    fetched_at: int
-    models: int
-    offline: bool
-    problem: str | None
-
-
-class RateReport(Record):
-    currency: str
-    rate: float
-    date: str | None
-    fetched_at: int | None
-    problem: str | None
-
-
-class Paths(Record):
-    config: str
-    ledger: str
-    backups: str
-    log: str
-
-
-class SyncReport(Record):
-    folder: str
-    written_at: int | None
-    merged_at: int | None
-    machines: list[str]
-    refused: list[str]
-
-
-class Checkup(Record):
-    version: str
-    at: int
-    machine: str
-    problems: list[str]
-    roots: list[RootReport]
-    suggestions: list[Suggestion]
-    skipped_lines: int
-    skipped: list[SkippedLine]
-    unpriced: list[ModelReport]
-    estimated: list[ModelReport]
-    pricing: PriceReport
-    rate: RateReport | None
-    paths: Paths
-    has_config: bool
-    ledger_bytes: int
-    backups: list[int]
-    sync: SyncReport | None
 
 
 def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup:

@@ -4,25 +4,18 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec import Struct
-
 from adeusage_tui.config.snippets import account_snippet
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.documents.doctor import Suggestion
 from adeusage_tui.ledger.accounts import Account, stored_roots
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.folders import unnamed_account
 from adeusage_tui.sources.kit.source import Source
 from adeusage_tui.sources.registry import SOURCES
-
-
-class Suggestion(Struct):
-    provider: str
-    path: str
-    reason: str
-    config: str
+from adeusage_tui.text.paths import from_home
 
 
 def suggested_accounts(view: LedgerView) -> list[Suggestion]:
@@ -45,11 +38,6 @@ def suggested_accounts(view: LedgerView) -> list[Suggestion]:
             snippet = account_snippet(id, source.provider, from_home(str(path), view.places.home))
             suggestions.append(Suggestion(source.provider, printable(str(path)), reason, snippet))
     return suggestions
-
-
-def from_home(text: str, home: Path) -> str:
-    """`text` with the paths that are beneath `home` starting at `~`."""
-    return f" {text}".replace(f" {home}{os.sep}", f" ~{os.sep}")[1:]
 
 
 def _candidates(source: Source, places: Places) -> Iterator[tuple[Path, str]]:

@@ -13,11 +13,12 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
 from adeusage_tui.reports.limits.budgets import in_units
 from adeusage_tui.reports.limits.gauges import Gauge, budget_gauges, window_gauge
-from adeusage_tui.reports.limits.verdict import amount, verdict_of, when
+from adeusage_tui.reports.limits.verdict import amount, verdict_of
 from adeusage_tui.reports.limits.window_history import window_history
-from adeusage_tui.reports.tasks.documents import shown_cost
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.reports.tasks.running import running_tasks
+from adeusage_tui.text.dates import when
+from adeusage_tui.text.money import shown_cost
 
 Severity = Literal["information", "warning", "error"]
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.money import UNITS_PER_USD
-from adeusage_tui.ledger.calls import call_span
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.periods import Period, day_of
@@ -57,7 +56,7 @@ def budget_periods(view: LedgerView) -> dict[str, Period]:
 def spending_in(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> Spending:
     """The rate looks back beyond the period's start, so that a month's first day is not all there is to go by."""
     start, end = period.start, period.end
-    first_call, _ = call_span(view.db) or (view.now, view.now)
+    first_call, _ = view.call_span() or (view.now, view.now)
     since = max(view.now - lookback_ms(end - start), first_call)
     tally, recent = total_of(view.cells(start, end, filters)), total_of(view.cells(since, end, filters))
     rate = rate_of(recent.cost, view.now - since, end - start)

@@ -11,11 +11,13 @@ from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.percent_worth import Worth, counts_toward, worth_for_planning
-from adeusage_tui.reports.limits.verdict import Tone, amount, moment, share_text, when
-from adeusage_tui.text.figures import roughly
+from adeusage_tui.reports.limits.verdict import Tone, amount
+from adeusage_tui.text.dates import short_time, when
+from adeusage_tui.text.figures import roughly, share_text
 
 MIN_TASKS = 5
-JOB_DAYS = 14
+TASK_SIZE_DAYS = 14
+JOB_DAYS = TASK_SIZE_DAYS  # deprecated
 
 
 class TaskSizes(NamedTuple):
@@ -30,7 +32,7 @@ def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSi
     end = view.now // HOUR_MS * HOUR_MS
 
     def measure() -> TaskSizes | None:
-        cells = view.cells(end - JOB_DAYS * DAY_MS, end, Filters(provider=provider))
+        cells = view.cells(end - TASK_SIZE_DAYS * DAY_MS, end, Filters(providers=(provider,) if provider else None))
         if window.scope:
             cells = [cell for cell in cells if counts_toward(window, cell.model)]
         tallies = map(total_of, grouped(cells, lambda cell: cell.origin.session).values())
@@ -39,7 +41,7 @@ def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSi
             return None
         return TaskSizes(median(costs), quantiles(costs, n=10, method="inclusive")[-1])
 
-    return cached_past(view, f"jobs of {provider}/{window.scope}", end, measure)
+    return cached_past(view, f"task sizes of {provider}/{window.scope}", end, measure)
 
 
 Fit = Literal["large", "median", "neither"]
@@ -50,7 +52,7 @@ class Room(NamedTuple):
     gauge: Gauge  # the one that would stop work first
     state: Literal["open", "full", "unknown"]
     worth: Worth | None = None  # of that gauge, if that of all the account's gauges is known
-    jobs: TaskSizes | None = None
+    task_sizes: TaskSizes | None = None
     runs_out: Gauge | None = None  # the first to do so, at the recent rate
     full_models: tuple[str, ...] = ()
 
@@ -64,9 +66,9 @@ class Room(NamedTuple):
 
     @property
     def fit(self) -> Fit | None:
-        if (left := self.worth_left) is None or self.jobs is None:
+        if (left := self.worth_left) is None or self.task_sizes is None:
             return None
-        return "large" if self.jobs.large <= left else "median" if self.jobs.median <= left else "neither"
+        return "large" if self.task_sizes.large <= left else "median" if self.task_sizes.median <= left else "neither"
 
 
 class Advice(NamedTuple):
@@ -92,7 +94,7 @@ def room_of(view: LedgerView, name: str, provider: str | None, gauges: list[Gaug
     if not all(room.worth for room in rooms):
         return min(rooms, key=lambda room: room.left)._replace(worth=None)
     room = min(rooms, key=lambda room: room.worth_left or 0)
-    return room._replace(jobs=task_sizes(view, provider, room.gauge.window))
+    return room._replace(task_sizes=task_sizes(view, provider, room.gauge.window))
 
 
 def advise(view: LedgerView, rooms: list[Room]) -> Advice:
@@ -110,7 +112,7 @@ def advise(view: LedgerView, rooms: list[Room]) -> Advice:
         return Advice("unknown", "Cannot tell how much is left", "Room unknown", unsure, unknown[0].gauge.key)
     first = min(full, key=lambda room: room.gauge.window.ends_at)
     resets_at = first.gauge.window.resets_at
-    until = f" until {moment(resets_at, view.now, view.zone)}" if resets_at else ""
+    until = f" until {short_time(resets_at, view.now, view.zone)}" if resets_at else ""
     headline = f"No {'known ' if unknown else ''}room{until}"
     return Advice("bad", headline, headline, (f"{_title(first)} is full", *unsure), first.gauge.key)
 
@@ -125,8 +127,8 @@ def _go_ahead(view: LedgerView, room: Room) -> Advice:
         which = "" if room.runs_out.key == gauge.key else f"{room.runs_out.window.label}: "
         reasons.append(f"{which}full {when(max(full_at, view.now), view.now, view.zone)} at this rate")
     reasons += [f"{label} is full" for label in room.full_models]
-    if room.worth and room.jobs:
-        median, large = (roughly(share_text(cost / room.worth.per_percent / 100)) for cost in room.jobs[:2])
+    if room.worth and room.task_sizes:
+        median, large = (roughly(share_text(cost / room.worth.per_percent / 100)) for cost in room.task_sizes[:2])
         reasons.append(f"your median task takes {median}, a large one {large}")
     tone: Tone = "warn" if room.runs_out or room.full_models or gauge.window.level != "ok" else "good"
     place = "in the budget" if gauge.budget else f"on {name}"

@@ -29,7 +29,7 @@ class Worth(NamedTuple):
     partial: bool  # some of the calls have no price
 
 
-class Past(NamedTuple):
+class PastWindows(NamedTuple):
     peaks: tuple[Point, ...] = ()  # each earlier window's reset and highest reading, oldest first
     worth: Worth | None = None  # the median of the last few
 
@@ -80,16 +80,16 @@ def worth_for_planning(view: LedgerView, gauge: Gauge) -> Worth | None:
     return present_worth(view, gauge) or past_of(view, gauge).worth
 
 
-def past_of(view: LedgerView, gauge: Gauge) -> Past:
+def past_of(view: LedgerView, gauge: Gauge) -> PastWindows:
     if not (gauge.account and (duration_ms := gauge.window.duration_ms)):
-        return Past()
+        return PastWindows()
 
-    def look_back() -> Past:
+    def look_back() -> PastWindows:
         since = view.now - max(PAST_WINDOWS * duration_ms, 14 * DAY_MS)
         cycles = window_history(view, gauge.account, gauge.window.id, since).past[-PAST_WINDOWS:]
         found = [worth_of(view, gauge, points_of(cycle), cycle.starts_at) for cycle in cycles[-COMPARED_WINDOWS:]]
         worths = [worth for worth in found if worth]
         worth = Worth(median(w.per_percent for w in worths), any(w.partial for w in worths)) if worths else None
-        return Past(tuple((cycle.resets_at, cycle.peak) for cycle in cycles), worth)
+        return PastWindows(tuple((cycle.resets_at, cycle.peak) for cycle in cycles), worth)
 
     return cached_past(view, f"past of {gauge.key}", gauge.span[0] if gauge.span else gauge.window.ends_at, look_back)

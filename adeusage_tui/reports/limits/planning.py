@@ -1,10 +1,8 @@
 """All that the limits page shows."""
 
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, WEEK_MS
-from adeusage_tui.core.money import Currency
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.probes.tightest import short_name
 from adeusage_tui.query.filters import Filters
@@ -16,7 +14,7 @@ from adeusage_tui.reports.limits.forecast import Point
 from adeusage_tui.reports.limits.gauges import Gauge, account_gauges, budget_gauges
 from adeusage_tui.reports.limits.headroom import Advice, TaskSizes, advise, room_of, task_sizes
 from adeusage_tui.reports.limits.percent_worth import (
-    Past,
+    PastWindows,
     Worth,
     cells_behind,
     past_of,
@@ -24,14 +22,7 @@ from adeusage_tui.reports.limits.percent_worth import (
     rise_without_calls,
 )
 from adeusage_tui.reports.limits.verdict import Verdict, verdict_of
-
-
-class Moment(NamedTuple):
-    """What it takes to put an answer's times and money into words."""
-
-    now: int
-    zone: ZoneInfo
-    currency: Currency
+from adeusage_tui.text.money import Locale
 
 
 class RatedGauge(NamedTuple):
@@ -61,17 +52,25 @@ class CloseUp(NamedTuple):
     title: str = ""
     row: RatedGauge | None = None
     points: tuple[Point, ...] = ()
-    past: Past = Past()
+    past: PastWindows = PastWindows()
     worth: Worth | None = None
-    jobs: TaskSizes | None = None
+    task_sizes: TaskSizes | None = None
     rise_elsewhere: float = 0
+
+    @property  # deprecated
+    def jobs(self) -> TaskSizes | None:  # deprecated
+        return self.task_sizes  # deprecated
 
 
 class LimitsAnswer(NamedTuple):
-    moment: Moment
+    locale: Locale
     advice: Advice
     cards: list[Card]
     close_up: CloseUp
+
+    @property  # deprecated
+    def moment(self) -> Locale:  # deprecated
+        return self.locale  # deprecated
 
 
 def cards_of(view: LedgerView, accounts: tuple[str, ...] | None) -> list[Card]:
@@ -105,7 +104,7 @@ def limits_answer(view: LedgerView, accounts: tuple[str, ...] | None = None, cho
     else:
         span = _recent(view, WEEK_MS)
         close_up = CloseUp(span, consumers_of(view, view.cells(*span, Filters(accounts))))
-    return LimitsAnswer(Moment(view.now, view.zone, view.currency), advice, cards, close_up)
+    return LimitsAnswer(view.locale, advice, cards, close_up)
 
 
 def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
@@ -139,3 +138,6 @@ def _provider(card: Card) -> str | None:
 
 def _place(card: Card) -> str:
     return printable(card.limits.account.label) if card.limits else card.name
+
+
+Moment = Locale  # deprecated

@@ -1,15 +1,14 @@
 """What a gauge means for the rest of the day, in plain words."""
 
 from typing import Literal, NamedTuple
-from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
-from adeusage_tui.core.pace import used_percent
-from adeusage_tui.core.zones import local_time
-from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.working_hours import shifts
+from adeusage_tui.text.dates import short_time
+from adeusage_tui.text.dates import when as when  # deprecated
+from adeusage_tui.text.figures import share_text as share_text  # deprecated
 from adeusage_tui.text.figures import short_span
 
 Tone = Literal["good", "warn", "bad", "unknown"]
@@ -53,22 +52,6 @@ def amount(view: LedgerView, gauge: Gauge, share: float) -> str:
     return view.currency.show(share * gauge.budget) if gauge.budget else share_text(share)
 
 
-def share_text(share: float) -> str:
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return f"{100 * share:.2g}%" if 0.0005 <= share < 0.01 else f"{used_percent(share):,}%"
-
-
-def moment(at: int, now: int, zone: ZoneInfo) -> str:
-    """As short as is unmistakable: `17:00` today, `Mon 09:00` within the week, else `Jan 3`."""
-    time, days = local_time(at, zone), abs((day_of(at, zone) - day_of(now, zone)).days)
-    return f"{time:%H:%M}" if not days else f"{time:%a %H:%M}" if days < 7 else f"{time:%b} {time.day}"
-
-
-def when(at: int, now: int, zone: ZoneInfo) -> str:
-    return f"{'at ' if day_of(at, zone) == day_of(now, zone) else ''}{moment(at, now, zone)}"
-
-
 def _full(view: LedgerView, gauge: Gauge) -> Verdict:
     window = gauge.window
     if gauge.budget and window.used > 1:
@@ -76,7 +59,7 @@ def _full(view: LedgerView, gauge: Gauge) -> Verdict:
         return Verdict("bad", over, over)
     if window.resets_at is None:
         return Verdict("bad", "full, and the reset time is not known", "full")
-    until = f"full until {moment(window.resets_at, view.now, view.zone)}"
+    until = f"full until {short_time(window.resets_at, view.now, view.zone)}"
     return Verdict("bad", f"{until}, {short_span(window.resets_at - view.now)} from now", until)
 
 
@@ -88,3 +71,6 @@ def _allowance(view: LedgerView, gauge: Gauge, end: int) -> str:
     if gauge.working_pace is not None and (spans := shifts(view.now, end, limits, view.zone)):
         count, unit = len(spans), "a working day"
     return f"{amount(view, gauge, (1 - gauge.window.used) / count)} {unit} would last"
+
+
+moment = short_time  # deprecated

@@ -1,21 +1,21 @@
 """One priced call in its task, and the `calls --json` document."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
 
-from adeusage_tui.core.clock import MINUTE_MS, SECOND_MS
+from adeusage_tui.core.clock import SECOND_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.tally import Tally
-from adeusage_tui.reports.tasks.documents import cost_text
-from adeusage_tui.text.figures import counted, short_span
+from adeusage_tui.text.dates import iso_time as iso_time  # deprecated
+from adeusage_tui.text.figures import counted
+from adeusage_tui.text.figures import duration_text as duration_text  # deprecated
+from adeusage_tui.text.money import cost_text
 
 SLOW_MS = 30 * SECOND_MS
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class CallRow(Struct, eq=False, gc=False):
@@ -53,10 +53,6 @@ FLAGS: dict[str, Callable[[CallRow], object]] = {
 }
 
 
-def iso_time(at: int) -> str:
-    return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
 def call_document(row: CallRow) -> dict[str, Any]:
     tally = row.tally
     return {
@@ -75,12 +71,6 @@ def call_document(row: CallRow) -> dict[str, Any]:
         "prompt": row.prompt or None,
         "calls": tally.calls or 1,
     }
-
-
-def duration_text(ms: int | None) -> str:
-    if ms is None:
-        return "–"
-    return f"{ms / SECOND_MS:.1f} s" if ms < 10 * MINUTE_MS else short_span(ms)
 
 
 def call_notes(row: CallRow, money: Currency) -> list[str]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from adeusage_tui.core.money import Currency, decimal_text
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first, walk
 from adeusage_tui.reports.tasks.tree import forest_of
+from adeusage_tui.text.money import cost_text as cost_text  # deprecated
+from adeusage_tui.text.money import known_cost as known_cost  # deprecated
+from adeusage_tui.text.money import shown_cost as shown_cost  # deprecated
 
 
 def task_trees(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> list[TaskNode]:
@@ -35,20 +37,6 @@ def root_ids(view: LedgerView) -> dict[str, str]:
 def flat_tasks(roots: Iterable[TaskNode]) -> list[TaskNode]:
     """Dearest first, which still puts every task after its parent."""
     return sorted((node for _, node in walk(roots)), key=lambda node: -node.all.cost)
-
-
-def known_cost(tally: Tally) -> int | None:
-    """The cost of the priced calls, or None when no call with usage has a price."""
-    return None if tally.unpriced and not tally.cost and tally.unpriced >= tally.calls else tally.cost
-
-
-def cost_text(tally: Tally) -> str | None:
-    cost = known_cost(tally)
-    return None if cost is None else decimal_text(cost)
-
-
-def shown_cost(tally: Tally, money: Currency, decimals: int = 2) -> str:
-    return money.show(tally.cost, partial=bool(tally.unpriced), decimals=decimals)
 
 
 def task_document(node: TaskNode) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """What the tasks page shows of a period."""
 
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.cost_breakdown import Share, shares_of
@@ -19,16 +20,23 @@ _MOST_SUB_AGENT_STATES = 40
 class TaskListing(NamedTuple):
     """The trees hold their whole lives; the sums only the period's calls."""
 
-    roots: list[TaskNode]  # in no order
+    top_tasks: list[TaskNode]  # in no order
     states: dict[str, RunningTask]  # of the tasks that run, or whose cache may still be warm
     spent: Tally
     by_role: list[Share[str]]
     by_branch: list[Share[tuple[str, str]]]  # project and branch
 
+    @property  # deprecated
+    def roots(self) -> list[TaskNode]:  # deprecated
+        return self.top_tasks  # deprecated
 
-def task_listing(view: LedgerView, start: int, end: int, filters: Filters) -> TaskListing:
+
+def task_listing(view: LedgerView, request: Any, *old: Any) -> TaskListing:
+    if old:  # deprecated
+        request = Request(filters=old[1], between=(request, old[0]))  # deprecated
+    _, start, end, filters = request.resolve(view)
     cells = view.cells(start, end, filters)
-    roots, role_of = trees_with(view, cells), forest_of(view).role_of
+    top_tasks, role_of = trees_with(view, cells), forest_of(view).role_of
     tasks = view.tasks()
     groups: dict[tuple[str, str, str], list[Tally]] = {}
     for origin, members in grouped(cells, attrgetter("origin")).items():
@@ -38,7 +46,7 @@ def task_listing(view: LedgerView, start: int, end: int, filters: Filters) -> Ta
     sums = shares_of((key, tally) for key, tallies in groups.items() for tally in tallies)
     by_role = shares_of((share.key[0], share.tally) for share in sums)
     by_branch = shares_of((share.key[1:], share.tally) for share in sums)
-    return TaskListing(roots, _states(view, filters), total_of(by_role), by_role, by_branch)
+    return TaskListing(top_tasks, _states(view, filters), total_of(by_role), by_role, by_branch)
 
 
 def _states(view: LedgerView, filters: Filters) -> dict[str, RunningTask]:

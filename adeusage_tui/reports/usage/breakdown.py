@@ -4,27 +4,26 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
-from adeusage_tui.ledger.calls import call_span
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.days import daily_cells
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import Period, day_start
+from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.usage.summary import basis_of
 from adeusage_tui.scan.scanner import ScanStatus
 
-Grain = Literal["hour", "day", "week", "month"]
+Resolution = Literal["hour", "day", "week", "month"]
 
 _LONGEST_BY_HOUR_DAYS = 92
 
 
-class Use(NamedTuple):
+class UsageRow(NamedTuple):
     """What one model, project or bucket came to."""
 
     tally: Tally = Tally()
@@ -38,37 +37,47 @@ class Use(NamedTuple):
 
 
 class Bucket(NamedTuple):
-    use: Use
+    row: UsageRow
     models: dict[tuple[str, str], Tally]  # by provider and model
+
+    @property  # deprecated
+    def use(self) -> UsageRow:  # deprecated
+        return self.row  # deprecated
 
 
 class UsageBreakdown(NamedTuple):
     now: int
     period: Period
-    grain: Grain
-    total: Use
-    before: Use | None  # the same span of the period before; None for all time
+    resolution: Resolution
+    total: UsageRow
+    before: UsageRow | None  # the same span of the period before; None for all time
     buckets: list[Bucket]  # the empty ones too
-    models: list[Use]  # dearest first
-    projects: list[Use]
+    models: list[UsageRow]  # dearest first
+    projects: list[UsageRow]
     currency: Currency
     prices_at: int
     scan: ScanStatus
     ledger_is_empty: bool
 
+    @property  # deprecated
+    def grain(self) -> Resolution:  # deprecated
+        return self.resolution  # deprecated
 
-def grains_for(period: Period) -> list[Grain]:
+
+def resolutions_for(period: Period) -> list[Resolution]:
     """Those that cut the period into a useful number of buckets, the usual one first."""
     days = period.days
-    useful: dict[Grain, bool] = {"day": days > 1, "week": days > 7, "month": days > 31}
+    useful: dict[Resolution, bool] = {"day": days > 1, "week": days > 7, "month": days > 31}
     useful["hour"] = days <= _LONGEST_BY_HOUR_DAYS
-    return [grain for grain, is_useful in useful.items() if is_useful]
+    return [resolution for resolution, is_useful in useful.items() if is_useful]
 
 
-def usage_breakdown(view: LedgerView, choice: PeriodChoice, filters: Filters, grain: str = "") -> UsageBreakdown:
-    period = choice.resolve(view)
-    grains = grains_for(period)
-    cut_by = next((useful for useful in grains if useful == grain), grains[0])
+def usage_breakdown(view: LedgerView, request: Any, resolution: Any = "", old: str = "") -> UsageBreakdown:
+    if isinstance(request, PeriodChoice):  # deprecated
+        request, resolution = Request(request, resolution), old  # deprecated
+    choice, (period, _, _, filters) = request.period, request.resolve(view)
+    resolutions = resolutions_for(period)
+    cut_by = next((useful for useful in resolutions if useful == resolution), resolutions[0])
     if cut_by == "hour":
         cells = view.cells(period.start, period.end, filters)
     else:
@@ -95,19 +104,19 @@ def usage_breakdown(view: LedgerView, choice: PeriodChoice, filters: Filters, gr
         view.currency,
         view.prices.fetched_at,
         view.scan,
-        call_span(view.db) is None,
+        view.call_span() is None,
     )
 
 
-def summed(uses: Sequence[Use]) -> Use:
-    return Use(total_of(uses), frozenset[str]().union(*(use.sessions for use in uses)))
+def summed(uses: Sequence[UsageRow]) -> UsageRow:
+    return UsageRow(total_of(uses), frozenset[str]().union(*(use.sessions for use in uses)))
 
 
 def _model_of(cell: Cell) -> tuple[str, str]:
     return cell.origin.provider, cell.model
 
 
-def _most_expensive_first(use: Use) -> tuple[int, int, str, str]:
+def _most_expensive_first(use: UsageRow) -> tuple[int, int, str, str]:
     return -use.tally.cost, -use.tally.tokens, use.name, use.provider
 
 
@@ -115,8 +124,8 @@ def _used(cells: Iterable[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell.tally.calls or cell.tally.tokens]
 
 
-def _use(cells: list[Cell]) -> Use:
-    return Use(total_of(cells), frozenset({cell.origin.session for cell in cells}))
+def _use(cells: list[Cell]) -> UsageRow:
+    return UsageRow(total_of(cells), frozenset({cell.origin.session for cell in cells}))
 
 
 def _whole_days(view: LedgerView, first: date, last: date, filters: Filters) -> list[Cell]:
@@ -134,8 +143,8 @@ def _span_before(view: LedgerView, choice: PeriodChoice, period: Period, filters
     return _whole_days(view, earlier.first, same_day - timedelta(days=1), filters) + part_of_day
 
 
-def _bucket_starts(period: Period, grain: Grain) -> list[int]:
-    if grain == "hour":
+def _bucket_starts(period: Period, resolution: Resolution) -> list[int]:
+    if resolution == "hour":
         return [slot.start for slot in period.slots("hour")]
     begins: dict[str, Callable[[date], bool]] = {
         "day": lambda day: True,
@@ -143,7 +152,7 @@ def _bucket_starts(period: Period, grain: Grain) -> list[int]:
         "month": lambda day: day.day == 1,
     }
     days = (period.first + timedelta(days=offset) for offset in range(period.days))
-    return [day_start(day, period.zone) for day in days if day == period.first or begins[grain](day)]
+    return [day_start(day, period.zone) for day in days if day == period.first or begins[resolution](day)]
 
 
 def _buckets(cells: list[Cell], edges: list[int]) -> list[Bucket]:
@@ -152,5 +161,9 @@ def _buckets(cells: list[Cell], edges: list[int]) -> list[Bucket]:
         own = by_bucket.get(index, [])
         models = {model: total_of(part) for model, part in grouped(own, _model_of).items()}
         sessions = frozenset({cell.origin.session for cell in own})
-        buckets.append(Bucket(Use(add_up(models.values()), sessions, start=start, end=end), models))
+        buckets.append(Bucket(UsageRow(add_up(models.values()), sessions, start=start, end=end), models))
     return buckets
+
+
+Use = UsageRow  # deprecated
+grains_for = resolutions_for  # deprecated

@@ -1,15 +1,14 @@
 """When the agents work: each day of the year, and each hour of the week."""
 
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.days import DayCache
-from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import Period, day_of
+from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 
@@ -30,9 +29,12 @@ class _Day(NamedTuple):
     hours: dict[int, Tally]
 
 
-def heat_maps_of(view: LedgerView, choice: PeriodChoice, filters: Filters, measure: str) -> HeatMaps | None:
+def heat_maps_of(view: LedgerView, request: Any, measure: Any, old: str = "") -> HeatMaps | None:
     """None while the year is still being loaded: ask again. `measure` names a figure of a tally."""
-    zone, chosen, last = view.zone, choice.resolve(view), day_of(view.now, view.zone)
+    if isinstance(request, PeriodChoice):  # deprecated
+        request, measure = Request(request, measure), old  # deprecated
+    chosen, _, _, filters = request.resolve(view)
+    zone, last = view.zone, day_of(view.now, view.zone)
     if chosen.last < last - timedelta(weeks=WEEKS - 1):
         last = chosen.last
     year = Period(last - timedelta(weeks=WEEKS - 1, days=last.weekday()), last, zone)

@@ -1,0 +1,93 @@
+"""What `adeusage doctor --json` prints."""
+
+from typing import Literal
+
+from adeusage_tui.documents.base import Document, PriceSource
+
+Status = Literal["ok", "missing", "failed", "pending", "kept", "imported"]
+
+
+class Suggestion(Document):
+    provider: str
+    path: str
+    reason: str
+    config: str
+
+
+class RootReport(Document):
+    provider: str
+    account: str
+    machine: str
+    path: str
+    status: Status
+    message: str | None
+    files: int
+    calls: int
+    summed_calls: int
+    files_without_calls: int
+    last_call_at: int | None
+
+
+class SkippedLine(Document):
+    path: str
+    line: int
+    reason: str
+
+
+class ModelReport(Document):
+    model: str
+    calls: int
+    tokens: int
+    priced_as: str | None
+    config: str | None
+
+
+class PriceReport(Document):
+    source: PriceSource
+    fetched_at: int
+    models: int
+    offline: bool
+    problem: str | None
+
+
+class RateReport(Document):
+    currency: str
+    rate: float
+    date: str | None
+    fetched_at: int | None
+    problem: str | None
+
+
+class Paths(Document):
+    config: str
+    ledger: str
+    backups: str
+    log: str
+
+
+class SyncReport(Document):
+    folder: str
+    written_at: int | None
+    merged_at: int | None
+    machines: list[str]
+    refused: list[str]
+
+
+class Checkup(Document):
+    version: str
+    at: int
+    machine: str
+    problems: list[str]
+    roots: list[RootReport]
+    suggestions: list[Suggestion]
+    skipped_lines: int
+    skipped: list[SkippedLine]
+    unpriced: list[ModelReport]
+    estimated: list[ModelReport]
+    pricing: PriceReport
+    rate: RateReport | None
+    paths: Paths
+    has_config: bool
+    ledger_bytes: int
+    backups: list[int]
+    sync: SyncReport | None
