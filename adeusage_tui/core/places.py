@@ -1,6 +1,7 @@
 """Where our own files are, and the environment in which the CLIs' files are looked up."""
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ class Places(NamedTuple):
     env: Mapping[str, str]
     config_dir: Path
     data_dir: Path
+    system: str = "linux"  # as `sys.platform` names it; it decides where the CLIs' folders are
 
     @classmethod
     def of_user(cls) -> "Places":
@@ -20,7 +22,7 @@ class Places(NamedTuple):
         if home := os.environ.get("ADEUSAGE_HOME"):
             return cls.under(Path(home).absolute(), os.environ)
         folders = platformdirs.PlatformDirs("adeusage", appauthor=False)
-        return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path)
+        return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path, sys.platform)
 
     @classmethod
     def under(cls, home: Path, env: Mapping[str, str] | None = None) -> "Places":

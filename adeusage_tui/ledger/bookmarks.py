@@ -27,6 +27,15 @@ class Bookmark(Struct):
     state: bytes | None = None
 
 
+_COLUMNS = ", ".join(Bookmark.__struct_fields__)
+
+
+class FileProgress(NamedTuple):
+    stamp: str = ""
+    version: int = 0  # of its reader; 0 for a file that was never read
+    done_bytes: int = 0
+
+
 class SkippedLine(NamedTuple):
     path: str
     line: int
@@ -36,24 +45,26 @@ class SkippedLine(NamedTuple):
 def stamps(db: Connection, paths: Collection[str] | None = None) -> dict[str, str]:
     if paths is None:
         return {os.fsdecode(path): stamp for path, stamp in db.execute("SELECT path, stamp FROM files")}
-    return {path: stamp for path, (stamp, _) in progress_of(db, paths).items()}
+    return {path: saved.stamp for path in paths if (saved := progress_of(db, path)).version}
 
 
-def progress_of(db: Connection, paths: Iterable[str]) -> dict[str, tuple[str, int]]:
-    """The stamp, and the bytes already read, of those files that are known."""
-    query = "SELECT stamp, iif(stamp = '', offset, size) FROM files WHERE path = ?"
-    return {path: row for path in paths if (row := db.execute(query, (os.fsencode(path),)).fetchone())}
+def progress_of(db: Connection, path: str) -> FileProgress:
+    query = "SELECT stamp, version, iif(stamp = '', offset, size) FROM files WHERE path = ?"
+    return FileProgress(*db.execute(query, (os.fsencode(path),)).fetchone() or ())
 
 
 def load_bookmark(db: Connection, path: str) -> Bookmark:
-    row = db.execute("SELECT * FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
-    return Bookmark(*row[2:]) if row else Bookmark()
+    row = db.execute(f"SELECT {_COLUMNS} FROM files WHERE path = ?", (os.fsencode(path),)).fetchone()
+    return Bookmark(*row) if row else Bookmark()
 
 
 def save_bookmark(db: Connection, path: str, root: int, bookmark: Bookmark, skips: list[tuple[int, str]]) -> None:
     """`skips` are those since the bookmark was last saved."""
     name, values = os.fsencode(path), astuple(bookmark)
-    db.execute(f"INSERT OR REPLACE INTO files VALUES (?, ?{', ?' * len(values)})", (name, root, *values))
+    db.execute(
+        f"INSERT OR REPLACE INTO files (path, root, {_COLUMNS}) VALUES (?, ?{', ?' * len(values)})",
+        (name, root, *values),
+    )
     earlier = bookmark.skipped - len(skips)
     if not earlier:
         db.execute("DELETE FROM skipped WHERE path = ?", (name,))

@@ -42,5 +42,5 @@ def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeou
     for due in claimed:
         values = {"TITLE": due.alert.title, "MESSAGE": due.alert.message, "SEVERITY": due.alert.severity, **due.values}
         env = {f"ADEUSAGE_ALERT_{name}": printable(value) for name, value in values.items()}
-        if trouble := run_command(command, {**workspace.places.env, **env}, workspace.places.home, timeout_s):
-            workspace.problems["alert command"] = f"the alert command {trouble}"
+        if failure := run_command(command, {**workspace.places.env, **env}, workspace.places.home, timeout_s):
+            workspace.problems["alert command"] = f"the alert command {failure}"

@@ -13,8 +13,7 @@ from adeusage_tui.ledger import limits as stored
 from adeusage_tui.ledger.accounts import root_id, stored_roots
 from adeusage_tui.ledger.meta import set_meta
 from adeusage_tui.probes import schedule
-from adeusage_tui.probes.commands import PROBED, obstacle_of
-from adeusage_tui.probes.errors import ProbeError
+from adeusage_tui.probes.commands import obstacle_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import may_probe
 from adeusage_tui.scan.folders import CliFolder
@@ -49,7 +48,7 @@ def _due_probes(view: LedgerView, force: bool) -> list[_Due]:
     found = []
     for folder in view.folders:
         provider = folder.root.provider
-        if provider in PROBED and may_probe(view, folder) and folder.path.is_dir():
+        if folder.source.probe and may_probe(view, folder) and folder.path.is_dir():
             roots = [ids[folder.root]] if folder.root in ids else []
             last = stored.last_attempt(view.db, roots)
             wanted = schedule.may_force(last, view.now) if force else _is_due(view, roots, last)
@@ -81,6 +80,7 @@ def _probe_in_turn(workspace: Workspace, due: _Due, force: bool, stop: threading
 
 def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: float) -> None:
     from adeusage_tui.probes.probe import environment_for, probe
+    from adeusage_tui.sources.kit.probing import ProbeError
 
     folder, root = due.folder, due.folder.root
     with workspace.writing() as db:  # a ledger that could not keep the back-off must not lead to a probe
@@ -88,12 +88,12 @@ def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: fl
         set_meta(db, "probed_at", str(workspace.clock()))
     env = environment_for(folder.source, folder.path, folder.is_default, workspace.places)
     try:
-        answer = probe(root.provider, env, workspace.clock, stop, timeout_s)
+        answer = probe(folder.source, env, workspace.clock, stop, timeout_s)
     except ProbeError as error:
         if not stop.is_set():
             failures = due.last.failures + 1 if due.last else 1
             with workspace.writing() as db:
-                stored.store_attempt(db, number, Attempt(workspace.clock(), error.trouble, failures))
+                stored.store_attempt(db, number, Attempt(workspace.clock(), error.cause, failures))
         return
     with workspace.writing() as db:
         stored.store_readings(db, number, answer.readings)

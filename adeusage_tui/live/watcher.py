@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from adeusage_tui.core.log import cause_of
 
 # watchfiles looks at its queue every step, and reports at the second look. Looking is most of our idle CPU, so the
 # steps lengthen once nothing has been written for a while.
-_STEP_MS, _IDLE_STEP_MS, _IDLE_AFTER_MS = 35, 200, 30_000
+_STEP_S, _IDLE_STEP_S, _IDLE_AFTER_S = 0.035, 0.2, 30
 
 
 class Target(NamedTuple):
@@ -20,7 +21,7 @@ class Target(NamedTuple):
 
 
 def targets_of(folders: Iterable[tuple[Path, bool]]) -> frozenset[Target]:
-    """Those of the folders that exist now."""
+    """The folders that exist now, as targets to watch."""
     found = set()
     for path, recursive in folders:
         try:
@@ -28,6 +29,21 @@ def targets_of(folders: Iterable[tuple[Path, bool]]) -> frozenset[Target]:
         except OSError:
             continue
     return frozenset(found)
+
+
+class _Pacer:
+    """The stop event that watchfiles asks before each look. Its own step is fixed, so ours is waited out here."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self.watching = threading.Event()  # it is first asked once the watch is in place
+        self.changed_at = time.monotonic()
+        self._stop = stop
+
+    def is_set(self) -> bool:
+        if not self.watching.is_set():
+            self.watching.set()
+        time.sleep(_IDLE_STEP_S if time.monotonic() - self.changed_at > _IDLE_AFTER_S else _STEP_S)
+        return self._stop.is_set()
 
 
 class Watcher:
@@ -39,39 +55,44 @@ class Watcher:
         self._threads = []
         for recursive in {target.recursive for target in targets}:
             paths = [target.path for target in targets if target.recursive == recursive]
-            ready = threading.Event()
-            self._threads.append(threading.Thread(target=self._watch, args=(paths, recursive, ready), daemon=True))
+            pacer = _Pacer(self._stop)
+            self._threads.append(threading.Thread(target=self._watch, args=(paths, recursive, pacer), daemon=True))
             self._threads[-1].start()
-            ready.wait()
+            pacer.watching.wait()  # so that no change falls between the next sweep and the watch
 
     def stop(self) -> None:
         self._stop.set()
         for thread in self._threads:
             thread.join()
 
-    def _watch(self, paths: list[str], recursive: bool, ready: threading.Event) -> None:
+    def _watch(self, paths: list[str], recursive: bool, pacer: _Pacer) -> None:
         # Some systems report resolved paths, so those are watched, and named back as the scanner knows them.
         names = {os.path.realpath(path): path for path in paths}
         try:
-            # Unlike `watchfiles.watch`, this says when the watch is in place, so no change falls in a gap.
-            from watchfiles._rust_notify import RustNotify
+            from watchfiles import watch
 
-            with RustNotify(list(names), False, False, 0, recursive, True) as notify:
-                ready.set()
-                while True:
-                    if (changes := notify.watch(0, _STEP_MS, _IDLE_AFTER_MS, self._stop)) == "timeout":
-                        changes = notify.watch(0, _IDLE_STEP_MS, 0, self._stop)
-                    if isinstance(changes, str):
-                        return
-                    self._on_paths(
-                        {
-                            name + path[len(real) :]
-                            for _, path in changes
-                            for real, name in names.items()
-                            if path == real or path.startswith(real + os.sep)
-                        }
-                    )
+            for changes in watch(
+                *names,
+                watch_filter=None,
+                debounce=0,
+                step=0,
+                stop_event=pacer,
+                rust_timeout=0,
+                debug=False,
+                force_polling=False,
+                recursive=recursive,
+                ignore_permission_denied=True,
+            ):
+                pacer.changed_at = time.monotonic()
+                self._on_paths(
+                    {
+                        name + path[len(real) :]
+                        for _, path in changes
+                        for real, name in names.items()
+                        if path == real or path.startswith(real + os.sep)
+                    }
+                )
         except (OSError, RuntimeError) as error:
             self.failure = cause_of(error) if getattr(error, "strerror", None) else str(error).partition(".")[0]
         finally:
-            ready.set()
+            pacer.watching.set()

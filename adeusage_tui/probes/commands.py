@@ -5,8 +5,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-ALWAYS_SHOWN = ("claude", "codex")
-PROBED = (*ALWAYS_SHOWN, "copilot", "grok")
+from adeusage_tui.sources.registry import SOURCES
+
+ALWAYS_SHOWN = tuple(provider for provider, source in SOURCES.items() if source.always_on_limits_page)
+PROBED = tuple(provider for provider, source in SOURCES.items() if source.probe)
 
 
 def find_command(provider: str, env: Mapping[str, str]) -> str | None:
@@ -19,7 +21,7 @@ def find_command(provider: str, env: Mapping[str, str]) -> str | None:
 
 
 def obstacle_of(provider: str, folder: Path, env: Mapping[str, str]) -> str:
-    """The trouble that rules a probe out, if any. A CLI would create a missing folder."""
+    """The cause that rules a probe out, if any. A CLI would create a missing folder."""
     if find_command(provider, env) is None:
         return "no-command"
     return "" if os.path.isdir(folder) else "no-folder"

@@ -28,12 +28,6 @@ class Unavailable(NamedTuple):
     message: str
 
 
-class ProbeError(Exception):
-    def __init__(self, trouble: str) -> None:
-        super().__init__(trouble)
-        self.trouble = trouble
-
-
-def explain(trouble: str, command: str, label: str, folder: str) -> Unavailable:
-    reason, advice = ADVICE.get(trouble, ADVICE["garbled"])
+def explain(cause: str, command: str, label: str, folder: str) -> Unavailable:
+    reason, advice = ADVICE.get(cause, ADVICE["garbled"])
     return Unavailable(reason, advice.format(command=command, label=label, folder=folder))

@@ -13,10 +13,10 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 
-from adeusage_tui.probes.errors import ProbeError
+from adeusage_tui.sources.kit.probing import ProbeError
 
 MAX_OUTPUT_BYTES = 8 * 2**20
-# A CLI may be saving a refreshed login, so it gets time to exit by itself, and then time to apply_tombstones SIGTERM.
+# A CLI may be saving a refreshed login, so it gets time to exit by itself, and then time to obey SIGTERM.
 _EXIT_GRACE_S = 2.0
 _TERMINATE_GRACE_S = 0.3
 _LOOK_S = 0.02
@@ -111,7 +111,7 @@ def running(command: Sequence[str], env: Mapping[str, str], stop: threading.Even
             yield pipes
             patient = True
         except ProbeError as error:
-            patient = error.trouble not in ("hung", "garbled")
+            patient = error.cause not in ("hung", "garbled")
             raise
         finally:
             family.update(_family_of(process))  # once it has exited, its children can no longer be traced to it

@@ -12,7 +12,8 @@ from msgspec import Struct
 from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.rows import Root
-from adeusage_tui.sources.kit.source import LineFormat, Source, WholeFormat
+from adeusage_tui.sources.kit.formats import LineFormat, ReadFormat
+from adeusage_tui.sources.kit.source import Source
 
 
 class Transcript(Struct, gc=False, array_like=True):
@@ -21,6 +22,22 @@ class Transcript(Struct, gc=False, array_like=True):
     stamp: str  # changes when the file, a companion of it or its reader does
     size: int
     modified_at: int
+    is_call_log: bool = False  # one may bear a CLI's name
+
+    def differs_from(self, saved_stamp: str) -> bool:
+        """Whether it needs reading. That a newer reader was the last to read it is no reason."""
+        if saved_stamp == self.stamp:
+            return False
+        saved_version, _, saved_file = saved_stamp.partition(":")
+        version, _, file = self.stamp.partition(":")
+        return saved_file != file or int(saved_version) < int(version)
+
+
+class ReadFailure(Struct, frozen=True, array_like=True):
+    """A file that could not be read this time."""
+
+    root: Root
+    message: str
 
 
 class RootStatus(NamedTuple):
@@ -32,27 +49,28 @@ class RootStatus(NamedTuple):
     root: Root
 
 
-def look_at(path: str, root: Root, source: Source, format: LineFormat | WholeFormat) -> Transcript | None:
+def look_at(path: str, root: Root, source: Source, format: ReadFormat) -> Transcript | None:
     """None for what is no regular file: reading a FIFO would hang."""
     info = os.stat(path)
     if not stat.S_ISREG(info.st_mode):
         return None
     stamp, modified_ns = f"{source.version}:{info.st_size}:{info.st_mtime_ns}", info.st_mtime_ns
-    if isinstance(format, WholeFormat) and format.companions:
+    if not isinstance(format, LineFormat) and format.companions:
         for companion in format.companions(Path(path)):
             with suppress(OSError):
                 extra = companion.stat()
                 stamp += f":{extra.st_size}:{extra.st_mtime_ns}"
                 modified_ns = max(modified_ns, extra.st_mtime_ns)
-    return Transcript(path, root, stamp, info.st_size, modified_ns // 1_000_000)
+    return Transcript(path, root, stamp, info.st_size, modified_ns // 1_000_000, source.is_call_log)
 
 
 def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) -> tuple[list[Transcript], list[str]]:
     """The transcripts, and what could not be read. Links are followed; `entered` keeps them from looping."""
+    format_of = source.format_of
     if os.path.isfile(top):
-        format = source.format_of(top)
+        format = format_of(top)
         return [transcript] if format and (transcript := look_at(top, root, source, format)) else [], []
-    found, problems = [], []
+    found, failures = [], []
     pending = [(top, os.path.realpath(top), depth)]
     while pending:
         folder, real_folder, depth = pending.pop()
@@ -65,12 +83,12 @@ def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) ->
         except FileNotFoundError:
             continue
         except OSError as error:
-            problems.append(f"{folder}: {cause_of(error)}")
+            failures.append(f"{folder}: {cause_of(error)}")
             continue
         for entry in entries:
             try:
                 if not entry.is_dir():
-                    format = source.format_of(entry.path)
+                    format = format_of(entry.path)
                     if format and (transcript := look_at(entry.path, root, source, format)):
                         found.append(transcript)
                 elif depth > 0 and entry.is_symlink():
@@ -81,8 +99,8 @@ def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) ->
                     pending.append((entry.path, real_folder + os.sep + entry.name, depth - 1))
             except OSError as error:
                 if os.path.exists(entry.path) or isinstance(error, PermissionError):  # else a dead or looping link
-                    problems.append(f"{entry.path}: {cause_of(error)}")
-    return found, problems
+                    failures.append(f"{entry.path}: {cause_of(error)}")
+    return found, failures
 
 
 _FEWEST_FILES = 100

@@ -16,6 +16,7 @@ from adeusage_tui.ledger import accounts as stored
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.sources.call_log import call_log_source
 from adeusage_tui.sources.kit.source import Source
 from adeusage_tui.sources.registry import SOURCES, source_of
 
@@ -37,18 +38,21 @@ def cli_folders(places: Places, config: Config, machine: str) -> list[CliFolder]
                 f"{places.config_file}: account {account.id!r} has the unknown kind {account.kind!r}; "
                 f"use one of {', '.join(SOURCES)}"
             )
-        wanted.append((source, places.expand(account.folder or source.default_folder), account))
+        wanted.append(
+            (source, places.expand(account.folder) if account.folder else source.folder.default(places), account)
+        )
     for source in SOURCES.values():
-        wanted.append((source, source.moved_folder(places) or places.home / source.default_folder, None))
+        wanted.append((source, source.folder.in_use(places), None))
     for log in config.call_logs:
-        if log.provider in SOURCES:
+        # A log may have borne a CLI's name before we read that CLI. Only an account with limits must be the CLI's own.
+        if source_of(log.provider).probe:
             raise InputError(f"{places.config_file}: a call log cannot be named {log.provider!r}, which is a CLI")
-        wanted.append((source_of(log.provider), places.expand(log.folder), None))
+        wanted.append((call_log_source(log.provider), places.expand(log.folder), None))
 
     folders: dict[Root, CliFolder] = {}
     for source, path, named in wanted:
         root = Root(machine, source.provider, printable(os.path.realpath(path)))
-        folders.setdefault(root, CliFolder(source, path, root, _is_default(places, root), named))
+        folders.setdefault(root, CliFolder(source, path, root, source.is_call_log or _is_default(places, root), named))
     return list(folders.values())
 
 
@@ -67,6 +71,7 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
     """A root that the config no longer names keeps the account it had."""
     accounts, machine = stored.stored_accounts(db), this_machine(db)
     owners = {Root(row.machine, row.provider, row.path): row.account for row in stored.stored_roots(db)}
+    logs = {folder.root for folder in folders if folder.source.is_call_log}
     new = {}
     for folder in folders:
         if named := folder.named:
@@ -77,19 +82,23 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
     for root in [folder.root for folder in folders] + [root for root in owners if root.machine == machine]:
         if root not in new and not owners.get(root):
             taken = accounts | {account.id: account for account in new.values()}
-            new[root] = unnamed_account(places, root, taken)
+            new[root] = _default_account(root.provider, taken) if root in logs else unnamed_account(places, root, taken)
     return new
 
 
 def _is_default(places: Places, root: Root) -> bool:
     source = SOURCES.get(root.provider)
-    return source is None or root.path == printable(os.path.realpath(places.home / source.default_folder))
+    return source is None or root.path == printable(os.path.realpath(source.folder.default(places)))
+
+
+def _default_account(provider: str, taken: dict[str, Account]) -> Account:
+    return taken.get(provider) or Account(provider, provider, source_of(provider).label)
 
 
 def unnamed_account(places: Places, root: Root, taken: dict[str, Account]) -> Account:
-    provider, label = root.provider, source_of(root.provider).label
+    provider = root.provider
     if _is_default(places, root):
-        return taken.get(provider) or Account(provider, provider, label)
+        return _default_account(provider, taken)
     path = Path(root.path)
     names = (re.sub(r"\W+", "-", name.lower()).strip("-") for name in (path.name, path.parent.name))
     name = next((name for name in names if name and name != provider), "other").removeprefix(f"{provider}-")

@@ -8,17 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adeusage_tui.core.log import cause_of, log_error
-from adeusage_tui.core.rows import Root
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.bookmarks import Bookmark, load_bookmark, save_bookmark
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.limits import store_facts, store_readings
 from adeusage_tui.ledger.writer import store, store_repositories
-from adeusage_tui.scan.discover import Transcript
-from adeusage_tui.scan.read_file import read_lines, read_whole
+from adeusage_tui.scan.discover import ReadFailure, Transcript
+from adeusage_tui.scan.read_file import read_file
 from adeusage_tui.scan.repository import repository_of
-from adeusage_tui.sources.kit.source import Found, LineFormat
-from adeusage_tui.sources.registry import source_of
+from adeusage_tui.sources.call_log import call_log_source
+from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.registry import SOURCES
 
 # Keys are random, so a commit rewrites much of their index. Commits therefore grow with a long scan.
 _FEWEST_PER_COMMIT, _MOST_PER_COMMIT = 10_000, 20_000
@@ -31,13 +31,6 @@ class IngestOptions(Struct, frozen=True):
     titles: bool
 
 
-class Problem(Struct, frozen=True, array_like=True):
-    """A file that could not be read this time."""
-
-    root: Root
-    message: str
-
-
 class Ingest:
     """A file's calls, its offset and its reader's state always go into the same transaction."""
 
@@ -48,24 +41,22 @@ class Ingest:
         self._pending_calls = self._committed_calls = 0
         self._repositories: dict[str, str] = {}
 
-    def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[Problem]:
+    def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[ReadFailure]:
         """`carry_on` hears how many more bytes are done, and may stop the work."""
-        problems: list[Problem] = []
+        failures: list[ReadFailure] = []
         for transcript in transcripts:
-            if not self._read_one(transcript, carry_on, problems):
+            if not self._read_one(transcript, carry_on, failures):
                 break
         self._commit()
-        return problems
+        return failures
 
-    def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], problems: list[Problem]) -> bool:
-        source, log_file = source_of(transcript.root.provider), Path(self._options.log_file)
+    def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], failures: list[ReadFailure]) -> bool:
+        provider, log_file = transcript.root.provider, Path(self._options.log_file)
+        source = call_log_source(provider) if transcript.is_call_log else SOURCES[provider]
         format, found = source.format_of(transcript.path), Found(transcript.root, source.version, self._options.titles)
         saved = load_bookmark(self._db, transcript.path)
         assert format is not None
-        if isinstance(format, LineFormat):
-            checkpoints = read_lines(transcript, format, saved, found, log_file)
-        else:
-            checkpoints = read_whole(transcript, format, saved, found)
+        checkpoints = read_file(transcript, format, saved, found, log_file)
         done_bytes = 0
         while True:
             try:
@@ -73,7 +64,7 @@ class Ingest:
             except (StopIteration, FileNotFoundError):
                 break
             except Exception as error:  # noqa: BLE001 - one file must not stop the others
-                problems.append(Problem(transcript.root, f"{transcript.path}: {cause_of(error)}"))
+                failures.append(ReadFailure(transcript.root, f"{transcript.path}: {cause_of(error)}"))
                 if not isinstance(error, OSError):
                     log_error(log_file, f"reading {transcript.path}", error)
                 break

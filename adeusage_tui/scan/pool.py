@@ -13,8 +13,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from adeusage_tui.scan.discover import Transcript
-from adeusage_tui.scan.ingest import IngestOptions, Problem
+from adeusage_tui.scan.discover import ReadFailure, Transcript
+from adeusage_tui.scan.ingest import IngestOptions
 
 MAX_WORKERS = 8  # beyond this they only wait for the ledger's one writer
 _FIRST_BATCH_BYTES = 4 * 2**20
@@ -30,7 +30,7 @@ def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcrip
     for transcript in transcripts:
         if room <= 0:
             cut.append([])
-            largest = max(_BATCH_BYTES, done // 8)  # each batch ends in a commit, which a large ledger makes dear
+            largest = max(_BATCH_BYTES, done // 8)  # each batch ends in a commit, which a large ledger makes slow
             room = max(_FIRST_BATCH_BYTES, min(largest, done, (left - done) // (2 * workers)))
         cut[-1].append(transcript)
         room -= transcript.size + _COST_OF_A_FILE_BYTES
@@ -40,12 +40,12 @@ def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcrip
 
 def read_in_pool(
     transcripts: list[Transcript], options: IngestOptions, carry_on: Callable[[int], bool]
-) -> tuple[list[Problem], list[Transcript]]:
-    """The problems, and the files that are left because a worker died or the scan was stopped."""
+) -> tuple[list[ReadFailure], list[Transcript]]:
+    """The failures, and the files that are left because a worker died or the scan was stopped."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     workers = min(cores, MAX_WORKERS, len(transcripts))
     waiting = batches(transcripts, workers)
-    problems: list[Problem] = []
+    failures: list[ReadFailure] = []
     dropped: list[Transcript] = []
 
     def drive(worker: subprocess.Popen[bytes]) -> None:
@@ -58,7 +58,7 @@ def read_in_pool(
                 worker.stdin.flush()
                 while isinstance(answer := pickle.load(worker.stdout), int):
                     carry_on(answer)
-                problems.extend(answer)
+                failures.extend(answer)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):  # ValueError: its pipes were closed
             dropped.extend(batch)
 
@@ -72,7 +72,7 @@ def read_in_pool(
         for thread in threads:
             while thread.is_alive() and carry_on(0):
                 thread.join(0.1)
-    return problems, dropped + [transcript for batch in waiting for transcript in batch]
+    return failures, dropped + [transcript for batch in waiting for transcript in batch]
 
 
 def _next(waiting: deque[list[Transcript]]) -> list[Transcript]:

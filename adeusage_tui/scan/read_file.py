@@ -1,6 +1,5 @@
 """Runs a reader over what is new in one file, which is streamed in blocks of whole lines."""
 
-import re
 import sys
 import zlib
 from codecs import BOM_UTF8
@@ -14,7 +13,10 @@ import msgspec
 from adeusage_tui.core.log import log_error
 from adeusage_tui.ledger.bookmarks import Bookmark
 from adeusage_tui.scan.discover import Transcript
-from adeusage_tui.sources.kit.source import BadRecordError, Found, LineFormat, LineReader, WholeFormat
+from adeusage_tui.sources.kit.errors import UNREADABLE, BadStateError, skip_reason
+from adeusage_tui.sources.kit.formats import LineFormat, LineReader, ReadFormat, StoreFormat, WholeFormat
+from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.records import skipping
 
 MAX_LINE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 32 * 2**30
@@ -96,13 +98,27 @@ def _is_whole_object(line: bytes) -> bool:
 
 CHECKPOINT_BYTES = 32 * 2**20
 MAX_WHOLE_FILE_BYTES = 2**30
-_BAD_INPUT = (BadRecordError, msgspec.MsgspecError, UnicodeDecodeError, RecursionError)
 
 
-def read_lines(
-    transcript: Transcript, format: LineFormat, saved: Bookmark, found: Found, log_file: Path
+def read_file(
+    transcript: Transcript, format: ReadFormat, saved: Bookmark, found: Found, log_file: Path
 ) -> Iterator[Bookmark]:
     """Yields a bookmark at each point up to which `found` can be committed."""
+
+    def read_from(bookmark: Bookmark) -> Iterator[Bookmark]:
+        if isinstance(format, LineFormat):
+            return _read_lines(transcript, format, bookmark, found, log_file)
+        return _read_whole(transcript, format, bookmark, found)
+
+    try:
+        yield from read_from(saved)
+    except BadStateError:
+        yield from read_from(Bookmark())
+
+
+def _read_lines(
+    transcript: Transcript, format: LineFormat, saved: Bookmark, found: Found, log_file: Path
+) -> Iterator[Bookmark]:
     path, packed = Path(transcript.path), transcript.path.endswith(".zst")
     with open(path, "rb") as file:
         grew = transcript.size > saved.size or not saved.stamp
@@ -135,16 +151,23 @@ def read_lines(
         yield checkpoint()
 
 
-def read_whole(transcript: Transcript, format: WholeFormat, saved: Bookmark, found: Found) -> Iterator[Bookmark]:
-    state = saved.state if saved.version == found.version else None
-    if transcript.size > MAX_WHOLE_FILE_BYTES and transcript.path.endswith(".json"):
+def _read_whole(
+    transcript: Transcript, format: WholeFormat | StoreFormat, saved: Bookmark, found: Found
+) -> Iterator[Bookmark]:
+    """Within a store, the offset only shows progress."""
+    place = Bookmark("", found.version, transcript.size, transcript.modified_at)
+    place.state = saved.state if saved.version == found.version else None
+    if transcript.size > MAX_WHOLE_FILE_BYTES and isinstance(format, WholeFormat):
         found.skipped.append((1, f"the file is larger than {MAX_WHOLE_FILE_BYTES:,} bytes"))
     else:
-        try:
-            state = format.read(Path(transcript.path), state, found)
-        except _BAD_INPUT as error:
-            found.skipped.append((1, _reason(error)))
-    yield Bookmark(transcript.stamp, found.version, transcript.size, transcript.modified_at, state=state)
+        with skipping(found, 1):
+            for checkpoint in format.read(Path(transcript.path), place.state, found):
+                place.state = checkpoint.state
+                if checkpoint.share_done < 1:
+                    place.offset = max(place.offset, int(checkpoint.share_done * transcript.size))
+                    yield place
+    place.stamp, place.offset = transcript.stamp, 0
+    yield place
 
 
 def _feed(reader: LineReader, block: Block, lines_before: int, found: Found, log_file: Path) -> None:
@@ -153,22 +176,10 @@ def _feed(reader: LineReader, block: Block, lines_before: int, found: Found, log
         try:
             if not line.isspace():
                 feed(line)
-        except _BAD_INPUT as error:
-            found.skipped.append((number, _reason(error)))
+        except UNREADABLE as error:
+            found.skipped.append((number, skip_reason(error)))
         except Exception as error:  # noqa: BLE001 - a fault in a reader costs one line, not the file
             found.skipped.append((number, f"the reader failed with {type(error).__name__}"))
             log_error(log_file, f"the {found.root.provider} reader", error)
     if block.too_long:
         found.skipped.append((lines_before + len(block.lines) + 1, f"longer than {MAX_LINE_BYTES:,} bytes"))
-
-
-def _reason(error: Exception) -> str:
-    """A decoder's own message can quote the line, so only the field's name is taken from it."""
-    if isinstance(error, BadRecordError):
-        return str(error)
-    if isinstance(error, RecursionError):
-        return "nested too deeply"
-    if not isinstance(error, msgspec.ValidationError):
-        return "not valid JSON"
-    field = re.search(r"missing required field `(\w+)`|- at `\$\.?([^`]*)`$", str(error))
-    return f"missing or impossible value at {field[1] or field[2]}" if field else "not the expected kind of JSON"

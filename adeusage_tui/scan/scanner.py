@@ -16,12 +16,12 @@ from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger import bookmarks
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.scan.discover import RootStatus, Transcript, look_at, newest_first, walk
+from adeusage_tui.scan.discover import ReadFailure, RootStatus, Transcript, look_at, newest_first, walk
 from adeusage_tui.scan.folders import CliFolder
-from adeusage_tui.scan.ingest import Ingest, IngestOptions, Problem
-from adeusage_tui.sources.kit.source import WholeFormat
+from adeusage_tui.sources.kit.formats import LineFormat
 
 POOL_FROM_BYTES = 24 * 2**20
+_LEFT_TO_NEWER = "a newer adeusage reads this file; restart or upgrade this one to see its new calls"
 
 
 class ScanStatus(NamedTuple):
@@ -46,32 +46,38 @@ class Scanner:
         self._places = places
         self._folders = folders
         self._clock = clock
-        self._options = IngestOptions(str(places.ledger_file), str(places.log_file), str(places.home), config.titles)
+        self._keeps_titles = config.titles
+        self._watched: list[tuple[CliFolder, Path]] | None = None
         self._with_companions: dict[str, CliFolder] = {}
         self._recent: dict[str, Transcript] = {}
 
     def transcript_folders(self) -> list[tuple[CliFolder, Path]]:
-        return [(cli, top) for cli in self._folders for top in cli.source.transcript_folders(cli.path, self._places)]
+        """As the last sweep found them, whether they exist or not: this is asked on every tick."""
+        if self._watched is None:
+            self._watched = [
+                (cli, top) for cli in self._folders for top in cli.source.transcript_folders(cli.path, self._places)
+            ]
+        return self._watched
 
     def scan(self, db: Connection, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
         """Sweeps all folders, or looks only at the hinted paths."""
         started = time.monotonic()
-        problems: list[Problem] = []
+        failures: list[ReadFailure] = []
         try:
             seen = self._sweep() if hints is None else self._follow(hints)
             stamps = bookmarks.stamps(db, None if hints is None else seen)
-            changed = [transcript for path, transcript in seen.items() if stamps.get(path) != transcript.stamp]
+            changed = [transcript for path, transcript in seen.items() if transcript.differs_from(stamps.get(path, ""))]
             gone = self._gone(stamps.keys() - seen.keys())
             self.status = self.status._replace(changed_files=len(changed))
             if changed or gone:
                 with self._lock(progress) as held:
                     if held:
-                        problems = self._read(db, changed, progress)
+                        failures = self._read_unread(db, changed, progress)
                     if held and gone:
                         with transaction(db):
                             bookmarks.drop_bookmarks(db, gone)
         finally:
-            roots = tuple(_with_problems(root, problems) for root in self.status.roots)
+            roots = tuple(_with_failures(root, failures) for root in self.status.roots)
             self.status = self.status._replace(
                 at=self._clock(),
                 duration_ms=round(1000 * (time.monotonic() - started)),
@@ -83,7 +89,7 @@ class Scanner:
     def is_behind(self, db: Connection) -> bool:
         """Whether any transcript has changed since it was read. Opens none of them."""
         stamps = bookmarks.stamps(db)
-        return any(stamps.get(path) != transcript.stamp for path, transcript in self._sweep().items())
+        return any(transcript.differs_from(stamps.get(path, "")) for path, transcript in self._sweep().items())
 
     def any_changed(self, newest: int) -> bool:
         """A cheap look at the files written last, for mounts that send no events."""
@@ -100,7 +106,7 @@ class Scanner:
         seen: dict[str, Transcript] = {}
         roots: list[RootStatus] = []
         entered: dict[str, set[str]] = {}
-        self._with_companions, self._recent = {}, {}
+        self._with_companions, self._recent, self._watched = {}, {}, None
         for cli, top in self.transcript_folders():
             source = cli.source
             status = RootStatus(source.provider, str(top), "ok", None, 0, cli.root)
@@ -113,11 +119,13 @@ class Scanner:
             except OSError as error:
                 roots.append(status._replace(status="failed", message=cause_of(error)))
                 continue
-            found, problems = walk(
+            found, failures = walk(
                 str(top), cli.root, source, source.max_depth, entered.setdefault(source.provider, set())
             )
             self._note(found, cli, seen)
-            roots.append(_with_problems(status._replace(files=len(found)), [Problem(cli.root, p) for p in problems]))
+            roots.append(
+                _with_failures(status._replace(files=len(found)), [ReadFailure(cli.root, p) for p in failures])
+            )
         self.status = self.status._replace(files=len(seen), roots=tuple(roots))
         return seen
 
@@ -142,10 +150,12 @@ class Scanner:
         return seen
 
     def _note(self, found: list[Transcript], cli: CliFolder, seen: dict[str, Transcript]) -> None:
+        format_of = cli.source.format_of
         for transcript in found:
             seen[transcript.path] = self._recent[transcript.path] = transcript
-            format = cli.source.format_of(transcript.path)
-            if isinstance(format, WholeFormat) and format.companions and any(format.companions(Path(transcript.path))):
+            format = format_of(transcript.path)
+            companions = None if format is None or isinstance(format, LineFormat) else format.companions
+            if companions and any(companions(Path(transcript.path))):
                 self._with_companions[transcript.path] = cli
 
     def _gone(self, unseen: Collection[str]) -> list[str]:
@@ -165,14 +175,31 @@ class Scanner:
                 yield False
                 return
 
-    def _read(self, db: Connection, changed: list[Transcript], progress: Progress) -> list[Problem]:
-        """Newest first. Whoever held the lock before may have read some of them."""
-        saved = bookmarks.progress_of(db, [transcript.path for transcript in changed])
-        changed = [transcript for transcript in changed if saved.get(transcript.path, ("", 0))[0] != transcript.stamp]
-        changed = newest_first(changed)
-        new_bytes = sum(abs(t.size - saved.get(t.path, ("", 0))[1]) for t in changed)
+    def _read_unread(self, db: Connection, changed: list[Transcript], progress: Progress) -> list[ReadFailure]:
+        """Whoever held the lock before may have read some of the files.
+
+        What a newer reader has read is left to it, or two open releases would read everything again in turn.
+        """
+        versions = {cli.root: cli.source.version for cli in self._folders}
+        unread, failures, new_bytes = [], [], 0
+        for transcript in changed:
+            saved = bookmarks.progress_of(db, transcript.path)
+            if not transcript.differs_from(saved.stamp):
+                continue
+            if saved.version > versions[transcript.root]:
+                failures.append(ReadFailure(transcript.root, f"{transcript.path}: {_LEFT_TO_NEWER}"))
+            else:
+                unread.append(transcript)
+                new_bytes += abs(transcript.size - saved.done_bytes)
+        return failures + self._read(db, newest_first(unread), new_bytes, progress)
+
+    def _read(self, db: Connection, changed: list[Transcript], new_bytes: int, progress: Progress) -> list[ReadFailure]:
+        from adeusage_tui.scan.ingest import Ingest, IngestOptions
+
+        places = self._places
+        options = IngestOptions(str(places.ledger_file), str(places.log_file), str(places.home), self._keeps_titles)
         if new_bytes < POOL_FROM_BYTES:
-            return Ingest(db, self._options).read(changed, lambda _: progress(self.status))
+            return Ingest(db, options).read(changed, lambda _: progress(self.status))
 
         from adeusage_tui.scan.pool import read_in_pool
 
@@ -182,14 +209,14 @@ class Scanner:
             self.status = self.status._replace(done_bytes=self.status.done_bytes + done_bytes)
             return progress(self.status)
 
-        problems, left = read_in_pool(changed, self._options, carry_on)
+        failures, left = read_in_pool(changed, options, carry_on)
         # Whatever ended a worker, a full disk for one, is met again here where it can be reported.
-        return problems + (Ingest(db, self._options).read(left, carry_on) if carry_on(0) else [])
+        return failures + (Ingest(db, options).read(left, carry_on) if carry_on(0) else [])
 
 
-def _with_problems(root: RootStatus, problems: list[Problem]) -> RootStatus:
+def _with_failures(root: RootStatus, failures: list[ReadFailure]) -> RootStatus:
     own = [
-        problem.message for problem in problems if problem.root == root.root and problem.message.startswith(root.path)
+        failure.message for failure in failures if failure.root == root.root and failure.message.startswith(root.path)
     ]
     if not own:
         return root

@@ -31,7 +31,7 @@ def _die_with_parent() -> None:
 
 
 def serve() -> None:
-    """Answers a batch with counts of bytes done, then its list of problems."""
+    """Answers a batch with counts of bytes done, then its list of failures."""
     options = pickle.load(sys.stdin.buffer)
     unreported_bytes, reported_at = 0, 0.0
 

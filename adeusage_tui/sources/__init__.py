@@ -1,1 +1,1 @@
-"""One reader per CLI: where its files are and what their lines mean."""
+"""A folder per CLI: its `Source` in `__init__.py`, and beside it the reader and the probe, which load when needed."""

@@ -1,19 +1,23 @@
 """The CLIs that we read."""
 
-from adeusage_tui.sources.call_log import call_log_source
-from adeusage_tui.sources.claude.source import SOURCE as CLAUDE
-from adeusage_tui.sources.codex.source import SOURCE as CODEX
-from adeusage_tui.sources.copilot.source import SOURCE as COPILOT
-from adeusage_tui.sources.gemini import SOURCE as GEMINI
-from adeusage_tui.sources.grok.source import SOURCE as GROK
-from adeusage_tui.sources.kit.source import Source
-from adeusage_tui.sources.opencode import SOURCE as OPENCODE
-from adeusage_tui.sources.pi import SOURCE as PI
-from adeusage_tui.sources.qwen import SOURCE as QWEN
+from importlib import import_module
 
-SOURCES: dict[str, Source] = {
-    source.provider: source for source in (CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE, PI, QWEN, GROK)
-}
+from adeusage_tui.sources.call_log import call_log_source
+from adeusage_tui.sources.kit.source import Source
+
+# Each is a folder beside this file. Screens and tables list them in this order.
+_PROVIDERS = (
+    "claude",
+    "codex",
+    "copilot",
+    "gemini",
+    "opencode",
+    "pi",
+    "qwen",
+    "grok",
+)
+
+SOURCES: dict[str, Source] = {name: import_module(f"adeusage_tui.sources.{name}").SOURCE for name in _PROVIDERS}
 
 
 def source_of(provider: str) -> Source:

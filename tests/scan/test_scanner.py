@@ -4,12 +4,11 @@ import shutil
 import sqlite3
 
 import pytest
-from msgspec.structs import replace
 
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.ledger.bookmarks import skipped_lines
 from adeusage_tui.scan import pool, read_file, scanner
-from adeusage_tui.sources.kit.source import LineFormat
+from adeusage_tui.sources.kit.formats import LineFormat
 from adeusage_tui.sources.registry import SOURCES
 from benchmarks.history import History, encode
 from tests.lines import NOON, answer, append
@@ -156,7 +155,7 @@ def test_a_new_reader_version_reads_again_and_may_lower_counts(home, open_worksp
     before = path.stat()
     path.write_bytes(answer(1, output=11))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    monkeypatch.setitem(SOURCES, "claude", replace(SOURCES["claude"], version=SOURCES["claude"].version + 1))
+    monkeypatch.setitem(SOURCES, "claude", SOURCES["claude"]._replace(version=SOURCES["claude"].version + 1))
     assert outputs(open_workspace()) == [11]
 
 
@@ -168,8 +167,7 @@ def test_a_fault_in_a_reader_is_logged_without_the_line(home, places, open_works
         def checkpoint(self):
             return b""
 
-    format = LineFormat(lambda *_: Faulty())
-    monkeypatch.setitem(SOURCES, "claude", replace(SOURCES["claude"], format_of=lambda _: format))
+    monkeypatch.setattr(LineFormat, "open", lambda *_: Faulty())
     append(home, answer(1, text="CANARY"))
     workspace = open_workspace()
     assert (outputs(workspace), skips(workspace)) == ([], [(1, "the reader failed with KeyError")])

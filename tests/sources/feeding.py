@@ -8,7 +8,9 @@ import msgspec
 
 from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.ledger.merge import merge_calls, merge_tasks
-from adeusage_tui.sources.kit.source import BadRecordError, Found, LineFormat
+from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.formats import LineFormat
+from adeusage_tui.sources.kit.found import Found
 from tests.support import RECORDINGS
 
 
@@ -32,7 +34,7 @@ class Fed:
             form = source.format_of(str(path))
             if not isinstance(form, LineFormat):
                 if form:
-                    form.read(path, None, found)
+                    list(form.read(path, None, found))
                     self._commit(found, None)
                 continue
             for piece in [[record] for record in records] if restart else [records]:

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import DecodeError
 
-from adeusage_tui.core.rows import NO_ROOT
+from adeusage_tui.core.rows import Root
 from adeusage_tui.query.origins import parent_of
 from adeusage_tui.sources.call_log import call_log_source
-from adeusage_tui.sources.kit.source import BadRecordError, Found
+from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.found import Found
 from tests.sources.others import append, scanned, skips, totals_of
 from tests.support import ledger_tasks, write_config
 
@@ -109,7 +110,7 @@ def test_a_wrong_line_is_reported_with_its_cause(line, reason, log, workspace):
     st.dictionaries(st.sampled_from([*CALL, *OURS]), st.none() | st.integers() | st.floats() | st.text(), max_size=3)
 )
 def test_any_values_give_a_sound_call_or_a_clean_refusal(changes):
-    found = Found(NO_ROOT, 1)
+    found = Found(Root("", "bot", ""), 1)
     reader = call_log_source("bot").format_of("calls.jsonl").open(Path("calls.jsonl"), None, found)
     try:
         reader.feed(json.dumps(CALL | OURS | changes).encode())

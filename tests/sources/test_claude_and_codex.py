@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adeusage_tui.sources.claude.source import SOURCE as CLAUDE
-from adeusage_tui.sources.codex.source import SOURCE as CODEX
+from adeusage_tui.sources.claude import SOURCE as CLAUDE
+from adeusage_tui.sources.codex import SOURCE as CODEX
 from tests.sources.feeding import Fed, as_line, recorded_files
 from tests.support import install, ledger_calls, ledger_tasks, recordings
 

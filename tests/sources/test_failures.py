@@ -1,6 +1,6 @@
 import pytest
 
-from adeusage_tui.sources.kit.failures import failure
+from adeusage_tui.sources.kit.errors import failure
 
 
 @pytest.mark.parametrize(

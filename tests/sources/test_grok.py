@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from adeusage_tui.sources.grok.source import SOURCE
+from adeusage_tui.sources.grok import SOURCE
 from tests.sources.others import billed, only, replace_in, scanned, totals_of
 from tests.support import install, ledger_tasks, recordings
 

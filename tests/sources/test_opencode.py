@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import NO_DURATION, NO_ROOT
-from adeusage_tui.sources.kit.source import Found
+from adeusage_tui.core.rows import NO_DURATION, Root
+from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.opencode import SOURCE
 from tests.sources.others import execute, scanned, skips, totals_of
 from tests.support import RECORDINGS, install
@@ -63,10 +63,10 @@ def test_a_row_counts_once_it_is_filled_in_although_later_rows_came_first(write,
 
 
 def test_an_update_reads_only_the_new_rows(write, store):
-    read, found = SOURCE.format_of(str(store)).read, Found(NO_ROOT, 1)
-    state = read(store, None, Found(NO_ROOT, 1))
+    read, found = SOURCE.format_of(str(store)).read, Found(Root("", "opencode", ""), 1)
+    ((state, _),) = read(store, None, Found(Root("", "opencode", ""), 1))
     write(1, tokens=TOKENS)
-    read(store, state, found)
+    list(read(store, state, found))
     assert [(call.at, call.prompt) for call in found.calls] == [(AT + 1, 3)]
 
 
@@ -104,7 +104,7 @@ def test_a_damaged_row_costs_only_itself(damage, write, workspace):
 def test_a_row_that_is_no_json_costs_only_itself(home, store, workspace):
     install("opencode/fork", home)
     execute(store, "update message set data = '{CANARY-' where rowid = 13")
-    assert (len(scanned(workspace)), skips(workspace)) == (4, [(13, "not in the known format")])
+    assert (len(scanned(workspace)), skips(workspace)) == (4, [(13, "not valid JSON")])
 
 
 @pytest.mark.parametrize("read_before", [False, True])

@@ -16,9 +16,11 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple, replace
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import NO_ROOT
+from adeusage_tui.core.rows import NO_ROOT, Root
 from adeusage_tui.query.origins import parent_of, session_of
-from adeusage_tui.sources.kit.source import BadRecordError, Found, LineFormat
+from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.formats import LineFormat
+from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
 from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, totals_of
 from tests.support import RECORDINGS, install, ledger_tasks, recordings
@@ -253,7 +255,7 @@ def damaged(value, chance, junk):
 def test_damaged_lines_are_refused_cleanly_or_give_rows_that_can_be_stored(provider, seed, junk):
     chance = random.Random(seed)
     path, format = chance.choice(transcripts(provider))
-    found, state = Found(NO_ROOT, 1), None
+    found, state = Found(Root("", provider, ""), 1), None
     for record in records_in(path):
         reader = format.open(path, state, found)
         with suppress(BadRecordError, msgspec.DecodeError):

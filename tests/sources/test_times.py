@@ -1,6 +1,6 @@
 import pytest
 
-from adeusage_tui.sources.kit.source import BadRecordError
+from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 
 MOMENT_MS = 1_798_218_805_123  # date -ud @1798218805 gives 2026-12-25 17:13:25

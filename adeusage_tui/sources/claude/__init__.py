@@ -1,0 +1,48 @@
+"""Claude Code: a transcript per session or sub-agent, and small files beside them."""
+
+from pathlib import Path
+
+from adeusage_tui.core.places import Places
+from adeusage_tui.sources.kit.formats import LineFormat, WholeFormat
+from adeusage_tui.sources.kit.source import Folder, Manual, Source
+
+TITLE_FILE = "custom-title.json"
+
+
+def _watched(folder: Path, places: Places) -> list[Path]:
+    watched = [folder / "projects"]
+    if folder in (default := places.home / ".claude", default.resolve()):
+        watched.append(places.home / ".config/claude/projects")  # some 1.0 releases wrote there
+    return watched
+
+
+SOURCE = Source(
+    provider="claude",
+    label="Claude Code",
+    version=1,
+    color=0,
+    folder=Folder(".claude", moved_by=("$CLAUDE_CONFIG_DIR",)),
+    watched=_watched,
+    formats=(
+        LineFormat(("*.jsonl", "*.jsonl.zst"), "claude.reader:Reader"),
+        WholeFormat(("agent-*.meta.json",), "claude.side_files:read_meta"),
+        LineFormat(("*.jsonl.record",), "claude.side_files:ModelCallsReader", expects_calls=False),
+        WholeFormat((TITLE_FILE,), "claude.side_files:read_title"),
+    ),
+    resume_command=("claude", "--resume"),
+    folder_variable="CLAUDE_CONFIG_DIR",
+    probe="claude.probe:PROBE",
+    always_on_limits_page=True,
+    manual=Manual(
+        sub_agents="any depth",
+        forks="yes",
+        duration="derived",
+        failures="yes",
+        cut_off="yes",
+        compactions="yes",
+        branch="yes",
+        title="yes",
+        also_read="the same in `~/.config/claude/projects`",
+        unchecked="see [its page](claude-and-codex.md)",
+    ),
+)

@@ -1,20 +1,23 @@
 """Copilot's `session-store.db`, which has one row per call from version 1.0.69 on."""
 
 import sqlite3
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
-from adeusage_tui.sources.copilot.counts import Tokens, compaction_name, stand_in_name
+from adeusage_tui.sources.copilot.calls import Tokens, compaction_name, stand_in_name
+from adeusage_tui.sources.kit.formats import Checkpoint
+from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Charge, Milliseconds, skipping
-from adeusage_tui.sources.kit.source import Count, Found
-from adeusage_tui.sources.kit.stores import Bookmark, open_store, tables_in
-from adeusage_tui.sources.kit.thread import Thread, has_usage, restored
+from adeusage_tui.sources.kit.state import TaskState, restored
+from adeusage_tui.sources.kit.stores import TablePosition, open_store, tables_in
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.tokens import Count, has_usage
 
-STORE = "session-store.db"
 _CALLS = "assistant_usage_events"
 _TABLES = ("sessions", _CALLS)
 
@@ -41,15 +44,19 @@ class _Row(Struct):
     created_at: Stamp = None
 
 
-def read_store(path: Path, saved: bytes | None, found: Found) -> bytes:
-    bookmark = restored(saved, Bookmark())
+def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkpoint]:
+    position = restored(saved, TablePosition())
     with open_store(path, _TABLES) as store:
         if _CALLS in tables_in(store):
-            with bookmark.reading(store, _CALLS, "session_id, created_at", found):
-                grown = f"select distinct +session_id from {_CALLS} where rowid > ?"
-                for (session,) in store.execute(grown, (bookmark.row,)).fetchall():
-                    _read_session(store, str(session), bookmark.row, found)
-    return msgspec.json.encode(bookmark)
+            read_rows = partial(_read_rows, store, found)
+            for share_done in position.advance(store, _CALLS, "session_id, created_at", found, read_rows):
+                yield Checkpoint(msgspec.json.encode(position), share_done)
+
+
+def _read_rows(store: sqlite3.Connection, found: Found, after: int, last: int) -> None:
+    grown = f"select distinct +session_id from {_CALLS} where rowid > ? and rowid <= ?"
+    for (session,) in store.execute(grown, (after, last)).fetchall():
+        _read_session(store, str(session), after, last, found)
 
 
 def first_row_time(path: Path, session: str) -> int | None:
@@ -64,33 +71,34 @@ def first_row_time(path: Path, session: str) -> int | None:
     return epoch_ms_or_zero(row[0]) if row else None
 
 
-def _read_session(store: sqlite3.Connection, session: str, after: int, found: Found) -> None:
+def _read_session(store: sqlite3.Connection, session: str, after: int, last: int, found: Found) -> None:
     """The earlier rows are gone through again only to count the prompts."""
-    thread, models = Thread("copilot", session), set[str]()
+    state, models = TaskState("copilot", session), set[str]()
     with skipping(found, 0):
         known = store.execute("select * from sessions where id = ?", (session,)).fetchone()
         facts = msgspec.convert(dict(known or {}), _Session)
-        thread.folder, thread.branch = facts.cwd or "", facts.branch or ""
-        thread.started_at = epoch_ms_or_zero(facts.created_at)
-    for values in store.execute(f"select rowid as number, * from {_CALLS} where session_id = ? order by 1", (session,)):
+        state.folder, state.branch = facts.cwd or "", facts.branch or ""
+        state.started_at = epoch_ms_or_zero(facts.created_at)
+    rows = f"select rowid as number, * from {_CALLS} where session_id = ? and rowid <= ? order by 1"
+    for values in store.execute(rows, (session, last)):
         is_new = values["number"] > after
         with skipping(found if is_new else Found(found.root, found.version), values["number"]):
             row = msgspec.convert(dict(zip(values.keys(), values, strict=True)), _Row, strict=False)
             is_compaction, model = row.initiator == "compaction", row.model or ""
             if not (row.agent_id or is_compaction):
                 # The index stands still after a resume in some versions; the initiator is lost after a retry.
-                thread.prompt = max(thread.prompt + (row.initiator == "user"), (row.turn_index or 0) + 1)
+                state.prompt = max(state.prompt + (row.initiator == "user"), (row.turn_index or 0) + 1)
             if is_new:
-                _add(thread, row, found)
+                _add(state, row, found)
                 if model not in models and not is_compaction:
                     found.rejected.append(key_of(f"copilot:{stand_in_name(session, model)}"))
             if not row.agent_id:
-                thread.compacted = is_compaction
+                state.compacted = is_compaction
             if not is_compaction:
                 models.add(model)
 
 
-def _add(thread: Thread, row: _Row, found: Found) -> None:
+def _add(state: TaskState, row: _Row, found: Found) -> None:
     at, agent = epoch_ms(row.created_at), row.agent_id or ""
     tokens = Tokens(
         row.input_tokens or 0,
@@ -100,11 +108,11 @@ def _add(thread: Thread, row: _Row, found: Found) -> None:
         row.reasoning_tokens,
     )
     # A row's number starts again in a new store, so it is no part of the key.
-    name = f"{thread.session}:{agent}:{at}:{tokens.input_tokens}:{tokens.output_tokens}"
+    name = f"{state.session}:{agent}:{at}:{tokens.input_tokens}:{tokens.output_tokens}"
     is_compaction = row.initiator == "compaction"
-    call = thread.call(compaction_name(tokens) if is_compaction else name, at, row.model or "", row.duration_ms)
+    call = state.call(compaction_name(tokens) if is_compaction else name, at, row.model or "", row.duration_ms)
     tokens.fill(call)
     call.charge, call.compaction = row.total_nano_aiu or 0, is_compaction
     call.truncated = row.finish_reason in ("length", "max_tokens")
     if has_usage(call):
-        thread.add(found, call, agent=agent)
+        state.add(found, call, agent=agent)

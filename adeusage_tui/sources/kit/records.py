@@ -7,11 +7,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import msgspec
 from msgspec import DecodeError, Meta, Raw, Struct, ValidationError
 from msgspec.json import Decoder
 
-from adeusage_tui.sources.kit.source import BadRecordError, Found
+from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, skip_reason
+from adeusage_tui.sources.kit.found import Found
 
 T = TypeVar("T")
 
@@ -31,7 +31,6 @@ def decode_line(decoder: Decoder[T], line: bytes) -> T:
 
 
 NOTHING = Raw(b"{}")  # the default of a field whose shape depends on another
-UNREADABLE = (BadRecordError, msgspec.DecodeError, RecursionError)
 
 Milliseconds = Annotated[float, Meta(ge=0, le=1e10)]
 Charge = Annotated[int, Meta(ge=0, le=10**17)]
@@ -75,4 +74,4 @@ def skipping(found: Found, number: int) -> Iterator[None]:
     try:
         yield
     except UNREADABLE as error:
-        found.skipped.append((number, str(error) if isinstance(error, BadRecordError) else "not in the known format"))
+        found.skipped.append((number, skip_reason(error)))

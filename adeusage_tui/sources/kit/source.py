@@ -1,109 +1,125 @@
-"""What a reader must offer, and where it puts what it finds."""
+"""What is known of a CLI before any of its files is opened.
 
-from collections.abc import Callable, Iterable
+Every command imports all sources, so a source is plain data, and names its reader and its probe in text.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Protocol
+from typing import Any, NamedTuple
 
-from msgspec import Meta, Struct
-
-from adeusage_tui.core.clock import DAY_MS, now_ms
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.readings import Fact, Reading
-from adeusage_tui.core.rows import Call, Root, Task
+from adeusage_tui.sources.kit.formats import Format, ReadFormat, matcher
 
-MAX_COUNT = 10**11
-EARLIEST_MS = 1_577_836_800_000  # 2020, before any coding agent
-_RELEASED_MS = 1_798_156_800_000  # so that a clock set back rejects nothing real
-
-Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+_WINDOWS_DEFAULTS = {"APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
 
 
-def latest_possible_ms() -> int:
-    return max(now_ms(), _RELEASED_MS) + 366 * DAY_MS
+class Folder(NamedTuple):
+    """A folder on each system. A path starts at home, or at a variable: `$APPDATA/Acme`."""
+
+    linux: str
+    macos: str = ""  # empty where it is as on Linux
+    windows: str = ""
+    moved_by: tuple[str, ...] = ()  # such as `$XDG_DATA_HOME/acme`; the first whose variable is set wins
+
+    def default(self, places: Places) -> Path:
+        path = {"darwin": self.macos, "win32": self.windows}.get(places.system) or self.linux
+        if not path.startswith("$"):
+            return places.home / path
+        variable, _, rest = path[1:].partition("/")
+        return places.expand(places.env.get(variable) or _WINDOWS_DEFAULTS[variable]) / rest
+
+    def moved(self, places: Places) -> Path | None:
+        for path in self.moved_by:
+            variable, _, rest = path[1:].partition("/")
+            if value := places.env.get(variable):
+                return places.expand(value) / rest
+        return None
+
+    def in_use(self, places: Places) -> Path:
+        """Where the CLI would write if it were started now."""
+        return self.moved(places) or self.default(places)
 
 
-class BadRecordError(ValueError):
-    """A line or row that cannot be read. The message is stored and shown, so it never quotes the input."""
+class Manual(NamedTuple):
+    """A source's cells in the tables of docs/sources.md. An empty one means that its files do not tell."""
+
+    row: str = "a call"  # what one row of the ledger is
+    sub_agents: str = ""
+    forks: str = ""
+    duration: str = ""
+    failures: str = ""
+    cut_off: str = ""
+    compactions: str = ""
+    branch: str = ""
+    title: str = ""
+    charge: str = ""
+    also_moved_by: str = ""  # what a `watched` function heeds
+    also_read: str = ""  # the files that a reader opens beside the one it is given
+    unchecked: str = ""  # what no recording shows
+    notes: str = ""  # what a user should know, as Markdown
 
 
-class Found:
-    """Collects what a reader finds in one file between two commits."""
-
-    def __init__(self, root: Root, version: int, keeps_titles: bool = True) -> None:
-        self.root = root
-        self.version = version
-        self.keeps_titles = keeps_titles  # if not, a reader keeps them out of its state too
-        self.calls: list[Call] = []
-        self.tasks: list[Task] = []
-        self.readings: list[Reading] = []
-        self.facts: list[Fact] = []
-        self.rejected: list[int] = []  # keys that an earlier version of the reader wrongly took for calls
-        self.skipped: list[tuple[int, str]] = []  # a line or row number, and the reason
-        self._latest_ms = latest_possible_ms()
-
-    def add_call(self, call: Call) -> None:
-        """The same key may come again, or the call be changed until the next commit: the ledger merges."""
-        if not EARLIEST_MS <= call.at <= self._latest_ms:
-            raise BadRecordError("impossible time")
-        if call.input < 0 or call.cache_write_1h > call.cache_write or call.reasoning > call.output:
-            raise BadRecordError("token counts contradict each other")
-        call.root = self.root
-        call.version = call.placed_version = self.version
-        self.calls.append(call)
-
-    def add_task(self, task: Task) -> None:
-        if not EARLIEST_MS <= task.started_at <= self._latest_ms:
-            task.started_at = 0
-        if not self.keeps_titles:
-            task.title, task.title_order = "", 0
-        task.root = self.root
-        self.tasks.append(task)
-
-    def take(self) -> "Found":
-        """Moves the findings out. The lists stay the same objects, since a reader may hold on to them."""
-        taken = Found(self.root, self.version)
-        for name in ("calls", "tasks", "readings", "facts", "rejected", "skipped"):
-            getattr(taken, name).extend(getattr(self, name))
-            getattr(self, name).clear()
-        return taken
-
-
-class LineReader(Protocol):
-    def feed(self, line: bytes) -> None:
-        """Take one whole line. The scanner counts a `BadRecordError` or a msgspec error as a skipped line."""
-
-    def checkpoint(self) -> bytes:
-        """Hand over all that is known so far, and return the state from which to go on. Feeding may continue."""
-
-
-class LineFormat(Struct, frozen=True):
-    """JSON Lines that grow at the end, read from the last offset. `.zst` files are unpacked on the way."""
-
-    open: Callable[[Path, bytes | None, Found], LineReader]  # the path, the saved state, where results go
-    expects_calls: bool = True  # new files that hold none then point to a changed format
-
-
-class WholeFormat(Struct, frozen=True):
-    """A file or store that changes in place, read again whenever it or a companion changes."""
-
-    read: Callable[[Path, bytes | None, Found], bytes | None]  # gets the state that it last returned
-    companions: Callable[[Path], Iterable[Path]] | None = None
-
-
-class Source(Struct, frozen=True):
+class Source(NamedTuple):
     provider: str
     label: str
-    version: int  # raising it reads all files again, and lets the new counts win
-    default_folder: str  # the CLI's folder, relative to home
-    moved_folder: Callable[[Places], Path | None]  # where the CLI's own variables put it instead
-    # The folders, or single files, to watch, given the CLI's. Only the first is reported when it is missing.
-    transcript_folders: Callable[[Path, Places], list[Path]]
-    format_of: Callable[[str], LineFormat | WholeFormat | None]  # by a file's path; asked on every sweep
-    max_depth: int = 12  # of the folders entered beneath a transcript folder
+    version: int  # raising it reads all files again, and lets what they now give win
+    color: int  # one of the dashboard's eight series, from 0
+    folder: Folder  # the CLI's own; an account in the config names another
+    # The folders, or single files, to read within that one. Only the first is reported when it is missing.
+    watched: tuple[str, ...] | Callable[[Path, Places], list[Path]]
+    formats: tuple[Format, ...]  # the first that matches a file takes it
+    other_folders: tuple[Folder, ...] = ()  # read whole, for the account of the folder in use
+    max_depth: int = 12  # of the folders entered beneath a watched one
     resume_command: tuple[str, ...] = ()  # takes a session id as its last argument
-    folder_variable: str = ""  # the variable that points the CLI at another folder
+    folder_variable: str = ""  # the variable that points the CLI at an account's folder
+    probe: str = ""  # names a `probing.Probe`, as a format names its reader
+    always_on_limits_page: bool = False  # also where the CLI is not installed
+    manual: Manual = Manual()
+
+    @property
+    def is_call_log(self) -> bool:
+        return not self.folder.linux
+
+    @property
+    def format_of(self) -> Callable[[str], ReadFormat | None]:
+        """A function from a file's path to its format, if it has one."""
+        return matcher(self.formats, self.is_call_log)
+
+    def is_in_use(self, folder: Path, places: Places) -> bool:
+        """Whether the CLI would write to this folder now, so that its other variables apply."""
+        in_use = self.folder.in_use(places)
+        return folder == in_use or folder.resolve() == in_use.resolve()
+
+    def transcript_folders(self, folder: Path, places: Places) -> list[Path]:
+        """What is read for the CLI's folder. `*` in `watched` and `other_folders` stands for any name."""
+        if callable(self.watched):
+            found = self.watched(folder, places)
+        else:
+            found = [path for name in self.watched for path in _matches(folder / name, name)]
+        if self.other_folders and self.is_in_use(folder, places):
+            found += [
+                path for other in self.other_folders for path in _matches(other.in_use(places), "".join(other[:3]))
+            ]
+        return list(dict.fromkeys(found)) or [folder]
+
+    @property
+    def default_folder(self) -> str:
+        return self.folder.linux
+
+    def moved_folder(self, places: Places) -> Path | None:
+        return self.folder.moved(places)
 
 
-def named_by(variable: str, suffix: str = "") -> Callable[[Places], Path | None]:
-    """A `moved_folder` for a CLI that has one variable for it."""
-    return lambda places: places.expand(value) / suffix if (value := places.env.get(variable)) else None
+def _matches(path: Path, declared: str) -> list[Path]:
+    if "*" not in declared or "*" not in str(path):
+        return [path]
+    plain = next(parent for parent in path.parents if "*" not in str(parent))
+    return sorted(plain.glob(str(path.relative_to(plain))))
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("EARLIEST_MS", "latest_possible_ms"):
+        raise AttributeError(name)
+    from adeusage_tui.sources.kit import times
+
+    return getattr(times, name)

@@ -1,33 +1,41 @@
 """Reads another program's SQLite store without writing to its folder or making it wait."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
-from adeusage_tui.sources.kit.source import Found
+from adeusage_tui.sources.kit.formats import write_ahead_log
+from adeusage_tui.sources.kit.found import Found
 
+BATCH_ROWS = 10_000
 _REMEMBERED_SKIPS = 1000
 
 
-def write_ahead_log(path: Path) -> list[Path]:
-    """The companion that holds a store's newest rows."""
-    return [path.with_name(f"{path.name}-wal")]
+class Store(sqlite3.Connection):
+    """One snapshot of another program's store."""
+
+    unlocked: tuple[Path, int] | None = None  # its file and that one's time, where no lock keeps the snapshot whole
+
+    def check_unchanged(self) -> None:
+        if self.unlocked and self.unlocked[0].stat().st_mtime_ns != self.unlocked[1]:
+            raise sqlite3.OperationalError("the store changed while it was read")
 
 
 @contextmanager
-def open_store(path: Path, tables: Collection[str]) -> Iterator[sqlite3.Connection]:
+def open_store(path: Path, tables: Collection[str]) -> Iterator[Store]:
     """One snapshot of the store, in which no table but `tables` can be read: others may hold credentials."""
     path = path.resolve()
     before = path.stat()
     # Without a log nobody has the store open, and SQLite would create one even to read. With a log it
     # takes only a shared lock, which a writer in that mode never waits for.
-    unattended = not write_ahead_log(path)[0].exists()
+    unattended = not write_ahead_log(path).exists()
     address = f"{path.as_uri()}?mode=ro{'&immutable=1' if unattended else ''}"
-    with closing(sqlite3.connect(address, uri=True, timeout=1, isolation_level=None)) as store:
+    with closing(sqlite3.connect(address, uri=True, timeout=1, isolation_level=None, factory=Store)) as store:
+        store.unlocked = (path, before.st_mtime_ns) if unattended else None
         store.row_factory = sqlite3.Row
         store.text_factory = lambda text: text.decode(errors="replace")
         store.set_authorizer(
@@ -39,25 +47,29 @@ def open_store(path: Path, tables: Collection[str]) -> Iterator[sqlite3.Connecti
         )
         store.execute("begin")
         yield store
-    if unattended and path.stat().st_mtime_ns != before.st_mtime_ns:
-        raise sqlite3.OperationalError("the store changed while it was read")
+        store.check_unchanged()
 
 
 def tables_in(store: sqlite3.Connection) -> set[str]:
     return {name for (name,) in store.execute("select name from sqlite_master where type = 'table'")}
 
 
-class Bookmark(Struct):
+class TablePosition(Struct):
     """How far a table has been read."""
 
     row: int = 0
     identity: int = 0  # of that row
-    unfinished: list[int] = []
+    unfinished: list[int] = []  # rows that may still change, which their reader looks at again
     skipped: list[tuple[int, str]] = []
 
-    @contextmanager
-    def reading(self, store: sqlite3.Connection, table: str, id_columns: str, found: Found) -> Iterator[None]:
-        """Inside, read the rows after `row`. That is all of them when the store was replaced or renumbered."""
+    def advance(
+        self, store: Store, table: str, id_columns: str, found: Found, read_rows: Callable[[int, int], None]
+    ) -> Iterator[float]:
+        """Reads the new rows in batches, at least one, and yields the share of the table done after each.
+
+        `read_rows` gets the rowid after which its batch starts, and the batch's last. All rows are new when
+        `id_columns` show that the store was replaced or renumbered.
+        """
 
         def identity() -> int:
             rows = store.execute(f"select {id_columns} from {table} where rowid = ?", (self.row,))
@@ -65,10 +77,20 @@ class Bookmark(Struct):
 
         if identity() != self.identity:
             self.row, self.unfinished, self.skipped = 0, [], []
-        first_skip = len(found.skipped)
-        yield
-        self.row = store.execute(f"select coalesce(max(rowid), 0) from {table}").fetchone()[0]
-        self.identity = identity()
-        # Each read of a whole file says all that is wrong with it, so earlier skips are said again.
-        found.skipped[first_skip:] = sorted({*self.skipped, *found.skipped[first_skip:]})
-        self.skipped = found.skipped[first_skip:][-_REMEMBERED_SKIPS:]
+        end = store.execute(f"select coalesce(max(rowid), 0) from {table}").fetchone()[0]
+        batch_end = f"select rowid from {table} where rowid > ? order by rowid limit 1 offset {BATCH_ROWS - 1}"
+        # Each read of a store says all that is wrong with it, so earlier skips are said again, once.
+        found.skipped += self.skipped
+        said = set(self.skipped)
+        while True:
+            (last,) = store.execute(batch_end, (self.row,)).fetchone() or (end,)
+            first_skip = len(found.skipped)
+            read_rows(self.row, last)
+            found.skipped[first_skip:] = new_skips = sorted(set(found.skipped[first_skip:]) - said)
+            said.update(new_skips)
+            self.row, self.skipped = last, [*self.skipped, *new_skips][-_REMEMBERED_SKIPS:]
+            self.identity = identity()
+            store.check_unchanged()
+            yield 1 if last == end else last / end
+            if last == end:
+                return

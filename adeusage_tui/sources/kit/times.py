@@ -4,16 +4,23 @@ import math
 import re
 from datetime import UTC, datetime, timedelta
 
-from adeusage_tui.sources.kit.source import BadRecordError
+from adeusage_tui.core.clock import DAY_MS, now_ms
+from adeusage_tui.sources.kit.errors import BadRecordError
 
 Stamp = str | int | float | None  # the type of a timestamp field in a decoded line
 
+EARLIEST_MS = 1_577_836_800_000  # 2020, before any coding agent
+_RELEASED_MS = 1_798_156_800_000  # so that a clock set back rejects nothing real
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _from_iso = datetime.fromisoformat
 _SPACED_ZONE = re.compile(r" (Z|[+-][\d:]+)$")
 # As seconds this is the year 5138 and as milliseconds 1973, so a number's size tells its unit.
 _UNIT_BOUND = 10**11
+
+
+def latest_possible_ms() -> int:
+    return max(now_ms(), _RELEASED_MS) + 366 * DAY_MS
 
 
 def epoch_ms(stamp: Stamp) -> int:

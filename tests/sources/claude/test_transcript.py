@@ -1,7 +1,7 @@
 import pytest
 
 from adeusage_tui.core.readings import Reading
-from adeusage_tui.sources.claude.source import SOURCE
+from adeusage_tui.sources.claude import SOURCE
 from tests.sources.feeding import Fed, as_line, recorded_files
 
 NOON_MS = 1_798_200_000_000  # 2026-12-25 12:00 UTC

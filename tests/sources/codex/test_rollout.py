@@ -4,7 +4,7 @@ from uuid import UUID
 import pytest
 
 from adeusage_tui.core.readings import Reading
-from adeusage_tui.sources.codex.source import SOURCE
+from adeusage_tui.sources.codex import SOURCE
 from tests.sources.feeding import Fed, as_line, recorded_files
 from tests.support import RECORDINGS, install, ledger_calls, ledger_tasks, recordings
 

@@ -1,0 +1,158 @@
+"""From Claude Code's lines to calls: their counts, which lines are one response, and failed requests."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adeusage_tui.core.readings import Reading, claude_window
+from adeusage_tui.core.rows import NO_DURATION, Call, key_of
+from adeusage_tui.sources.claude.records import Answer, Line, Quota, SyntheticLine, TokenCounts
+from adeusage_tui.sources.kit.errors import BadRecordError, failure
+from adeusage_tui.sources.kit.times import epoch_ms_or_zero
+
+_SIDE_CALLS = ("advisor_message", "compaction")
+_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+
+
+def raise_counts(call: Call, usage: TokenCounts, stop_reason: str | None) -> None:
+    """Keep the larger of each count, since a response's early lines may hold start values.
+
+    This runs for every line, where `max` would take several times as long as a comparison.
+    """
+    written = usage.cache_creation_input_tokens or 0
+    for_an_hour = (usage.cache_creation and usage.cache_creation.ephemeral_1h_input_tokens) or 0
+    thinking = (usage.output_tokens_details and usage.output_tokens_details.thinking_tokens) or 0
+    if for_an_hour > written or thinking > usage.output_tokens:
+        raise BadRecordError("token counts contradict each other")
+    if usage.input_tokens > call.input:
+        call.input = usage.input_tokens
+    if (read := usage.cache_read_input_tokens or 0) > call.cache_read:
+        call.cache_read = read
+    if written > call.cache_write:
+        call.cache_write = written
+    if for_an_hour > call.cache_write_1h:
+        call.cache_write_1h = for_an_hour
+    if usage.output_tokens > call.output:
+        call.output = usage.output_tokens
+    if thinking > call.reasoning:
+        call.reasoning = thinking
+    if usage.server_tool_use and (searches := usage.server_tool_use.web_search_requests or 0) > call.searches:
+        call.searches = searches
+    if usage.iterations and len(own := [step for step in usage.iterations if step.type not in _SIDE_CALLS]) > 1:
+        call.largest_prompt = max(call.largest_prompt, *(step.prompt_tokens for step in own))
+    if stop_reason in _CUT_OFF:
+        call.truncated = True
+    if usage.speed == "fast":
+        call.speed = "fast"
+    if usage.inference_geo == "us":
+        call.geo = "us"
+    if usage.service_tier and usage.service_tier != "standard":
+        call.tier = usage.service_tier
+
+
+def side_calls(call: Call, iterations: list[TokenCounts]) -> list[Call]:
+    """The calls that the server made within `call`, which its own counts leave out."""
+    calls = []
+    for index, step in enumerate(iterations):
+        if step.type in _SIDE_CALLS:
+            side = replace(
+                call,
+                key=key_of(f"claude:{call.key}:{index}"),
+                model=step.model or call.model,
+                speed=call.speed if step.type == "compaction" else "",
+                compaction=step.type == "compaction",
+                duration_ms=NO_DURATION,
+                truncated=False,
+                after_compaction=False,
+            )
+            side.input = side.cache_read = side.cache_write = side.cache_write_1h = 0
+            side.output = side.reasoning = side.searches = side.largest_prompt = 0
+            raise_counts(side, step, None)
+            calls.append(side)
+    return calls
+
+
+_is_anthropic_id = re.compile(r"msg_(?:bdrk_|vrtx_)?01[0-9A-Za-z]{20,}").fullmatch
+
+
+class Response(Struct, gc=False, omit_defaults=True):
+    """A call to which more lines may come."""
+
+    call: Call
+    request_id: str | None
+    open_end: str | None = None  # the uuid of its latest line, while that has no stop reason
+    handed_over: bool = False
+
+    def goes_on_in(self, line: Line, answer: Answer, usage: TokenCounts) -> bool:
+        """Whether a line with the same message id belongs here. A gateway may give every answer the same id."""
+        if line.request_id and self.request_id:
+            return line.request_id == self.request_id or _is_anthropic_id(answer.id or "") is not None
+        call = self.call
+        if answer.model and answer.model != call.model:
+            return False
+        if self.open_end and line.parent_uuid == self.open_end:
+            return True  # a gateway may send an estimate of the prompt first
+        known = (call.input, call.cache_read, call.cache_write)
+        now = (usage.input_tokens, usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0)
+        return known == now or (not any(known) and self.open_end is not None)
+
+
+def response_key(line: Line, message_id: str, id_was_reused: bool) -> int:
+    """Made at a response's first line, from what its copies in other files keep."""
+    if not id_was_reused and _is_anthropic_id(message_id):
+        return key_of("claude:" + message_id)
+    return key_of(f"claude:{message_id}:{line.request_id or line.uuid or line.timestamp}")
+
+
+_KINDS = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    402: "billing_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    500: "api_error",
+    504: "timeout_error",
+    529: "overloaded_error",
+}
+_OUTPUT_LIMIT_IN_VERSION_1 = "API Error: Claude's response exceeded"
+_is_name = re.compile(r"[a-z_]{1,40}").fullmatch
+_status_in = re.compile(r"API Error:? \(?(\d{3})\b").match
+
+
+def retry_error(error: object) -> str:
+    """For a `system` line about an attempt that was repeated."""
+    if not isinstance(error, dict):
+        return "error"
+    if error.get("connection"):
+        return "connection_error"
+    return _describe(error.get("status"), next((kind for kind in _KINDS.values() if f'"{kind}"' in str(error)), None))
+
+
+def final_error(line: SyntheticLine) -> str:
+    """For the line that ends a turn. Older versions have the status only in its text."""
+    status = line.api_error_status
+    if status is None and (match := _status_in(line.message.text)):
+        status = int(match[1])
+    return _describe(status, line.api_error_type, line.error)
+
+
+def reports_output_limit(line: SyntheticLine) -> bool:
+    """Such a line is worded as an error, but tells of an answer that came and was cut off."""
+    return line.api_error == "max_output_tokens" or line.message.text.startswith(_OUTPUT_LIMIT_IN_VERSION_1)
+
+
+def limit_reading(quota: Quota | None, at: int) -> Reading | None:
+    if quota is None or quota.status != "rejected" or not quota.rate_limit_type:
+        return None
+    scope, duration_ms = claude_window(quota.rate_limit_type)
+    return Reading(at, 1.0, epoch_ms_or_zero(quota.resets_at) or None, duration_ms, scope)
+
+
+def _describe(status: object, kind: object, vague_kind: object = None) -> str:
+    """Only a plain name passes as the kind, so that no words of the server's get through."""
+    names = (kind, _KINDS.get(status) if isinstance(status, int) else None, vague_kind)
+    name = next((name for name in names if isinstance(name, str) and name != "unknown" and _is_name(name)), "error")
+    return failure(status, name)

@@ -1,0 +1,305 @@
+"""Reads a thread's rollout file."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Raw, Struct, field
+from msgspec.json import Decoder, encode
+from msgspec.structs import replace
+
+from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.sources.codex import records, tasks
+from adeusage_tui.sources.codex.calls import Stopwatch, describe_error, hit_output_limit
+from adeusage_tui.sources.codex.limits import LimitsReader
+from adeusage_tui.sources.codex.records import Line
+from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.state import restored
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.tokens import Counting
+
+_HEAD = Decoder(records.Head)
+_META = Decoder(Line[records.SessionMeta])
+_CONTEXT = Decoder(Line[records.TurnContext])
+_SETTINGS = Decoder(Line[records.SettingsApplied])
+_TURN_EVENT = Decoder(Line[records.TurnEvent])
+_MESSAGE = Decoder(Line[records.Message])
+_ITEM = Decoder(Line[records.ItemCompleted])
+_COMPACTED = Decoder(Line[records.Compacted])
+_TOKEN_COUNT = Decoder(Line[records.TokenCount])
+_COUNTERS = Decoder[records.Counters | None](records.Counters | None, strict=False)
+_RECORD = Decoder(Line[records.Record], strict=False)
+
+# The start of an item or an event just as the CLI writes it. Any other line is decoded to find its kind.
+_usual_head = re.compile(
+    rb'\{"timestamp":"([-:.0-9TZ]{24})",(?:"ordinal":[0-9]+,)?'
+    rb'"type":"((?:response_item|event_msg)","payload":\{"type":"[a-z_]+)"'
+).match
+_thread_in_name = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").search
+_MOST_ANCESTORS = 32
+_COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
+
+_Handler = Callable[["Reader", bytes, Stamp], None]
+
+
+class _State(Struct, omit_defaults=True):
+    lineage: list[str] = field(default_factory=list)  # the file's thread, then the ancestors that it copies
+    fork_named: bool = field(default=False, name="origin_named")  # whether the last of these says what it is a fork of
+    is_agent: bool = False
+    folder: str = ""
+    branch: str = ""
+    tier: str = ""
+    chosen_model: str = ""  # by the latest settings or turn context
+    context_model: str = ""  # by the latest turn context or, before any, the first settings
+
+    copying: bool = False  # a fork's file starts with its ancestor's lines, and has not shown their end
+    copy_has_records: bool = False
+    has_records: bool = False
+    total: tuple[int, int] = (0, 0)  # the running input and output at the last count
+
+    turn: str = ""
+    turn_key: int = 0  # of the user's turn that this one serves
+    turn_is_copy: bool = False
+    turn_has_context: bool = True
+    turn_has_prompt: bool = False
+    prompt: int = 0
+    prompt_key: int = 0
+    compacted: bool = False
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    last_record: Call | None = None  # in this turn; later lines say whether it was cut off or a compaction
+    model_before_turn: str = ""
+
+
+class Reader:
+    def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
+        self._state = restored(state, _State())
+        self._found = found
+        self._limits = LimitsReader(found)
+        self._last_counters = Raw()
+        match = _thread_in_name(path.name)
+        self._own(self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name))
+
+    def feed(self, raw: bytes) -> None:
+        if (match := _usual_head(raw)) and raw.endswith(b"}\n"):
+            timestamp, kinds = match.groups()
+            if handle := _BY_HEAD.get(kinds):
+                handle(self, raw, timestamp.decode())
+            return
+        head = decode_line(_HEAD, raw)
+        payload = head.payload if isinstance(head.payload, records.Payload) else records.Payload()
+        if handle := _BY_KIND.get((str(head.type), str(payload.type))) or _BY_TYPE.get(str(head.type)):
+            handle(self, raw, head.timestamp)
+        elif isinstance(payload.usage, dict) and head.type not in ("event_msg", "response_item"):
+            raise BadRecordError("usage on a line of an unknown type")
+
+    def checkpoint(self) -> bytes:
+        self._limits.flush()
+        return encode(self._state)
+
+    def _own(self, thread: str) -> None:
+        self._thread, self._task_id = thread, tasks.thread_task_id(thread)
+        self._thread_key = key_of(self._task_id)
+
+    def _read_meta(self, raw: bytes, timestamp: Stamp) -> None:
+        meta, state = decode_line(_META, raw).payload, self._state
+        if meta.id in state.lineage or len(state.lineage) > _MOST_ANCESTORS:
+            return
+        task = tasks.describe(meta)
+        if state.lineage:
+            if not state.fork_named:  # in version 0.80 this copy of an ancestor's line is the only link
+                self._found.add_task(Task(tasks.thread_task_id(state.lineage[-1]), forked_from=task.id))
+            state.copying = True
+            state.copy_has_records |= tasks.writes_records(meta)
+        else:
+            self._own(meta.id)
+            state.is_agent = bool(task.agent)
+            state.copying = bool(task.forked_from) and not meta.history_base
+            # A file that continues another may open with a repeat of that one's last count.
+            state.has_records = bool(meta.history_base) and tasks.writes_records(meta)
+            task.folder = state.folder = meta.cwd or ""
+            task.branch = state.branch = (meta.git and meta.git.branch) or ""
+            task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
+        state.lineage.append(meta.id)
+        state.fork_named = bool(task.forked_from)
+        self._found.add_task(task)
+
+    def _read_context(self, raw: bytes, _timestamp: Stamp) -> None:
+        context, state = decode_line(_CONTEXT, raw).payload, self._state
+        state.folder = context.cwd or state.folder
+        state.chosen_model = state.context_model = context.model or state.chosen_model
+        state.turn_has_context = True
+        if context.root_turn_id:
+            state.turn_key = key_of(context.root_turn_id)
+
+    def _read_settings(self, raw: bytes, _timestamp: Stamp) -> None:
+        settings, state = decode_line(_SETTINGS, raw).payload.thread_settings, self._state
+        state.chosen_model = settings.model or state.chosen_model
+        state.context_model = state.context_model or state.chosen_model
+        tier = (settings.service_tier or "").lower()
+        state.tier = {"default": "", "auto": "", "fast": "priority"}.get(tier, tier)
+
+    def _start_turn(self, raw: bytes, timestamp: Stamp) -> None:
+        event, state = decode_line(_TURN_EVENT, raw).payload, self._state
+        state.turn = event.turn_id or ""
+        users_turn = event.root_turn_id or ("" if state.is_agent else state.turn)
+        state.turn_key = key_of(users_turn) if users_turn else 0
+        inherited = tasks.is_inherited(state.turn, self._thread) if state.copying else False
+        state.copying, state.turn_is_copy = inherited is not False, inherited is True
+        state.turn_has_context = state.turn_has_prompt = False
+        state.last_record, state.model_before_turn = None, state.context_model
+        state.stopwatch.restart(timestamp)
+
+    def _end_turn(self, raw: bytes, timestamp: Stamp) -> None:
+        event, state = decode_line(_TURN_EVENT, raw).payload, self._state
+        last_record, state.last_record, state.turn = state.last_record, None, ""
+        if event.error is None:
+            return
+        if last_record and hit_output_limit(event.error):
+            self._found.add_call(replace(last_record, truncated=True))
+            return
+        # A turn keeps its id in a fork's copy, so the copy merges with the original.
+        name = event.turn_id if len(event.turn_id or "") > 20 else f"{self._thread}:{timestamp}"
+        call = self._new_call(key_of(f"codex:turn:{name}"), timestamp)
+        call.calls, call.error = 0, describe_error(event.error)
+        self._found.add_call(call)
+
+    def _read_prompt(self, _raw: bytes, timestamp: Stamp) -> None:
+        state = self._state
+        state.stopwatch.restart(timestamp)
+        if state.turn and state.turn_has_prompt:
+            return  # more words for the running turn
+        state.turn_has_prompt = True
+        if not state.is_agent:
+            state.prompt, state.prompt_key = state.prompt + 1, state.turn_key
+        self._settle_early_call()
+
+    def _read_item(self, raw: bytes, timestamp: Stamp) -> None:
+        if b'"UserMessage"' in raw:
+            item = decode_line(_ITEM, raw).payload.item
+            if item and item.type == "UserMessage":
+                self._read_prompt(raw, timestamp)
+
+    def _read_message(self, raw: bytes, timestamp: Stamp) -> None:
+        if decode_line(_MESSAGE, raw).payload.role == "assistant":
+            self._state.stopwatch.note_answer(timestamp)
+        else:
+            self._state.stopwatch.input_at = timestamp
+
+    def _note_input(self, _raw: bytes, timestamp: Stamp) -> None:
+        self._state.stopwatch.input_at = timestamp
+
+    def _note_answer(self, _raw: bytes, timestamp: Stamp) -> None:
+        self._state.stopwatch.note_answer(timestamp)
+
+    def _read_compacted(self, raw: bytes, timestamp: Stamp) -> None:
+        response_id, state = decode_line(_COMPACTED, raw).payload.compaction_response_id, self._state
+        state.compacted = True
+        state.stopwatch.restart(timestamp)
+        if state.last_record and state.last_record.key == key_of(f"codex:{response_id}"):
+            state.last_record = replace(state.last_record, compaction=True)
+            self._found.add_call(state.last_record)
+
+    def _read_count(self, raw: bytes, timestamp: Stamp) -> None:
+        count, state = decode_line(_TOKEN_COUNT, raw).payload, self._state
+        if not count.info:
+            raise BadRecordError("a token count without its info")
+        if count.info != self._last_counters and not (state.has_records or (state.copying and state.copy_has_records)):
+            if counters := _COUNTERS.decode(count.info):
+                self._count_call(counters, timestamp)
+            self._last_counters = count.info
+        if not state.copying:
+            self._limits.see(count.rate_limits, timestamp)
+
+    def _count_call(self, counters: records.Counters, timestamp: Stamp) -> None:
+        """Before there were records, a call showed only as a change in the counters."""
+        state, last = self._state, counters.last_token_usage
+        total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
+        if total != state.total and (last.input_tokens or last.output_tokens):
+            name = f"{total[0]}:{total[1]}:{last.input_tokens}:{last.cached_input_tokens or 0}:{last.output_tokens}"
+            echo = key_of(name)
+            call = self._new_call(echo ^ self._thread_key, timestamp)
+            call.echo = echo
+            self._add_call(call, last)
+            if not state.lineage:
+                self._found.add_task(tasks.bare_task(self._thread))
+        state.total = total
+
+    def _read_record(self, raw: bytes, timestamp: Stamp) -> None:
+        state = self._state
+        state.has_records = True
+        record = decode_line(_RECORD, raw).payload
+        self._settle_early_call()
+        if record.root_turn_id:
+            state.turn_key = key_of(record.root_turn_id)
+        owner = record.thread_id or self._thread
+        call = self._new_call(key_of(f"codex:{record.response_id or (owner, timestamp)}"), timestamp)
+        call.model = record.model or call.model
+        if not state.turn_has_context:
+            call.model = record.model or state.chosen_model
+            call.secondary, call.prompt, call.prompt_key = True, 0, state.turn_key
+        if owner != self._thread or not state.lineage:
+            task = tasks.bare_task(owner, record.session_id)
+            call.task, call.copied = task.id, owner != self._thread
+            self._found.add_task(task)
+        elif record.thread_id:
+            state.copying = state.turn_is_copy = call.copied = False
+        self._add_call(call, record.usage)
+        state.last_record = call
+
+    def _settle_early_call(self) -> None:
+        """A compaction that opens a turn runs on the previous turn's model, whatever its record says.
+
+        Until the turn goes on it cannot be told from `/compact`, so it was added as a lesser sighting.
+        """
+        state, call = self._state, self._state.last_record
+        if call and call.secondary and call.compaction:
+            model = state.model_before_turn or call.model
+            state.last_record = replace(call, model=model, prompt=state.prompt, secondary=False)
+            self._found.add_call(state.last_record)
+
+    def _new_call(self, key: int, timestamp: Stamp) -> Call:
+        state = self._state
+        call = Call(key, epoch_ms(timestamp), self._task_id, state.context_model, state.folder, state.branch)
+        call.tier, call.prompt = state.tier, state.prompt
+        call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
+        state.stopwatch.stop(call)
+        if state.turn_is_copy:
+            call.copied, call.requested_at, call.duration_ms = True, 0, NO_DURATION
+        return call
+
+    def _add_call(self, call: Call, usage: records.TokenCounts) -> None:
+        _COUNTING.fill(
+            call,
+            usage.input_tokens,
+            usage.output_tokens,
+            cache_read=usage.cached_input_tokens,
+            cache_write=usage.cache_write_input_tokens,
+            reasoning=usage.reasoning_output_tokens,
+        )
+        call.after_compaction, self._state.compacted = self._state.compacted, False
+        self._found.add_call(call)
+
+
+_ANSWERS = ("reasoning", "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call")
+_INPUTS = ("agent_message", "function_call_output", "custom_tool_call_output", "tool_search_output")
+_BY_TYPE: dict[str, _Handler] = {
+    "session_meta": Reader._read_meta,
+    "turn_context": Reader._read_context,
+    "compacted": Reader._read_compacted,
+    "token_usage_record": Reader._read_record,
+}
+_BY_KIND: dict[tuple[str, str], _Handler] = {
+    ("event_msg", "token_count"): Reader._read_count,
+    ("event_msg", "thread_settings_applied"): Reader._read_settings,
+    ("event_msg", "task_started"): Reader._start_turn,
+    ("event_msg", "task_complete"): Reader._end_turn,
+    ("event_msg", "user_message"): Reader._read_prompt,
+    ("event_msg", "item_completed"): Reader._read_item,
+    ("response_item", "message"): Reader._read_message,
+    **{("response_item", kind): Reader._note_answer for kind in _ANSWERS},
+    **{("response_item", kind): Reader._note_input for kind in _INPUTS},
+}
+_BY_HEAD = {'","payload":{"type":"'.join(kinds).encode(): handle for kinds, handle in _BY_KIND.items()}

@@ -1,0 +1,49 @@
+"""Where a reader puts what it finds."""
+
+from adeusage_tui.core.readings import Fact, Reading
+from adeusage_tui.core.rows import Call, Root, Task
+from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.times import EARLIEST_MS, latest_possible_ms
+
+
+class Found:
+    """Collects what a reader finds in one file between two commits."""
+
+    def __init__(self, root: Root, version: int, keeps_titles: bool = True) -> None:
+        self.root = root
+        self.provider = root.provider  # a reader that relatives share makes its keys with this
+        self.version = version
+        self.keeps_titles = keeps_titles  # if not, a reader keeps them out of its state too
+        self.calls: list[Call] = []
+        self.tasks: list[Task] = []
+        self.readings: list[Reading] = []
+        self.facts: list[Fact] = []
+        self.rejected: list[int] = []  # keys that an earlier version of the reader wrongly took for calls
+        self.skipped: list[tuple[int, str]] = []  # a line or row number, and the reason
+        self._latest_ms = latest_possible_ms()
+
+    def add_call(self, call: Call) -> None:
+        """The same key may come again, or the call be changed until the next commit: the ledger merges."""
+        if not EARLIEST_MS <= call.at <= self._latest_ms:
+            raise BadRecordError("impossible time")
+        if call.input < 0 or call.cache_write_1h > call.cache_write or call.reasoning > call.output:
+            raise BadRecordError("token counts contradict each other")
+        call.root = self.root
+        call.version = call.placed_version = self.version
+        self.calls.append(call)
+
+    def add_task(self, task: Task) -> None:
+        if not EARLIEST_MS <= task.started_at <= self._latest_ms:
+            task.started_at = 0
+        if not self.keeps_titles:
+            task.title, task.title_order = "", 0
+        task.root = self.root
+        self.tasks.append(task)
+
+    def take(self) -> "Found":
+        """Moves the findings out. The lists stay the same objects, since a reader may hold on to them."""
+        taken = Found(self.root, self.version)
+        for name in ("calls", "tasks", "readings", "facts", "rejected", "skipped"):
+            getattr(taken, name).extend(getattr(self, name))
+            getattr(self, name).clear()
+        return taken
