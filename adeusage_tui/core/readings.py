@@ -59,7 +59,7 @@ class Attempt(NamedTuple):
     """How the last probe of an account went."""
 
     at: int
-    trouble: str = ""  # a key of `limits.troubles.ADVICE`; empty after a good answer
+    cause: str = ""  # of its failure, a key of `probes.errors.ADVICE`; empty after a good answer
     failures: int = 0  # in a row
 
 

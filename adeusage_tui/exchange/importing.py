@@ -18,7 +18,7 @@ from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import next_revision
 from adeusage_tui.ledger.writer import store, store_repositories
-from adeusage_tui.sources.kit.source import latest_possible_ms
+from adeusage_tui.sources.kit.times import latest_possible_ms
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_NAME_BYTES = 4 * 2**20  # of the machine, account and root records, which are held in memory

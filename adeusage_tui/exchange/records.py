@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Root, Task
-from adeusage_tui.sources.kit.source import EARLIEST_MS
+from adeusage_tui.sources.kit.times import EARLIEST_MS
 
 FORMAT = "adeusage-export"
 VERSION = 1

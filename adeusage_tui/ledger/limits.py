@@ -49,14 +49,14 @@ def drop_facts(db: Connection, root: int, prefix: str, before: int) -> None:
 
 
 def store_attempt(db: Connection, root: int, attempt: Attempt) -> None:
-    replace_facts(db, root, [Fact(_ATTEMPT, f"{attempt.failures} {attempt.trouble}", attempt.at)])
+    replace_facts(db, root, [Fact(_ATTEMPT, f"{attempt.failures} {attempt.cause}", attempt.at)])
 
 
 def last_attempt(db: Connection, roots: Iterable[int]) -> Attempt | None:
     if (fact := fact_of(db, roots, _ATTEMPT)) is None:
         return None
-    failures, _, trouble = fact.value.partition(" ")
-    return Attempt(fact.at, trouble, int(failures))
+    failures, _, cause = fact.value.partition(" ")
+    return Attempt(fact.at, cause, int(failures))
 
 
 def latest_readings(db: Connection, roots: Iterable[int], now: int) -> list[Reading]:

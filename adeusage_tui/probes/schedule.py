@@ -16,7 +16,7 @@ FORCED_GAP_MS = 5 * SECOND_MS
 
 def retry_at(attempt: Attempt) -> int:
     """The end of the back-off after a failure. A server that asked for fewer requests gets a longer one."""
-    doublings = min(attempt.failures - 1, 10) + (2 if attempt.trouble == "rate-limited" else 0)
+    doublings = min(attempt.failures - 1, 10) + (2 if attempt.cause == "rate-limited" else 0)
     return attempt.at + min(FIRST_BACK_OFF_MS << doublings, LONGEST_BACK_OFF_MS)
 
 
@@ -24,7 +24,7 @@ def may_force(attempt: Attempt | None, now: int) -> bool:
     """A key that is held down, or pressed in several panes, makes one probe."""
     if attempt is None:
         return True
-    return abs(now - attempt.at) >= (MINUTE_MS if attempt.trouble == "rate-limited" else FORCED_GAP_MS)
+    return abs(now - attempt.at) >= (MINUTE_MS if attempt.cause == "rate-limited" else FORCED_GAP_MS)
 
 
 def is_due(
@@ -32,7 +32,7 @@ def is_due(
 ) -> bool:
     if attempt and attempt.at > now + CLOCK_SLACK_MS:
         return True  # the clock was set back; the probe puts our dates right
-    if attempt and attempt.trouble and now < retry_at(attempt):
+    if attempt and attempt.cause and now < retry_at(attempt):
         return False
     heard_at = max([attempt.at if attempt else 0, *(window.checked_at for window in current)])
     if any(heard_at < window.ends_at + AFTER_RESET_MS <= now for window in ended):
@@ -45,6 +45,6 @@ def is_due(
     oldest = max((age(window) for window in current if not window.scope), default=IDLE_INTERVAL_MS)
     if any(age(window) >= IDLE_INTERVAL_MS for window in current):
         oldest = IDLE_INTERVAL_MS
-    if attempt and not attempt.trouble:
+    if attempt and not attempt.cause:
         oldest = min(oldest, now - attempt.at)
     return oldest >= IDLE_INTERVAL_MS or (oldest >= BUSY_INTERVAL_MS and is_busy())

@@ -13,7 +13,7 @@ from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.limits import latest_readings
 from adeusage_tui.ledger.meta import this_machine
-from adeusage_tui.probes.turn_report import TurnReport, keep_report, parse_report
+from adeusage_tui.sources.claude.turn_report import TurnReport, keep_report, parse_report
 from adeusage_tui.text.figures import terse_span
 
 if TYPE_CHECKING:

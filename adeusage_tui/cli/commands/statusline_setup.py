@@ -54,13 +54,13 @@ def set_up(install: bool, account: str | None, without_asking: bool) -> int:
 
 def folder_of(account: str | None) -> Path:
     places, source = Places.of_user(), SOURCES["claude"]
-    folders = {"claude": places.home / source.default_folder}
+    folders = {"claude": source.folder.default(places)}
     for cli in cli_folders(places, load_config(places.config_file), ""):
         if cli.named and cli.source is source:
             folders[cli.named.id] = cli.path
     if account is not None and account not in folders:
         raise InputError(f"no Claude Code account is called {account!r}; use one of {', '.join(folders)}")
-    folder = folders[account] if account else source.moved_folder(places) or places.home / source.default_folder
+    folder = folders[account] if account else source.folder.in_use(places)
     if not folder.is_dir():
         raise AdeusageError(f"{folder} does not exist; run `claude` once first")
     return folder

@@ -32,7 +32,6 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.health.suggestions import suggested_accounts
 from adeusage_tui.reports.health.warnings import warnings_of
 from adeusage_tui.scan.discover import RootStatus
-from adeusage_tui.sources.registry import SOURCES
 
 MOST_SKIPPED_LISTED = 1000
 
@@ -68,7 +67,7 @@ def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup
 
 def _absent_folders(view: LedgerView) -> list[str]:
     """A CLI that is not installed is no fault, but a folder that the config names may be mistyped."""
-    named = (cli for cli in view.folders if cli.named or cli.source.provider not in SOURCES)
+    named = (cli for cli in view.folders if cli.named or cli.source.is_call_log)
     return [f"the config names {cli.path}, which does not exist" for cli in named if not os.path.exists(cli.path)]
 
 

@@ -42,11 +42,11 @@ def suggested_accounts(view: LedgerView) -> list[Suggestion]:
 
 def _candidates(source: Source, places: Places) -> Iterator[tuple[Path, str]]:
     variable = source.folder_variable or "an environment variable"
-    if moved := source.moved_folder(places):
+    if moved := source.folder.moved(places):
         yield moved, f"is read only while {variable} points at it"
-        yield places.home / source.default_folder, f"is not read, because {variable} points elsewhere"
-    first, slash, rest = source.default_folder.partition("/")
-    patterns = (f"{source.default_folder}[-_.0-9]*", f"{first}[-_.0-9]*{slash}{rest}", f".config/{source.provider}")
+        yield source.folder.default(places), f"is not read, because {variable} points elsewhere"
+    first, slash, rest = source.folder.linux.partition("/")
+    patterns = (f"{source.folder.linux}[-_.0-9]*", f"{first}[-_.0-9]*{slash}{rest}", f".config/{source.provider}")
     for path in sorted({path for pattern in patterns for path in places.home.glob(pattern)}):
         yield path, "holds transcripts that are not read"
 

@@ -79,7 +79,7 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
     newest = max(windows or expired, key=lambda window: window.checked_at, default=None)
     probed = folder is not None and may_probe(view, folder)
     attempt = last_attempt(view.db, roots) if probed else None
-    trouble = _trouble(view, folder, attempt, windows) if folder and (probed or not windows) else ""
+    cause = _failure_cause(view, folder, attempt, windows) if folder and (probed or not windows) else ""
     extra_usage, session_cost = fact(EXTRA_USAGE), fact(SESSION_COST)
     return AccountLimits(
         account=account,
@@ -92,18 +92,18 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
         credits=fact(CREDITS),
         extra_usage=ExtraUsage.from_text(extra_usage) if extra_usage else None,
         session_usd=float(session_cost) if session_cost else None,
-        unavailable=explain(trouble, account.provider, cli, _typed(view, folder)) if folder and trouble else None,
-        retry_at=retry_at(attempt) if attempt and trouble and trouble == attempt.trouble else None,
+        unavailable=explain(cause, account.provider, cli, _typed(view, folder)) if folder and cause else None,
+        retry_at=retry_at(attempt) if attempt and cause and cause == attempt.cause else None,
         probes_off=not probed,
     )
 
 
-def _trouble(view: LedgerView, folder: CliFolder, attempt: Attempt | None, windows: list[Window]) -> str:
-    """Trouble with a probe is no news while turns bring fresh readings."""
+def _failure_cause(view: LedgerView, folder: CliFolder, attempt: Attempt | None, windows: list[Window]) -> str:
+    """A failed probe is no news while turns bring fresh readings."""
     fresh_at = max((window.checked_at for window in windows if not window.stale), default=0)
     if obstacle := obstacle_of(folder.root.provider, folder.path, view.places.env):
         return "" if fresh_at else obstacle
-    return attempt.trouble if attempt and attempt.at >= fresh_at else ""
+    return attempt.cause if attempt and attempt.at >= fresh_at else ""
 
 
 def _typed(view: LedgerView, folder: CliFolder) -> str:

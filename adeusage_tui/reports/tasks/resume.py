@@ -20,9 +20,9 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
     if not source.resume_command or not node.session[:1].isalnum():
         return None
     if node.root.machine == this_machine(view.db):
-        is_default = node.root.path == os.path.realpath(view.places.home / source.default_folder)
+        is_default = node.root.path == os.path.realpath(source.folder.default(view.places))
     else:  # its home is not known here
-        is_default = PureWindowsPath(node.root.path).match(source.default_folder)
+        is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
     quote = _powershell_quote if powershell else shlex.quote
     command = " ".join([*source.resume_command, quote(node.session)])
