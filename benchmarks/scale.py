@@ -118,12 +118,12 @@ def many_updates(folder: Path, updates: int) -> Iterator[Row]:
                 now_s[0] += 1
                 workspace.scan([agent.call(now_s[0])])
                 app.notice_change()
-                while app.inquiries:
-                    await asyncio.wait(app.inquiries)
+                while app.shared.pending:
+                    await asyncio.wait(app.shared.pending)
                 if number in (1_000, updates):
                     await pilot.pause()
                     memory[number] = psutil.Process().memory_info().rss / MB
-            assert not app.faults, app.faults
+            assert not app.shared.warnings, app.shared.warnings
 
     with closing(Workspace(Places.under(home.path), clock=lambda: int(1000 * now_s[0]))) as workspace:
         workspace.scan()

@@ -29,7 +29,7 @@ async def draw_pages(workspace: Workspace, cost: str) -> None:
             await pilot.press(key)
             await pilot.pause(0.5)
         assert cost in app.export_screenshot()
-        assert not app.faults, app.faults
+        assert not app.shared.warnings, app.shared.warnings
 
 
 def check(home: Path) -> None:

@@ -15,12 +15,12 @@ def notification(text: str) -> str:
 
 
 def for_this_terminal(sequence: str, env: Mapping[str, str]) -> str:
-    """tmux drops a sequence that it does not know, unless it is wrapped."""
+    """The sequence, wrapped in tmux, which drops one that it does not know."""
     return "\x1bPtmux;" + sequence.replace("\x1b", "\x1b\x1b") + "\x1b\\" if "TMUX" in env else sequence
 
 
 def send_around_tmux(sequence: str, env: Mapping[str, str]) -> None:
-    """tmux passes nothing on by default, nor from a hidden window. Then its clients' terminals are written to."""
+    """Writes to the terminals of tmux's clients where it passes nothing on: by default, and from a hidden window."""
     if "TMUX" not in env or not (pane := env.get("TMUX_PANE")):
         return
     passes = ["display-message", "-p", "-t", pane, "#{allow-passthrough} #{window_active}"]

@@ -1,43 +1,61 @@
 """What every page of the dashboard has in common."""
 
-from typing import TYPE_CHECKING, ClassVar, Generic, cast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, ClassVar, Generic
 
-from textual.dom import DOMNode
+from textual.message import Message
 from textual.timer import Timer
 from textual.widget import Widget
 
-from adeusage_tui.ui.asker import Answer, Asker, Question
+from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.view import LedgerView
 from adeusage_tui.ui.drawing.lines import Line
+from adeusage_tui.ui.messages import send
+from adeusage_tui.ui.shared import Answer, Asker, Question, Shared
 from adeusage_tui.ui.state import Choices
-
-if TYPE_CHECKING:
-    from adeusage_tui.ui.app import Dashboard
-
-
-def dashboard_of(node: DOMNode) -> "Dashboard":
-    return cast("Dashboard", node.app)
+from adeusage_tui.ui.widgets.table import Table
 
 
 class Page(Widget, Generic[Answer]):
-    """While visible, it asks its question after every change and every `TICK_S` seconds without one."""
+    """A question to the ledger, and the widgets that show its answer.
 
-    has_period = False
-    GLOSSARY: ClassVar[dict[str, str]] = {}
-    TICK_S: float = 30
+    While in view, it asks after every change and every `tick_s` seconds without one. Its `BINDINGS` go to the
+    footer, the help and the palette.
+    """
 
-    def __init__(self) -> None:
+    GLOSSARY: ClassVar[dict[str, str]] = {}  # what its terms and signs mean, for the help
+    has_period = False  # whether the period bar stands above it
+    tick_s: float = 30
+
+    class Ready(Message):
+        """The page is mounted."""
+
+    class Answered(Message):
+        """The page has shown an answer."""
+
+    @dataclass
+    class Drill(Message):
+        """Leads to other choices, on this page or another. Escape leads back."""
+
+        page: str | None
+        choices: Choices
+
+    def __init__(self, shared: Shared) -> None:
         super().__init__()
-        self.dashboard = dashboard_of(self)
+        self.shared = shared
         self.last_focused: Widget | None = None
-        self._asker = Asker(self.dashboard, "this page", self.question, self._take)
+        self._asker = Asker(self, shared, "this page", self.question, self._take)
         self._tick: Timer | None = None
 
     @property
     def choices(self) -> Choices:
-        return self.dashboard.choices
+        return self.shared.choices
 
     def question(self) -> Question[Answer]:
-        """Called on the UI thread. What it returns runs on another, and must not touch a widget."""
+        """The function that gets the answer. It runs on another thread, and must not touch a widget."""
         raise NotImplementedError
 
     def show(self, answer: Answer) -> None:
@@ -47,12 +65,43 @@ class Page(Widget, Generic[Answer]):
         """The page's own switches, shown beside the period."""
         return []
 
-    def on_mount(self) -> None:
-        self.call_later(self.dashboard.enter_page)
+    @staticmethod
+    def prepare(view: LedgerView, choices: Choices) -> None:
+        """Fills caches soon after the launch, off the UI thread, so that the page comes up sooner."""
 
     def ask_again(self) -> None:
-        if self.dashboard.page is self and self.is_mounted:
+        if self.display and self.is_mounted:
             self._asker.ask()
+
+    def drill(self, page: str | None = None, **changes: Any) -> None:
+        """Changes the named fields of the choices, in a step that Escape takes back."""
+        send(self, self.Drill(page, self.choices._replace(**changes)))
+
+    def open_tasks(
+        self,
+        period: PeriodChoice | None = None,
+        between: tuple[int, int] | None = None,
+        task: str | None = None,
+        **more_filters: Any,
+    ) -> None:
+        """Leads to the tasks page. The filters that this page shows still hold, unless they are named here."""
+        filters = self.choices.filters if self.has_period else Filters(self.choices.filters.accounts)
+        filters = filters._replace(**{field: value for field, value in more_filters.items() if value is not None})
+        self.drill("tasks", period=period or self.choices.period, filters=filters, between=between, task=task)
+
+    def restore_sorts(self, widgets: Iterable[Widget]) -> None:
+        """Gives the tables among `widgets` the order that the user left them in."""
+        for table in widgets:
+            if isinstance(table, Table):
+                table.sort = self.shared.remembered.get(f"sort.{table.id}", table.sort)
+
+    def on_mount(self) -> None:
+        self.restore_sorts(self.walk_children(Widget))
+        self.call_later(send, self, self.Ready())
+
+    def on_table_sorted(self, event: Table.Sorted) -> None:
+        if event.table.id:
+            self.shared.remembered.set(f"sort.{event.table.id}", event.table.sort)
 
     def _take(self, answer: Answer) -> None:
         try:
@@ -60,8 +109,12 @@ class Page(Widget, Generic[Answer]):
         finally:
             if self._tick:
                 self._tick.stop()
-            now_s = self.dashboard.workspace.clock() / 1000  # in step with the clock, so that midnight is on time
-            self._tick = self.set_timer(self.TICK_S - now_s % self.TICK_S + 0.1, self.ask_again)
-        self.dashboard.frame.period_bar.redraw()
-        if not self.dashboard.has_figures.is_set():
-            self.call_after_refresh(self.dashboard.has_figures.set)
+            now_s = self.shared.workspace.clock() / 1000  # in step with the clock, so that midnight is on time
+            self._tick = self.set_timer(self.tick_s - now_s % self.tick_s + 0.1, self.ask_again)
+        send(self, self.Answered())
+
+
+def page_class(name: str) -> type[Page[Any]]:
+    """The class of one of `PAGES`, imported only now so that the launch waits for one page alone."""
+    found: type[Page[Any]] = getattr(import_module(f"adeusage_tui.ui.pages.{name}.page"), f"{name.title()}Page")
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,7 +12,6 @@ from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.view import LedgerView
 
-PAGES = ("overview", "usage", "limits", "tasks")
 PERIOD_NAMES = {
     "today": "Today",
     "yesterday": "Yesterday",
@@ -26,11 +25,12 @@ PERIOD_NAMES = {
 
 
 class Choices(NamedTuple):
+    """What a page is asked to show."""
+
     period: PeriodChoice = PeriodChoice()
     filters: Filters = NO_FILTERS
     between: tuple[int, int] | None = None  # moments that replace the period on the tasks page, such as one hour's
     task: str | None = None  # the one that the tasks page has open
-    masked: bool = False
 
     def bounds(self, view: LedgerView) -> tuple[int, int]:
         if self.between:
@@ -39,8 +39,57 @@ class Choices(NamedTuple):
         return period.start, period.end
 
 
+class Navigation:
+    """The page in view with its choices, and the trail along which Escape leads back."""
+
+    def __init__(self, page: str, choices: Choices) -> None:
+        self.page = page
+        self.choices = choices
+        self.trail: list[tuple[str, Choices]] = []
+
+    def show_page(self, page: str) -> None:
+        """Turns to a tab, leaving behind the choices with which another page led here."""
+        choices = next((choices for name, choices in self.trail if name != self.page), self.choices)
+        self.page, self.choices, self.trail = page, choices._replace(between=None, task=None), []
+
+    def choose_period(self, period: PeriodChoice) -> None:
+        self.choices, self.trail = self.choices._replace(period=period, between=None, task=None), []
+
+    def set_filter(self, field: str, value: Any) -> None:
+        """Sets a filter here and, unlike one that a row sets, also wherever Escape leads."""
+
+        def filtered(choices: Choices) -> Choices:
+            return choices._replace(filters=choices.filters._replace(**{field: value}))
+
+        self.choices, self.trail = filtered(self.choices), [(page, filtered(choices)) for page, choices in self.trail]
+
+    def drill(self, page: str | None, choices: Choices) -> None:
+        """Takes a step that `go_back` undoes."""
+        if (step := (page or self.page, choices)) != (self.page, self.choices):
+            self.trail.append((self.page, self.choices))
+            self.page, self.choices = step
+
+    def go_back(self) -> None:
+        """Undoes the last step or, where there is none, drops the filters."""
+        self.page, self.choices = self.trail.pop() if self.trail else (self.page, Choices(self.choices.period))
+
+
+class Mask:
+    """Stands "project 1" and the like in for names while it is on, for screen sharing."""
+
+    def __init__(self) -> None:
+        self.is_on = False
+        self._aliases: dict[str, dict[str, str]] = {}
+
+    def __call__(self, noun: str, name: str) -> str:
+        if not (self.is_on and name):
+            return name
+        aliases = self._aliases.setdefault(noun, {})
+        return aliases.setdefault(name, f"{noun} {len(aliases) + 1}")
+
+
 class Remembered:
-    """Only a convenience, so a file that cannot be read or written is passed over."""
+    """Settings kept between runs. They are a convenience, so a file that cannot be used is passed over."""
 
     def __init__(self, data_dir: Path) -> None:
         self._path = data_dir / "dashboard.json"
@@ -58,7 +107,7 @@ class Remembered:
             self._values[key] = self._changed[key] = value
 
     def save(self) -> None:
-        """Only what was changed here, so that the choices made in another pane stay."""
+        """Writes only what was changed here, so that the choices made in another pane stay."""
         if self._changed:
             with suppress(OSError), replacing(self._path) as file:
                 file.write(msgspec.json.encode(self._load() | self._changed))
@@ -70,9 +119,13 @@ class Remembered:
         return {}
 
 
-def opening_choices(remembered: Remembered, page: str | None, period: str | None) -> tuple[str, Choices]:
-    """What the command line names, or else what was open last."""
+def opening(remembered: Remembered, pages: Sequence[str], page: str | None, period: str | None) -> Navigation:
+    """The page and period that the command line names, or else those that were open last."""
     page, period = page or remembered.get("page"), period or remembered.get("period")
-    return page if page in PAGES else "usage", Choices(
-        PeriodChoice(period) if period in PERIOD_NAMES else PeriodChoice()
-    )
+    choices = Choices(PeriodChoice(period)) if period in PERIOD_NAMES else Choices()
+    return Navigation(page if page in pages else "usage", choices)
+
+
+def following(current: str, options: Sequence[str]) -> str:
+    """The option after `current`, round and round. If that is no longer on offer, the first."""
+    return options[(options.index(current) + 1) % len(options) if current in options else 0]

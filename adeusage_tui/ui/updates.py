@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Updates:
-    """Any number of changes between two looks count as one. No alert is dropped."""
+    """A mailbox in which any number of changes count as one, and no alert is dropped."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -28,7 +28,7 @@ class Updates:
             self._ring()
 
     def listen(self, wake: Callable[[], object] | None) -> None:
-        """`wake` is called on a worker's thread, and must not wait."""
+        """Sets what to call on each update. It is called on a worker's thread, and must not wait."""
         with self._lock:
             self._wake = wake
             self._ring()

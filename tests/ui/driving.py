@@ -13,19 +13,19 @@ async def opened(workspace, page="usage", size=(120, 35), period=None):
         yield pilot
 
 
-async def settle(pilot, *, faults=False):
+async def settle(pilot, *, warnings=False):
     """Waits until every question is answered and drawn. An error that the dashboard caught fails the test."""
     app = pilot.app
     await pilot.pause(0)
     while True:
-        while app.inquiries:
-            await asyncio.wait(app.inquiries)
+        while app.shared.pending:
+            await asyncio.wait(app.shared.pending)
         await pilot.pause(0)
         await pilot.pause(0.02)
-        if not app.inquiries:
+        if not app.shared.pending:
             break
     log = app.workspace.places.log_file
-    assert faults or not app.faults, f"{app.faults}\n{log.read_text() if log.exists() else ''}"
+    assert warnings or not app.shared.warnings, f"{app.shared.warnings}\n{log.read_text() if log.exists() else ''}"
 
 
 async def press(pilot, *keys):

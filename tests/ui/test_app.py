@@ -18,7 +18,7 @@ async def test_page_period_sort_and_theme_are_remembered(plans):
         pilot.app.theme = "nord"
     async with opened(plans.workspace, None) as pilot:
         app = pilot.app
-        assert (app.page_name, app.choices.period.name, app.theme) == ("tasks", "7d", "nord")
+        assert (app.shared.navigation.page, app.shared.choices.period.name, app.theme) == ("tasks", "7d", "nord")
         assert "▴All" in screen_text(pilot)
 
 
@@ -47,7 +47,7 @@ async def test_an_error_in_a_page_is_shown_and_logged_and_the_rest_goes_on(plans
     monkeypatch.setattr("adeusage_tui.ui.pages.limits.page.limits_answer", lambda *_: 1 / 0)
     async with opened(plans.workspace) as pilot:
         await pilot.press("2")
-        await settle(pilot, faults=True)
+        await settle(pilot, warnings=True)
         assert "cannot show this page: ZeroDivisionError" in screen_text(pilot)
         assert "ZeroDivisionError" in places.log_file.read_text()
         await press(pilot, "1")
@@ -107,9 +107,9 @@ async def test_the_palette_runs_the_actions_of_the_page(plans):
 async def test_the_account_picker_narrows_and_a_click_widens(plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "a", "j", "j", "enter")
-        assert pilot.app.page.usage.total.tally.calls == 2
+        assert pilot.app.frame.page.usage.total.tally.calls == 2
         await click_on(pilot, "Codex ✕")
-        assert pilot.app.page.usage.total.tally.calls == 5
+        assert pilot.app.frame.page.usage.total.tally.calls == 5
 
 
 async def test_an_alert_from_before_the_first_frame_is_a_toast_and_a_bell(plans, monkeypatch):
@@ -137,12 +137,12 @@ async def test_a_pane_that_closes_later_keeps_anothers_choices(plans):
     async with early.run_test() as pilot:
         await settle(pilot)
     later = Dashboard(plans.workspace)
-    assert (later.page_name, later.choices.period.name, later.theme) == ("overview", "7d", "nord")
+    assert (later.shared.navigation.page, later.shared.choices.period.name, later.theme) == ("overview", "7d", "nord")
 
 
 async def test_an_account_holds_across_pages_and_escape_clears_it_on_any(plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "t", "a", "j", "j", "enter", "0")
-        assert pilot.app.choices.filters.accounts == ("codex",)
+        assert pilot.app.shared.choices.filters.accounts == ("codex",)
         await press(pilot, "escape", "2", "a", "j", "enter")
-        assert pilot.app.choices.filters.accounts == ("claude",)
+        assert pilot.app.shared.choices.filters.accounts == ("claude",)

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from textual.theme import BUILTIN_THEMES
 
 from adeusage_tui.ui.app import Dashboard
-from adeusage_tui.ui.state import PAGES
+from adeusage_tui.ui.pages import PAGES
 from tests.ui.driving import opened, press, screen_text, settle
 
 SIZES = [(200, 50), (120, 35), (80, 24), (60, 15), (40, 10)]

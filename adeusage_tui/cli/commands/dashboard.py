@@ -7,12 +7,13 @@ from contextlib import closing
 
 from adeusage_tui.cli import options
 from adeusage_tui.core.errors import InputError
+from adeusage_tui.ui.pages import PAGES
 
 EXAMPLES = ("adeusage", "adeusage --demo", "adeusage --page overview", "adeusage summary --period 7d")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--page", type=str.lower, choices=("overview", "usage", "limits", "tasks"), help="open on this")
+    parser.add_argument("--page", type=str.lower, choices=PAGES, help="open on this")
     parser.add_argument("--period", type=str.lower, choices=options.PERIODS, help="open on this")
     parser.add_argument("--demo", action="store_true", help="show generated data, and leave your own alone")
     options.add_common_options(parser)
@@ -25,7 +26,7 @@ def run(arguments: Namespace) -> int:
     from adeusage_tui.cli.scanning import exit_on_signals, overrides_of
     from adeusage_tui.core.places import Places
     from adeusage_tui.live.live import Live
-    from adeusage_tui.ui.session import run_dashboard
+    from adeusage_tui.ui.run import run_dashboard
     from adeusage_tui.ui.updates import Updates
     from adeusage_tui.workspace import Workspace
 

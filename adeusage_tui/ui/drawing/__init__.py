@@ -1,1 +1,1 @@
-"""Lines, inks and themes."""
+"""Lines, shapes and colours, of which the widgets are drawn."""

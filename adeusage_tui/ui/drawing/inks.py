@@ -1,4 +1,4 @@
-"""Turns the names of inks into the styles that styles/inks.tcss gives them, and hands out the series' inks."""
+"""The dashboard's colours: its themes, the inks that styles/inks.tcss names, and which series gets which."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import ClassVar
 from zlib import crc32
 
 from rich.style import Style
+from textual.theme import Theme
 from textual.widget import Widget
 
 SERIES = tuple(f"series-{number}" for number in range(8))
@@ -17,23 +18,46 @@ _PLAIN = ("bold", "muted", "faint", "accent", "good", "warn", "bad", "key", "cho
 _PROVIDERS = ("claude", "codex", "gemini", "copilot", "opencode", "pi", "qwen", "grok")
 
 
-class Inks(Widget):
-    """Never shown. One widget holds the component styles, since each is costly to work out."""
+DARK_THEME = Theme(
+    name="adeusage",
+    primary="#7aa2f7",
+    secondary="#bb9af7",
+    accent="#7aa2f7",
+    success="#5fd7a7",
+    warning="#f0b650",
+    error="#ff6b7a",
+    foreground="#d5dae8",
+    background="#12141c",
+    surface="#1a1d28",
+    panel="#232736",
+)
+LIGHT_THEME = Theme(
+    name="adeusage-light",
+    primary="#2458c5",
+    secondary="#7a3fc0",
+    accent="#2458c5",
+    success="#0a7d55",
+    warning="#a86400",
+    error="#c62840",
+    foreground="#1f2433",
+    background="#fafaf7",
+    surface="#f0f0ec",
+    panel="#e4e5e3",
+    dark=False,
+)
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{name}" for name in (*_PLAIN, *SERIES, OTHER, *HEAT)}
+
+class SeriesInks:
+    """The ink of each model and provider."""
 
     def __init__(self) -> None:
-        super().__init__()
         self._of_models: dict[str, str] = {}
-
-    def style_of(self, ink: str) -> Style:
-        return Style.combine([Style(), *map(self._style_of_word, ink.split())])
 
     def of_provider(self, provider: str) -> str:
         return SERIES[_PROVIDERS.index(provider) if provider in _PROVIDERS else crc32(provider.encode()) % len(SERIES)]
 
     def of_model(self, model: str) -> str:
-        """The same for as long as the dashboard is open, unless one chart would hold it twice."""
+        """An ink that stays for as long as the dashboard is open, unless one chart would hold it twice."""
         if model not in self._of_models:
             self._of_models[model] = self._least_used(SERIES)
         return self._of_models[model]
@@ -55,6 +79,15 @@ class Inks(Widget):
 
     def _least_used(self, inks: Sequence[str]) -> str:
         return min(inks, key=Counter(self._of_models.values()).__getitem__)
+
+
+class Inks(Widget):
+    """A hidden widget that turns inks into styles for a whole screen, since each is costly to work out."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{name}" for name in (*_PLAIN, *SERIES, OTHER, *HEAT)}
+
+    def style_of(self, ink: str) -> Style:
+        return Style.combine([Style(), *map(self._style_of_word, ink.split())])
 
     def _style_of_word(self, word: str) -> Style:
         if word.startswith("on:"):

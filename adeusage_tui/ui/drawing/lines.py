@@ -1,7 +1,7 @@
 """Lines of inked text, of which the dashboard is drawn."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
 class Span(NamedTuple):
     text: str  # shown as written: never markup
     ink: str = ""  # names from styles/inks.tcss or `#rrggbb`, with `on:` before a background
-    action: str = ""  # run on a click
+    action: str = ""  # run on a click, by the nearest widget around the span that has it
 
 
 Line = list[Span]
@@ -30,7 +30,7 @@ def width_of(line: Line) -> int:
 
 
 def fitted(line: Line, width: int, right: bool = False) -> Line:
-    """Padded to `width`, or cut to it with an ellipsis."""
+    """The line padded to `width`, or cut to it with an ellipsis."""
     if (spare := width - width_of(line)) >= 0:
         padding = [Span(" " * spare)] if spare else []
         return padding + line if right else line + padding
@@ -49,12 +49,12 @@ def centered(line: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """The left part gives way."""
+    """One line with a part at each edge. The left one gives way."""
     return [*fitted(left, width - width_of(right) - 1), Span(" "), *right] if right else fitted(left, width)
 
 
 def first_fitting(width: int, *wordings: Line) -> Line:
-    """The last wording is cut if even that is too long."""
+    """The first wording that fits, or else the last one, cut."""
     return next((line for line in wordings if width_of(line) <= width), fitted(wordings[-1], width))
 
 
@@ -80,7 +80,7 @@ def wrapped(text: str, width: int, ink: str = "") -> list[Line]:
 
 
 def shortened(name: str, width: int, among: Iterable[str] = ()) -> str:
-    """Cuts the end, unless one of the names `among` would then look the same: then it cuts what they share."""
+    """The name without its end or, if one of those `among` would then look the same, without what they share."""
     name = printable(name)
     if text_width(name) <= width or width < 2:
         return set_cell_size(name, min(text_width(name), max(width, 0)))
@@ -105,6 +105,34 @@ def progress_bar(share: float, width: int) -> Line:
 
 
 def share_bar(share: float, width: int) -> str:
-    """Any share above nothing shows."""
+    """A bar in eighths of a cell, in which any share above nothing shows."""
     eighths = min(max(round(share * width * 8), int(share > 0)), width * 8)
     return ("█" * (eighths // 8) + _EIGHTHS_ACROSS[eighths % 8].strip()).ljust(width)
+
+
+def flowed(parts: list[Line], width: int) -> list[Line]:
+    """As many whole parts to a line as fit."""
+    lines: list[Line] = []
+    for part in parts:
+        if lines and width_of(lines[-1]) + width_of(part) + 3 <= width:
+            lines[-1] = [*lines[-1], Span(" · ", "faint"), *part]
+        else:
+            lines.append(part)
+    return lines
+
+
+def clickable(line: Line, action: str) -> Line:
+    """The line with one action for a click anywhere on it."""
+    return [span._replace(action=action) for span in line]
+
+
+def tab(label: str, chosen: bool, action: str) -> Span:
+    return Span(f" {label} ", "chosen" if chosen else "muted", action)
+
+
+def those_that_fit(parts: Sequence[Line], width: int, gap: str = "   ") -> Line:
+    """The parts in a row, without as many of the last ones as it takes to fit."""
+    parts = [part for part in parts if part]
+    while len(parts) > 1 and width_of(joined(parts, gap)) > width:
+        parts.pop()
+    return joined(parts, gap, "faint")

@@ -1,7 +1,7 @@
 """Small windows that ask for one choice."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar
 
 from textual import events
@@ -16,11 +16,14 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import Period, parse_day, period_between
+from adeusage_tui.ui.screens.overlay import Overlay, Result
 
 MAX_RANGE_DAYS = 36_600
 
 
-class Dialog(ModalScreen[None]):
+class Dialog(Overlay[Result], ModalScreen[Result]):
+    """A window that is dismissed with the choice made, or with None."""
+
     AUTO_FOCUS = "*"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
 
@@ -32,12 +35,15 @@ class Dialog(ModalScreen[None]):
 class _Options(OptionList):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "cursor_down"), Binding("k", "cursor_up")]
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Refuses to page before the list is laid out, when Textual has not counted its lines."""
+        return action not in ("page_down", "page_up") or bool(self.scrollable_content_region)
 
-class Menu(Dialog):
-    def __init__(self, title: str, labels: Mapping[str, str], current: str | None, then: Callable[[str], None]) -> None:
+
+class Menu(Dialog[str]):
+    def __init__(self, title: str, labels: Mapping[str, str], current: str | None) -> None:
         super().__init__()
         self._values = list(labels)
-        self._then = then
         self._options = _Options(*(Content(printable(label)) for label in labels.values()), classes="dialog")
         self._options.border_title = Content(printable(title))
         self._options.highlighted = self._values.index(current) if current in self._values else 0
@@ -46,30 +52,28 @@ class Menu(Dialog):
         yield self._options
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss()
-        self._then(self._values[event.option_index])
+        self.dismiss(self._values[event.option_index])
 
 
-class RangeDialog(Dialog):
-    def __init__(self, period: Period, then: Callable[[PeriodChoice], None]) -> None:
+class RangeDialog(Dialog[PeriodChoice]):
+    def __init__(self, period: Period) -> None:
         super().__init__()
         self._period = period
-        self._then = then
+        self._hint = Static("YYYY-MM-DD, or one day alone", markup=False)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = "First and last day"
             yield Input(f"{self._period.first} {self._period.last}", compact=True)
-            yield Static("YYYY-MM-DD, or one day alone", markup=False)
+            yield self._hint
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
             choice = typed_range(event.value, self._period)
         except InputError as error:
-            self.query_one(Static).add_class("-wrong").update(printable(str(error)))
+            self._hint.add_class("-wrong").update(printable(str(error)))
             return
-        self.dismiss()
-        self._then(choice)
+        self.dismiss(choice)
 
 
 def typed_range(text: str, like: Period) -> PeriodChoice:

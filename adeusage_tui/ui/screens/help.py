@@ -1,14 +1,14 @@
 """The help screen: what the figures of the page in view mean, and what the keys do there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from adeusage_tui import __version__
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, fitted, text_width
-from adeusage_tui.ui.keys import actions_on
-from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, Sheet, SheetScreen, under_heading
+from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, TextScreen, under_heading
+from adeusage_tui.ui.widgets.key_bar import Action
 
 _EVERYWHERE = {
     "Cost": "What the calls would cost at the vendors' API list prices of their day. On a subscription it is not "
@@ -24,34 +24,30 @@ _KEYS_WIDTH = 56
 _WIDEST_TERM = 16
 
 
-class HelpSheet(Sheet):
-    def __init__(self) -> None:
-        super().__init__()
-        self.set_title("Help", f"adeusage {__version__}")
-        actions = actions_on(self.dashboard.frame)
+class HelpScreen(TextScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "dismiss", "Back", show=False)]
+
+    def __init__(self, page: str, terms: Mapping[str, str], actions: Sequence[Action]) -> None:
+        super().__init__("Help", f"adeusage {__version__}")
+        self._page = page
+        self._terms = terms
         self._keys = [(keys, binding.tooltip or binding.description) for keys, binding, _ in actions]
 
-    def laid_out(self, width: int) -> list[Line]:
+    def lines_for(self, width: int) -> list[Line]:
         side_by_side = width >= _TWO_COLUMNS_FROM
         room = width - _KEYS_WIDTH - COLUMN_GAP if side_by_side else width
         figures = [
             *_section("On every page", _EVERYWHERE.items(), room, "accent"),
-            *_section(f"{self.dashboard.page_name.title()} page", self.dashboard.page.GLOSSARY.items(), room, "accent"),
+            *_section(f"{self._page.title()} page", self._terms.items(), room, "accent"),
         ][1:]
         keys = _section("Keys here", self._keys, _KEYS_WIDTH if side_by_side else width, "key")
         return beside((figures, room), (keys[1:], _KEYS_WIDTH), gap=COLUMN_GAP) if side_by_side else figures + keys
 
 
-class HelpScreen(SheetScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "dismiss", "Back", show=False)]
-
-    def __init__(self) -> None:
-        super().__init__(HelpSheet())
-
-
 def _section(title: str, entries: Iterable[tuple[str, str]], width: int, ink: str) -> list[Line]:
-    """In a narrow pane, a long term stands above its meaning."""
-    entries = list(entries)
+    """Terms and their meanings under a heading. In a narrow pane, a long term stands above its meaning."""
+    if not (entries := list(entries)):
+        return []
     indent = min(max(text_width(term) for term, _ in entries), _WIDEST_TERM, width // 4) + 2
     lines: list[Line] = []
     for term, meaning in entries:

@@ -7,9 +7,10 @@ from textual.binding import Binding, BindingType
 
 from adeusage_tui.reports.health.doctor import Checkup, checkup
 from adeusage_tui.reports.health.doctor_text import Section, Tone, config_to_paste, sections_of
-from adeusage_tui.ui.asker import Asker, Question
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
-from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, Sheet, SheetScreen, under_heading
+from adeusage_tui.ui.messages import Copy, send
+from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, TextScreen, under_heading
+from adeusage_tui.ui.shared import Asker, Question, Shared
 
 _INKS: dict[Tone, str] = {
     "plain": "",
@@ -24,22 +25,26 @@ _RIGHT_COLUMN = ("unpriced", "prices", "files")
 _MASKED = "(masked)"
 
 
-class CheckupView(Sheet):
-    def __init__(self) -> None:
-        super().__init__()
-        self.report: Checkup | None = None
-        self.set_title("Sources, prices and files")
+class SourcesScreen(TextScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "dismiss", "Back", show=False),
+        Binding("c", "copy", "Copy config", tooltip="Copy the suggested accounts and prices"),
+        Binding("r", "app.read_again", "Read again"),
+        Binding("x", "app.mask", "Mask or unmask names", show=False),
+    ]
 
-    def show(self, report: Checkup) -> None:
-        self.report = report
-        self.redraw()
-        self.refresh(repaint=False, layout=True)
+    def __init__(self, shared: Shared) -> None:
+        super().__init__("Sources, prices and files")
+        self._shared = shared
+        self._report: Checkup | None = None
+        self._asker = Asker(self, shared, "the sources", self._question, self._show)
+        self._asked_at = 0  # the count of the header's answers
 
-    def laid_out(self, width: int) -> list[Line]:
-        if self.report is None:
+    def lines_for(self, width: int) -> list[Line]:
+        if self._report is None:
             return [[Span("Reading the ledger…", "muted")]]
-        report = _masked(self.report) if self.dashboard.choices.masked else self.report
-        home = self.dashboard.workspace.places.home
+        report = _masked(self._report) if self._shared.mask.is_on else self._report
+        home = self._shared.workspace.places.home
         if width < _TWO_COLUMNS_FROM:
             return _column(sections_of(report, home, width), width)
         right_width = width // 2 - COLUMN_GAP
@@ -49,51 +54,36 @@ class CheckupView(Sheet):
         right = _column([section for section in sections if section.name in _RIGHT_COLUMN], right_width)
         return beside((left, left_width), (right, right_width), gap=COLUMN_GAP)
 
-
-class SourcesScreen(SheetScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "dismiss", "Back", show=False),
-        Binding("c", "copy", "Copy config", tooltip="Copy the suggested accounts and prices"),
-        Binding("r", "app.read_again", "Read again"),
-        Binding("x", "app.mask", "Mask or unmask names", show=False),
-    ]
-
-    def __init__(self) -> None:
-        self._view = CheckupView()
-        super().__init__(self._view)
-        self._asker = Asker(self.dashboard, "the sources", self._question, self._show)
-        self._header_figures: object = None
-
     def on_mount(self) -> None:
         self._asker.ask()
         self.set_interval(1, self._follow_header)
 
     def _follow_header(self) -> None:
-        """The header asks again after every change. This report looks at all history, so once a second will do."""
-        if self.dashboard.frame.header_figures is not self._header_figures:
+        """Asks again if the header has. This report looks at all history, so once a second will do."""
+        if self._shared.header_answers != self._asked_at:
             self._asker.ask()
 
     def _question(self) -> Question[Checkup]:
-        self._header_figures, workspace = self.dashboard.frame.header_figures, self.dashboard.workspace
-        problems = [*self.dashboard.faults.values(), *workspace.problems.values()]
-        return lambda view: checkup(view, problems, workspace.offline)
+        self._asked_at, warnings = self._shared.header_answers, self._shared.all_warnings
+        return lambda view: checkup(view, warnings, self._shared.workspace.offline)
 
     def _show(self, report: Checkup) -> None:
-        self._view.show(report)
+        self._report = report
+        self.redraw()
         self.refresh_bindings()
 
     def _to_paste(self) -> str:
-        return config_to_paste(self._view.report) if self._view.report else ""
+        return config_to_paste(self._report) if self._report else ""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "copy" or bool(self._to_paste())
 
     def action_copy(self) -> None:
-        self.dashboard.copy(self._to_paste(), "the lines for config.toml")
+        send(self, Copy(self._to_paste(), "the lines for config.toml"))
 
 
 def _masked(report: Checkup) -> Checkup:
-    """A transcript's path holds its project's name."""
+    """The report without the paths of transcripts, which hold their projects' names."""
     problems = report.problems
     for message in filter(None, (root.message for root in report.roots)):
         problems = [problem.replace(message, _MASKED) for problem in problems]

@@ -1,16 +1,18 @@
 """A screen of text that scrolls, laid over the dashboard."""
 
 import textwrap
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.cells import chop_cells
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.geometry import Size
-from textual.screen import Screen
 
-from adeusage_tui.ui.drawing.lines import Line, Span, beside, text_width, width_of
-from adeusage_tui.ui.page import dashboard_of
+from adeusage_tui.ui.drawing.inks import Inks
+from adeusage_tui.ui.drawing.lines import Line, Span, text_width, width_of
+from adeusage_tui.ui.screens.overlay import Overlay
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.key_bar import KeyBar
 
@@ -19,69 +21,63 @@ _WIDTHS = [(0, "-cramped"), (90, "-roomy")]
 _HEIGHTS = [(0, "-low"), (28, "-high")]
 
 
-class Sheet(Canvas):
-    top = 0
+class LongText(Canvas):
+    """As high as the lines that a function of its width gives."""
 
-    def laid_out(self, width: int) -> list[Line]:
-        raise NotImplementedError
+    def __init__(self, lines_for: Callable[[int], list[Line]]) -> None:
+        super().__init__()
+        self._lines_for = lines_for
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.laid_out(width - 2))
+        return len(self._lines_for(width))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        lines = self.laid_out(width - 2)
-        self.top = min(max(self.top, 0), max(len(lines) - height, 0))
-        shown = lines[self.top : self.top + height]
-        return beside((shown, width - 2), (_scroll_bar(self.top, height, len(lines)), 1), gap=1)
-
-    def move(self, lines: int) -> None:
-        self.top += lines
-        self.redraw()
-
-    def on_mouse_scroll_down(self) -> None:
-        self.move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.move(-3)
+        return self._lines_for(width)
 
 
-class SheetScreen(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = _WIDTHS
-    VERTICAL_BREAKPOINTS = _HEIGHTS
+class TextScroll(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "Back"),
-        Binding("down,j", "move(1)", "Down", show=False),
-        Binding("up,k", "move(-1)", "Up", show=False),
-        Binding("pagedown,space", "turn(1)", "Page down", show=False),
-        Binding("pageup", "turn(-1)", "Page up", show=False),
-        Binding("end,G", "turn(100000)", "End", show=False),
-        Binding("home,g", "turn(-100000)", "Start", show=False),
-        Binding("q", "app.quit", "Quit"),
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+        Binding("space", "page_down", show=False),
+        Binding("G", "scroll_end", show=False),
+        Binding("g", "scroll_home", show=False),
     ]
 
-    def __init__(self, sheet: Sheet) -> None:
+
+class TextScreen(Overlay[None]):
+    """Shows what `lines_for` gives."""
+
+    AUTO_FOCUS = "TextScroll"
+    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    VERTICAL_BREAKPOINTS = _HEIGHTS
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Back"), Binding("q", "app.quit", "Quit")]
+
+    def __init__(self, title: str, subtitle: str | None = None) -> None:
         super().__init__()
-        self.dashboard = dashboard_of(self)
-        self._sheet = sheet
+        self._text = LongText(self.lines_for)
+        self._box = TextScroll(self._text)
+        self._box.border_title, self._box.border_subtitle = title, subtitle
+
+    def lines_for(self, width: int) -> list[Line]:
+        raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield from (self._sheet, KeyBar())
+        yield from (Inks(), self._box, KeyBar())
 
-    def action_move(self, lines: int) -> None:
-        self._sheet.move(lines)
-
-    def action_turn(self, pages: int) -> None:
-        self._sheet.move(pages * max(self._sheet.size.height - 1, 1))
+    def redraw(self) -> None:
+        self._text.redraw()
+        self._text.refresh(repaint=False, layout=True)
 
 
 def under_heading(title: str, lines: list[Line], width: int, longest_label: int = 10) -> list[Line]:
-    """Begins with an empty line."""
+    """An empty line, a heading, and the lines wrapped to the width."""
     heading = [Span(title, "bold"), Span(" " + "─" * (width - len(title) - 1), "faint")]
     return [[], heading, *(part for line in lines for part in _hanging(line, width, longest_label))]
 
 
 def _hanging(line: Line, width: int, longest_label: int) -> list[Line]:
-    """Further lines hang beneath what follows a short label or sign, or keep the first one's indent."""
+    """The line, wrapped beneath what follows a short label or sign, or else with its own indent."""
     if width_of(line) <= width:
         return [line]
     first, *rest = line
@@ -100,11 +96,3 @@ def _hanging(line: Line, width: int, longest_label: int) -> list[Line]:
                 lines.append([Span(" " * indent)])
             lines[-1].append(span._replace(text=piece))
     return lines
-
-
-def _scroll_bar(top: int, height: int, total: int) -> list[Line]:
-    if total <= height:
-        return []
-    length = max(height * height // total, 1)
-    start = round(top * (height - length) / (total - height))
-    return [[Span("┃", "accent") if start <= y < start + length else Span("│", "faint")] for y in range(height)]

@@ -1,29 +1,50 @@
 """A widget that is drawn line by line."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.ui.drawing.inks import OTHER, SERIES
+from adeusage_tui.ui.drawing.inks import OTHER, SERIES, Inks
 from adeusage_tui.ui.drawing.lines import Line, text_width
-from adeusage_tui.ui.page import dashboard_of
+from adeusage_tui.ui.messages import send
 
 # Where there is no colour, a texture tells the series apart.
 _TEXTURES = {ink: str.maketrans("█■", texture * 2) for ink, texture in zip((*SERIES, OTHER), "█▒▓░#x+o:", strict=True)}
 
 
 class Canvas(Widget):
+    """A widget whose `draw` gives its lines. They take their colours from the `Inks` on its screen."""
+
     ALLOW_SELECT = False
     enter_label = "Open"  # in the footer; empty where Enter does nothing
 
+    @dataclass
+    class Clicked(Message):
+        """A span was clicked whose action is not the canvas's own."""
+
+        canvas: "Canvas"
+        action: str
+
+    @dataclass
+    class Failed(Message):
+        """Drawing raised an error or, with None, works again."""
+
+        canvas: "Canvas"
+        error: Exception | None
+
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
-        self.dashboard = dashboard_of(self)
+        self._has_failed = False
         self._lines: list[Line] = []
         self._drawn_at: Size | None = None
         self._titles = ("", "")
@@ -59,11 +80,10 @@ class Canvas(Widget):
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None and (action := self.action_at(*offset)):
             event.stop()
-            await self.app.run_action(action, self.action_target())
-
-    def action_target(self) -> Widget:
-        """Whose actions the spans name."""
-        return self.dashboard.page if self.screen is self.dashboard.frame else self.screen
+            if has_action(self, action):
+                await self.run_action(action)
+            else:
+                send(self, self.Clicked(self, action))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -88,11 +108,36 @@ class Canvas(Widget):
 
     def _draw(self, size: Size) -> None:
         self._drawn_at, self._lines = size, []
-        if size.area:
-            with self.dashboard.guarded(type(self).__name__):
-                self._lines = self.draw(*size)
+        if not size.area:
+            return
+        try:
+            self._lines = self.draw(*size)
+        except Exception as error:  # noqa: BLE001
+            self._has_failed = True
+            send(self, self.Failed(self, error))
+        else:
+            if self._has_failed:
+                self._has_failed = False
+                send(self, self.Failed(self, None))
 
     def _style_of(self, ink: str) -> Style:
         if (style := self._ink_styles.get(ink)) is None:
-            style = self._ink_styles[ink] = self.rich_style + self.dashboard.inks.style_of(ink)
+            inked = (child.style_of(ink) for child in self.screen.children if isinstance(child, Inks))
+            style = self._ink_styles[ink] = self.rich_style + next(inked, None)
         return style
+
+
+class FunctionCanvas(Canvas):
+    """A canvas whose lines come from a function of its width and height."""
+
+    def __init__(self, draw: Callable[[int, int], list[Line]], id: str, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._draw_lines = draw
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self._draw_lines(width, height)
+
+
+def has_action(node: DOMNode, action: str) -> bool:
+    """Whether the node can run an action such as `sort('cost')`."""
+    return hasattr(node, f"action_{action.partition('(')[0]}")

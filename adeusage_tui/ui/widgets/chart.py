@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from adeusage_tui.ui.drawing.bars import Spacing, scale_of, stacked_cells
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, centered, fitted, joined, merged, text_width, width_of
-from adeusage_tui.ui.widgets.bars import Spacing, scale_of, stacked_cells
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ASIDE_WIDTH = 28

@@ -1,9 +1,12 @@
 """A table's columns, and which of them fit."""
 
+import csv
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from adeusage_tui.core.safe_text import spreadsheet_text
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, share_bar, shortened, text_width, width_of
 
 Row = TypeVar("Row")
@@ -16,7 +19,7 @@ _WIDEST_BAR = 24
 
 @dataclass(frozen=True)
 class Column(Generic[Row]):
-    """Only a name is ever shortened, and to no less than `width` while a column could go instead."""
+    """One column. Only a name is ever shortened, and to no less than `width` while a column could go instead."""
 
     key: str
     title: str
@@ -50,7 +53,7 @@ class Column(Generic[Row]):
 
 
 def column_widths(columns: Sequence[Column[Row]], wanted: Sequence[int], room: int) -> dict[int, int]:
-    """By index, for the columns that fit. `wanted` is the width of each one's widest cell."""
+    """The widths of the columns that fit, by index. `wanted` is the width of each one's widest cell."""
 
     def least(index: int) -> int:
         column = columns[index]
@@ -78,3 +81,15 @@ def column_widths(columns: Sequence[Column[Row]], wanted: Sequence[int], room: i
         widest = max(names, key=wanted.__getitem__)
         widths[widest] = max(widths[widest] + spare(), 1)
     return widths
+
+
+def csv_of(columns: Sequence[Column[Row]], rows: Sequence[Row]) -> str:
+    """The rows as CSV, with every column and unrounded values."""
+    columns = [column for column in columns if column.kind != "bar"]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(f"{column.key}_{column.unit.lower()}" if column.unit else column.key for column in columns)
+    for row in rows:
+        values = ((column.export or column.value)(row) for column in columns)
+        writer.writerow(spreadsheet_text(value) if isinstance(value, str) else value for value in values)
+    return text.getvalue()

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 
 from adeusage_tui.core.windows import SIGNS, Level
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.planning import Card, Moment
+from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge
 from adeusage_tui.reports.limits.verdict import Tone, moment, when
 from adeusage_tui.text.figures import short_span, terse_span
-from adeusage_tui.ui.drawing.inks import Inks
-from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged, shortened, width_of
-from adeusage_tui.ui.state import Choices
+from adeusage_tui.ui.drawing.inks import SeriesInks
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, joined, merged, shortened, width_of
 
 PACE_MARK, WORK_MARK = "┃", "◆"
 TONES: dict[Tone, Span] = {
@@ -19,7 +18,7 @@ TONES: dict[Tone, Span] = {
     "unknown": Span("?", "muted"),
 }
 _LEVEL_INKS: dict[Level, str] = {"ok": "good", "amber": "warn", "red": "bad"}
-_TROUBLES = {
+_UNAVAILABLE = {
     "not-installed": Span("Not installed", "bold"),
     "no-subscription": Span("No subscription", "bold"),
     "failed": Span("⚠ Probe failed", "bad bold"),
@@ -31,31 +30,31 @@ _Field = Callable[[Gauge, Moment], Line]
 
 
 def ink_of(gauge: Gauge) -> str:
-    """Never green unless the reading vouches for the room."""
+    """The gauge's colour, never green unless the reading vouches for the room."""
     level = gauge.window.level
     return "muted" if gauge.expired or (level == "ok" and not gauge.is_sure) else _LEVEL_INKS[level]
 
 
-def card_ink(card: Card, inks: Inks) -> str:
+def card_ink(card: Card, inks: SeriesInks) -> str:
     return (card.limits.account.color or inks.of_provider(card.limits.account.provider)) if card.limits else "accent"
 
 
-def trouble_of(card: Card) -> Span | None:
+def why_no_gauge(card: Card) -> Span | None:
     if card.limits and card.limits.unavailable:
-        return _TROUBLES[card.limits.unavailable.reason]
+        return _UNAVAILABLE[card.limits.unavailable.reason]
     return None if card.rows else Span("No reading yet", "bold")
 
 
 def short_label(card: Card, gauge: Gauge | None, ink: str) -> Line:
-    """For a line that stands outside its card."""
-    trouble = card.limits and card.limits.unavailable
-    failed = [Span("⚠ ", "warn")] if gauge and trouble and trouble.reason == "failed" else []
+    """The account and window, for a line that stands outside its card."""
+    unavailable = card.limits and card.limits.unavailable
+    failed = [Span("⚠ ", "warn")] if gauge and unavailable and unavailable.reason == "failed" else []
     name = [*failed, Span(shortened(card.name, _SHORT_NAME - width_of(failed)), ink)]
     return [*name, Span(f" {gauge.window.short}")] if gauge else name
 
 
 def meter(gauge: Gauge, width: int) -> Line:
-    """What may or may not be left is hatched."""
+    """The gauge's bar. What may or may not be left is hatched."""
     if gauge.expired:
         return [Span("╱" * width, "faint")]
     used = gauge.window.used
@@ -76,7 +75,7 @@ def figure(gauge: Gauge) -> Line:
 
 
 def gauge_lines(named: Sequence[tuple[Line, Gauge]], width: int, at: Moment) -> list[Line]:
-    """In columns that line up, with the longest wordings that leave a meter worth looking at."""
+    """A line for each gauge, in columns that line up, with the longest wordings that leave a meter worth looking at."""
     if not named:
         return []
     gauges = [gauge for _, gauge in named]
@@ -155,7 +154,21 @@ _WORDINGS: tuple[tuple[int, tuple[_Field, ...]], ...] = (
 )
 
 
-def account_chip(choices: Choices) -> Line:
-    """Says that a page without the period bar is narrowed, and widens it on a click."""
-    accounts = choices.filters.accounts
-    return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "screen.widen('accounts')")] if accounts else []
+def account_chip(accounts: Sequence[str] | None) -> Line:
+    """The account filter of a page without the period bar. A click removes it."""
+    return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "remove_filter('accounts')")] if accounts else []
+
+
+def verdict_line(row: RatedGauge, at: Moment, width: int, indent: int = 0) -> Line:
+    gauge, verdict = row
+    sign = TONES[verdict.tone]
+    ink = sign.ink if verdict.tone in ("warn", "bad") else "muted"
+    lead = [Span(" " * indent), sign, Span(" ")]
+    if gauge.budget:
+        spent = at.currency.show(gauge.window.used * gauge.budget, partial=gauge.partial)
+        lead += [Span(f"{spent} of {at.currency.show(gauge.budget)}"), Span(" · ", "muted")]
+    elif gauge.window.stale and not gauge.expired and not gauge.is_full:
+        lead.append(Span(f"read {short_span(at.now - gauge.window.checked_at)} ago · ", "muted"))
+    allowance = [Span(f" · {verdict.allowance}", "muted")] if verdict.allowance else []
+    text, brief = [*lead, Span(verdict.text, ink)], [*lead, Span(verdict.brief, ink)]
+    return first_fitting(width, text + allowance, brief + allowance, text, brief)

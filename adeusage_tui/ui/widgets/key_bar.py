@@ -1,4 +1,10 @@
-"""The footer: the keys that matter here, as many as fit."""
+"""What the keys do on a screen: the footer, and the list for the help and the command palette."""
+
+from typing import Any, NamedTuple
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.screen import Screen
 
 from adeusage_tui.ui.drawing.lines import Line, Span, joined, spread, width_of
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -7,7 +13,7 @@ _ALWAYS = ("question_mark", "q")
 
 
 class KeyBar(Canvas):
-    """Textual's Footer makes a widget of each key, which costs more than a whole page of ours."""
+    """As many keys as fit. Textual's Footer makes a widget of each, which costs more than a whole page of ours."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
@@ -19,7 +25,7 @@ class KeyBar(Canvas):
         for node, binding, enabled, _ in sorted(active, key=lambda one: one.binding.key not in ("enter", "escape")):
             if binding.show and enabled:
                 label = node.enter_label if binding.key == "enter" and isinstance(node, Canvas) else binding.description
-                press = f"app.simulate_key({binding.key!r})"
+                press = f"simulate_key({binding.key!r})"
                 key = Span(self.app.get_key_display(binding), "key", press)
                 side = always if binding.key in _ALWAYS else here
                 side.setdefault(label, [key, Span(f" {label}", "muted", press)])
@@ -27,3 +33,22 @@ class KeyBar(Canvas):
         while left and width_of(joined(left)) + width_of(right) + 2 > width:
             left.pop()
         return [spread(joined(left), right, width)]
+
+
+class Action(NamedTuple):
+    keys: str
+    binding: Binding
+    node: DOMNode
+
+
+def actions_on(screen: Screen[Any]) -> list[Action]:
+    """The screen's actions, those of the focused panel first. Textual's own are left out, but for its palette."""
+    keys: dict[tuple[DOMNode, str], list[str]] = {}
+    bindings: dict[tuple[DOMNode, str], Binding] = {}
+    for node, binding, enabled, _ in screen.active_bindings.values():
+        is_textuals = node is screen.app or binding.action == "screen.copy_text" or node.has_class("search-box")
+        is_ours = not is_textuals or binding.action == "command_palette"
+        if enabled and binding.description and is_ours:
+            keys.setdefault((node, binding.action), []).append(screen.app.get_key_display(binding))
+            bindings.setdefault((node, binding.action), binding)
+    return [Action(" ".join(dict.fromkeys(keys[key])), binding, key[0]) for key, binding in bindings.items()]

@@ -1,71 +1,72 @@
-"""The period picker, with what the page is narrowed to and its own switches."""
+"""The period picker, with the filters and the page's own switches."""
 
-import re
+from collections.abc import Mapping
+from datetime import date
+from typing import NamedTuple
 
-from adeusage_tui.query.periods import day_of
-from adeusage_tui.reports.header import HeaderFigures
+from adeusage_tui.query.periods import Period
 from adeusage_tui.text.dates import day_range, time_range
 from adeusage_tui.ui.drawing.lines import Line, Span, joined, shortened, spread, width_of
-from adeusage_tui.ui.state import PERIOD_NAMES
+from adeusage_tui.ui.state import PERIOD_NAMES, Choices
 from adeusage_tui.ui.widgets.canvas import Canvas
 
-_MENU = "screen.pick_period"
+_MENU = "pick_period"
+
+
+class PeriodBarData(NamedTuple):
+    choices: Choices
+    period: Period  # the days that the choice comes to
+    today: date
+    has_earlier: bool
+    has_later: bool
+    filters: Mapping[str, str]  # what to call each filter that is set, by its field
+    controls: Line
 
 
 class PeriodBar(Canvas):
+    _data: PeriodBarData | None = None
+
+    def show(self, data: PeriodBarData) -> None:
+        self._data = data
+        self.redraw()
+
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (header_figures := self.dashboard.frame.header_figures):
+        if not (data := self._data):
             return []
-        choice, controls = self.dashboard.choices.period, self.dashboard.page.controls()
-        chosen = "" if choice.back or self.dashboard.choices.between else choice.name
+        choice, controls = data.choices.period, data.controls
+        chosen = "" if choice.back or data.choices.between else choice.name
         presets = [
-            Span(f" {label} ", "chosen" if name == chosen else "muted", f"screen.period({name!r})")
+            Span(f" {label} ", "chosen" if name == chosen else "muted", f"period({name!r})")
             for name, label in PERIOD_NAMES.items()
         ]
-        presets.append(Span(" Custom ", "chosen" if chosen == "custom" else "muted", "screen.custom_period"))
+        presets.append(Span(" Custom ", "chosen" if chosen == "custom" else "muted", "custom_period"))
         menu = [Span(f" {PERIOD_NAMES.get(chosen, 'Custom')} ▾ ", "chosen", _MENU)]
-        dates, chips = self._dates(header_figures), self._chips(header_figures, 24)
+        dates, chips = _dates(data), _chips(data, 24)
         for parts, right in (
             ((presets, dates, chips), controls),
             ((menu, dates, chips), controls),
             ((menu, dates, chips), []),
-            ((dates, self._chips(header_figures, 12)), []),
-            ((menu, self._chips(header_figures, 8)), []),
+            ((dates, _chips(data, 12)), []),
+            ((menu, _chips(data, 8)), []),
         ):
             if width_of(left := joined(parts)) + width_of(right) + 2 * bool(right) <= width:
                 break
         return [spread(left, right, width)]
 
-    def _dates(self, header_figures: HeaderFigures) -> Line:
-        period, frame = header_figures.period, self.dashboard.frame
-        if between := self.dashboard.choices.between:
-            return [Span(time_range(*between, period.zone), "bold", _MENU)]
-        return [
-            Span("‹ ", "accent" if frame.can_step(1) else "faint", "screen.step(1)"),
-            Span(day_range(period.first, period.last, day_of(header_figures.now, period.zone)), "bold", _MENU),
-            Span(" ›", "accent" if frame.can_step(-1) else "faint", "screen.step(-1)"),
-        ]
 
-    def _chips(self, header_figures: HeaderFigures, widest: int) -> Line:
-        filters = self.dashboard.choices.filters
-        accounts = (
-            header_figures.accounts[name].label if name in header_figures.accounts else name
-            for name in filters.accounts or ()
-        )
-        names = {
-            "accounts": ", ".join(accounts),
-            "machines": ", ".join(filters.machines or ()),
-            "provider": filters.provider,
-            "model": filters.model,
-            "project": filters.project is not None
-            and self.dashboard.mask("project", self._project_name(filters.project)),
-        }
-        chips = (
-            [Span(f" {shortened(name, widest)} ✕ ", "accent on:track", f"screen.widen({field!r})")]
-            for field, name in names.items()
-            if name
-        )
-        return joined(chips, " ")
+def _dates(data: PeriodBarData) -> Line:
+    if between := data.choices.between:
+        return [Span(time_range(*between, data.period.zone), "bold", _MENU)]
+    return [
+        Span("‹ ", "accent" if data.has_earlier else "faint", "step(1)"),
+        Span(day_range(data.period.first, data.period.last, data.today), "bold", _MENU),
+        Span(" ›", "accent" if data.has_later else "faint", "step(-1)"),
+    ]
 
-    def _project_name(self, folder: str) -> str:
-        return self.dashboard.project_names.get(folder) or re.split(r"[/\\]", folder)[-1] or "(no folder)"
+
+def _chips(data: PeriodBarData, widest: int) -> Line:
+    chips = (
+        [Span(f" {shortened(name, widest)} ✕ ", "accent on:track", f"remove_filter({field!r})")]
+        for field, name in data.filters.items()
+    )
+    return joined(chips, " ")

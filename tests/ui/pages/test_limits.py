@@ -42,7 +42,7 @@ async def test_what_ate_a_window_leads_to_its_tasks(plans):
         assert all(text in screen_text(pilot) for text in ("Fix checkout", "Mar 11 12:00–17:00"))
         assert "Add paging" not in screen_text(pilot)
         await press(pilot, "escape")
-        assert pilot.app.page_name == "limits"
+        assert pilot.app.shared.navigation.page == "limits"
 
 
 async def test_the_smallest_overview_answers_all_three_questions(plans):
@@ -57,4 +57,4 @@ async def test_the_smallest_overview_answers_all_three_questions(plans):
         )
         assert [text for text in wanted if not re.search(text, screen_text(pilot))] == []
         await press(pilot, "enter")
-        assert pilot.app.choices.task == "codex:two"
+        assert pilot.app.shared.choices.task == "codex:two"

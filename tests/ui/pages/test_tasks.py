@@ -11,7 +11,7 @@ async def test_a_recorded_tree_unfolds_and_opens_to_own_and_all_calls(home, work
     workspace.scan()
     async with opened(workspace, "tasks", (160, 45), "all") as pilot:
         await press(pilot, "right", "down", "right")
-        assert pilot.app.focused.listing.depths == [0, 1, 2]
+        assert pilot.app.focused.order.depths == [0, 1, 2]
         await press(pilot, "home", "enter")
         assert f"{len(expected['calls'])} shown" in screen_text(pilot)
         await press(pilot, "o")
@@ -21,7 +21,7 @@ async def test_a_recorded_tree_unfolds_and_opens_to_own_and_all_calls(home, work
         assert pilot.app.clipboard.endswith(f"claude --resume {expected['calls'][0]['session']}")
 
 
-async def test_filters_and_the_dearest_call(demo):
+async def test_filters_and_the_most_expensive_call(demo):
     async with opened(demo, "tasks") as pilot:
         await press(pilot, "enter", "d")
         table = pilot.app.focused
@@ -30,7 +30,7 @@ async def test_filters_and_the_dearest_call(demo):
         await press(pilot, "f")
         assert [bool(row.error) for row in table.shown] == [True] * failed != []
         await press(pilot, "escape", "escape")
-        assert pilot.app.choices.task is None
+        assert pilot.app.shared.choices.task is None
 
 
 @pytest.mark.parametrize("size", [(120, 35), (40, 10)])

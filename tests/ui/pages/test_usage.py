@@ -6,7 +6,7 @@ from tests.ui.driving import click_on, opened, press, screen_text, settle
 
 
 def shown_days(pilot):
-    period = pilot.app.page.usage.period
+    period = pilot.app.frame.page.usage.period
     return f"{period.first:%m-%d} {period.last:%m-%d}"
 
 
@@ -15,7 +15,7 @@ async def test_the_headline_and_a_days_hours(size, plans):
     async with opened(plans.workspace, size=size) as pilot:
         assert "$33.00" in screen_text(pilot)
         await press(pilot, "left", "enter")
-        assert (shown_days(pilot), pilot.app.page.usage.grain) == ("03-10 03-10", "hour")
+        assert (shown_days(pilot), pilot.app.frame.page.usage.grain) == ("03-10 03-10", "hour")
         assert re.search(r"13:00–14:00 +\$10.00", screen_text(pilot))
         await press(pilot, "escape")
         assert shown_days(pilot) == "02-10 03-11"
@@ -39,7 +39,7 @@ async def test_periods_by_key_click_and_typing(plans):
 async def test_today_rolls_over_at_midnight_and_shows_zero(plans):
     async with opened(plans.workspace, size=(80, 24), period="today") as pilot:
         plans.minute = 601
-        pilot.app.page.ask_again()
+        pilot.app.frame.page.ask_again()
         await settle(pilot)
         assert (shown_days(pilot), "$0.00" in screen_text(pilot)) == ("03-12 03-12", True)
 
@@ -47,9 +47,9 @@ async def test_today_rolls_over_at_midnight_and_shows_zero(plans):
 async def test_a_searched_row_narrows_the_page_and_then_leads_to_its_tasks(plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "tab", "tab", "slash", "a", "p", "enter", "enter")
-        assert [model.name for model in pilot.app.page.usage.models] == ["small-sonnet"]
+        assert [model.name for model in pilot.app.frame.page.usage.models] == ["small-sonnet"]
         await press(pilot, "enter")
-        assert pilot.app.page_name == "tasks"
+        assert pilot.app.shared.navigation.page == "tasks"
         assert ("Add paging" in screen_text(pilot), "Fix checkout" in screen_text(pilot)) == (True, False)
 
 
@@ -78,7 +78,7 @@ async def test_the_heat_maps_add_up_and_a_day_opens(plans):
     async with opened(plans.workspace, size=(200, 50)) as pilot:
         assert "$33.00 on 2 days · most on Mar 11, $23.00" in screen_text(pilot)
         assert "busiest Wed 12:00" in screen_text(pilot)
-        await pilot.click("#calendar", offset=(2 + 4 + 52 * 2, 1 + 2))
+        await pilot.click("#year", offset=(2 + 4 + 52 * 2, 1 + 2))
         await settle(pilot)
         assert shown_days(pilot) == "03-10 03-10"
 

@@ -2,14 +2,13 @@
 
 from adeusage_tui.core.windows import SIGNS, level_of
 from adeusage_tui.reports.limits.accounts import AccountLimits
-from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge
+from adeusage_tui.reports.limits.planning import Card, Moment
 from adeusage_tui.reports.limits.verdict import when
 from adeusage_tui.reports.tasks.documents import shown_cost
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import short_span
-from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, wrapped
-from adeusage_tui.ui.widgets.box import flowed
-from adeusage_tui.ui.widgets.gauge import TONES, trouble_of
+from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
+from adeusage_tui.ui.widgets.gauge import why_no_gauge
 
 _SOURCES = {"probe": "by a probe", "event": "from a turn"}
 
@@ -32,29 +31,14 @@ def age_of(card: Card, at: Moment, room: int) -> Line:
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
-def verdict_line(row: RatedGauge, at: Moment, width: int, indent: int = 0) -> Line:
-    gauge, verdict = row
-    sign = TONES[verdict.tone]
-    ink = sign.ink if verdict.tone in ("warn", "bad") else "muted"
-    lead = [Span(" " * indent), sign, Span(" ")]
-    if gauge.budget:
-        spent = at.currency.show(gauge.window.used * gauge.budget, partial=gauge.partial)
-        lead += [Span(f"{spent} of {at.currency.show(gauge.budget)}"), Span(" · ", "muted")]
-    elif gauge.window.stale and not gauge.expired and not gauge.is_full:
-        lead.append(Span(f"read {short_span(at.now - gauge.window.checked_at)} ago · ", "muted"))
-    allowance = [Span(f" · {verdict.allowance}", "muted")] if verdict.allowance else []
-    text, brief = [*lead, Span(verdict.text, ink)], [*lead, Span(verdict.brief, ink)]
-    return first_fitting(width, text + allowance, brief + allowance, text, brief)
-
-
 def notes_of(card: Card, at: Moment, width: int) -> list[Line]:
     """What is wrong and what to do about it, and then money beyond the windows."""
     if not (limits := card.limits):
         return []
     notes: list[Line] = []
-    if trouble := trouble_of(card):
-        heading, *rest = wrapped(f"{trouble.text}. {_remedy(limits, at)}", width, "muted")
-        notes += [[trouble, Span(heading[0].text[len(trouble.text) :], "muted")], *rest]
+    if reason := why_no_gauge(card):
+        heading, *rest = wrapped(f"{reason.text}. {_remedy(limits, at)}", width, "muted")
+        notes += [[reason, Span(heading[0].text[len(reason.text) :], "muted")], *rest]
     return notes + flowed(_money_facts(card, limits, at), width)
 
 

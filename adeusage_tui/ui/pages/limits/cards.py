@@ -9,11 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from adeusage_tui.reports.limits.planning import Card, LimitsAnswer
-from adeusage_tui.ui.drawing.lines import Line, Span, beside, fitted, spread, text_width, width_of
-from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of, verdict_line
-from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
+from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, shares_of
+from adeusage_tui.ui.drawing.inks import SeriesInks
+from adeusage_tui.ui.drawing.lines import Line, Span, beside, clickable, fitted, spread, text_width, width_of
+from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, trouble_of
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, verdict_line, why_no_gauge
 
 _CARD_WIDTH = 58
 _NARROWEST_CARD = 50
@@ -48,32 +49,33 @@ class Cards(Canvas, can_focus=True):
     class Opened(Message):
         pass
 
-    def __init__(self) -> None:
+    def __init__(self, inks: SeriesInks) -> None:
         super().__init__()
-        self.plan: LimitsAnswer | None = None
+        self._inks = inks
+        self.answer: LimitsAnswer | None = None
         self.form = Form()
         self.cursor = ""  # a gauge's key
         self._top = 0
 
     def forms(self, width: int) -> Iterator[tuple[Form, int]]:
-        """Those that suit the width, each with its height."""
+        """The forms that suit the width, each with its height."""
         for form in ROOMIEST_FIRST:
             if width >= _NARROWEST_CARD or not form.boxes:
                 yield form, len(self.lines_in(form, width))
 
     def lines_in(self, form: Form, width: int) -> list[Line]:
-        if not (plan := self.plan) or not plan.cards:
+        if not (answer := self.answer) or not answer.cards:
             return []
         if not form.boxes:
-            return self._bare(plan, form, width)
-        rows = -(-len(plan.cards) // max(width // _CARD_WIDTH, 1))
-        lines, cards = [], list(plan.cards)
+            return self._bare(answer, form, width)
+        rows = -(-len(answer.cards) // max(width // _CARD_WIDTH, 1))
+        lines, cards = [], list(answer.cards)
         for count in reversed(shares_of(len(cards), rows)):
             row = [(cards.pop(0), room) for room in shares_of(width, count)]
-            bodies = [self._body(plan, card, form, room - BOX_MARGIN) for card, room in row]
+            bodies = [self._body(answer, card, form, room - BOX_MARGIN) for card, room in row]
             height = max(map(len, bodies))
             boxes = [
-                (self._box(plan, card, body + [[]] * (height - len(body)), room), room)
+                (self._box(answer, card, body + [[]] * (height - len(body)), room), room)
                 for (card, room), body in zip(row, bodies, strict=True)
             ]
             lines += beside(*boxes, gap=0)
@@ -92,34 +94,34 @@ class Cards(Canvas, can_focus=True):
             for y, line in enumerate(lines[top : top + height])
         ]
 
-    def _box(self, plan: LimitsAnswer, card: Card, body: list[Line], width: int) -> list[Line]:
-        roomiest = bool(card.limits and card.limits.account.id == plan.advice.roomiest)
-        title = title_of(card, card_ink(card, self.dashboard.inks), roomiest)
+    def _box(self, answer: LimitsAnswer, card: Card, body: list[Line], width: int) -> list[Line]:
+        roomiest = bool(card.limits and card.limits.account.id == answer.advice.roomiest)
+        title = title_of(card, card_ink(card, self._inks), roomiest)
         lit = self.has_focus and any(row.gauge.key == self.cursor for row in card.rows)
-        age = age_of(card, plan.moment, width - width_of(title) - 9)
+        age = age_of(card, answer.moment, width - width_of(title) - 9)
         return boxed(body, width, title, age, "accent" if lit else "faint")
 
-    def _body(self, plan: LimitsAnswer, card: Card, form: Form, width: int) -> list[Line]:
+    def _body(self, answer: LimitsAnswer, card: Card, form: Form, width: int) -> list[Line]:
         named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
         lines: list[Line] = []
-        for row, line in zip(card.rows, gauge_lines(named, width, plan.moment), strict=True):
-            own = [line, verdict_line(row, plan.moment, width, 2)] if form.verdicts else [line]
-            lines += [[]] * form.airy + [acting(part, self._action(row.gauge.key)) for part in own]
-        notes = notes_of(card, plan.moment, width - 2)
+        for row, line in zip(card.rows, gauge_lines(named, width, answer.moment), strict=True):
+            own = [line, verdict_line(row, answer.moment, width, 2)] if form.verdicts else [line]
+            lines += [[]] * form.airy + [clickable(part, self._action(row.gauge.key)) for part in own]
+        notes = notes_of(card, answer.moment, width - 2)
         return lines + [[]] * form.airy + [[Span("  "), *note] for note in notes]
 
-    def _bare(self, plan: LimitsAnswer, form: Form, width: int) -> list[Line]:
-        inks = self.dashboard.inks
-        rows = [(c, row) for c in plan.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
+    def _bare(self, answer: LimitsAnswer, form: Form, width: int) -> list[Line]:
+        inks = self._inks
+        rows = [(c, row) for c in answer.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
         named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
         lines: list[Line] = []
-        for (_, row), line in zip(rows, gauge_lines(named, width - 1, plan.moment), strict=True):
-            lines.append(acting(line, self._action(row.gauge.key)))
-            lines += [verdict_line(row, plan.moment, width, 1)] * form.verdicts
-        for card in () if form.alone else plan.cards:
-            if trouble := trouble_of(card):
+        for (_, row), line in zip(rows, gauge_lines(named, width - 1, answer.moment), strict=True):
+            lines.append(clickable(line, self._action(row.gauge.key)))
+            lines += [verdict_line(row, answer.moment, width, 1)] * form.verdicts
+        for card in () if form.alone else answer.cards:
+            if reason := why_no_gauge(card):
                 remedy = card.limits.unavailable.message if card.limits and card.limits.unavailable else ""
-                line = [Span(" "), *short_label(card, None, card_ink(card, inks)), Span(" "), trouble]
+                line = [Span(" "), *short_label(card, None, card_ink(card, inks)), Span(" "), reason]
                 fits = width_of(line) + text_width(remedy) + 2 <= width
                 lines.append(spread([*line, Span(f"  {remedy}" * fits, "muted")], [], width))
         return lines
@@ -133,7 +135,9 @@ class Cards(Canvas, can_focus=True):
         return f"point({key!r})"
 
     def _keys(self) -> list[list[str]]:
-        return [[row.gauge.key for row in card.rows] for card in (self.plan.cards if self.plan else ()) if card.rows]
+        return [
+            [row.gauge.key for row in card.rows] for card in (self.answer.cards if self.answer else ()) if card.rows
+        ]
 
     def _move_to(self, key: str) -> None:
         if key != self.cursor:
@@ -142,10 +146,7 @@ class Cards(Canvas, can_focus=True):
             self.post_message(self.Moved(key))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "open" or not self.plan or bool(self.cursor)
-
-    def action_target(self) -> "Cards":
-        return self
+        return action != "open" or not self.answer or bool(self.cursor)
 
     def watch_has_focus(self, has_focus: bool) -> None:
         super().watch_has_focus(has_focus)

@@ -1,4 +1,4 @@
-"""The limits page: can I start this job now, and on which account?"""
+"""The limits page: can I start this task now, and on which account?"""
 
 from typing import ClassVar
 
@@ -10,13 +10,12 @@ from adeusage_tui.reports.limits.consumers import Consumer
 from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
 from adeusage_tui.reports.limits.verdict import moment, share_text
 from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
-from adeusage_tui.ui.asker import Question
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.limits.banner import Banner
 from adeusage_tui.ui.pages.limits.cards import Cards, Form
-from adeusage_tui.ui.pages.limits.layout import LEAST_ROW, TWO_ROWS, sheets_for
-from adeusage_tui.ui.pages.limits.outlook import Outlook
-from adeusage_tui.ui.pages.limits.sizing import Sizing
+from adeusage_tui.ui.pages.limits.task_fit import TaskFit
+from adeusage_tui.ui.pages.limits.window_chart import WindowChart
+from adeusage_tui.ui.shared import Question, Shared
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.gauge import PACE_MARK, WORK_MARK
 from adeusage_tui.ui.widgets.table import Table
@@ -25,8 +24,19 @@ _TABLE_FRAME = 3  # its borders and headings
 _KINDS = ("project", "model", "task")
 
 
+PanelGroup = dict[str, int]  # each panel's width, in sixths
+
+_LEAST_ROW = 7
+_TWO_ROWS = 16
+_LEAST_BARE_ROW = 4  # a short screen draws no borders
+
+_TABLES: PanelGroup = {"project": 2, "model": 2, "task": 2}
+_PAIRS: list[PanelGroup] = [{"project": 3, "task": 3}, {"model": 3, "task": 3}]
+_SINGLES: list[PanelGroup] = [{"project": 6}, {"model": 6}, {"task": 6}]
+
+
 class Details(Widget):
-    """A grid of those that fit."""
+    """A grid of the panels that fit beneath the cards."""
 
 
 class LimitsPage(Page[LimitsAnswer]):
@@ -47,18 +57,18 @@ class LimitsPage(Page[LimitsAnswer]):
         "Large task": "Nine in ten of your tasks of the last 14 days cost less, sub-agents included.",
     }
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._banner, self._cards = Banner(), Cards()
-        self._outlook, self._sizing = Outlook(classes="panel"), Sizing(classes="panel")
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self._banner, self._cards = Banner(), Cards(shared.series_inks)
+        self._chart, self._fit = WindowChart(classes="panel"), TaskFit(shared.mask, classes="panel")
         self._tables = {kind: self._table(kind) for kind in _KINDS}
-        self._panels: dict[str, Widget] = {"outlook": self._outlook, "sizing": self._sizing, **self._tables}
+        self._panels: dict[str, Widget] = {"chart": self._chart, "fit": self._fit, **self._tables}
         self._grid = Details(*self._panels.values())
-        self._plan: LimitsAnswer | None = None
+        self._answer: LimitsAnswer | None = None
         self._chosen: str | None = None  # until the user chooses, the cursor follows the advice
         self._zoomed = False
         self._turns = 0
-        self._sheet_count = 0
+        self._group_count = 0
 
     def compose(self) -> ComposeResult:
         self._grid.display = False
@@ -70,19 +80,19 @@ class LimitsPage(Page[LimitsAnswer]):
 
     def show(self, answer: LimitsAnswer) -> None:
         close_up, at = answer.close_up, answer.moment
-        self._plan = self._cards.plan = answer
-        self._banner.advice = answer.advice
+        self._answer = self._cards.answer = answer
+        self._banner.show(answer.advice, self.choices.filters.accounts)
         if not any(row.gauge.key == self._chosen for card in answer.cards for row in card.rows):
             self._cards.cursor = close_up.row.gauge.key if close_up.row else ""
         else:
             self._cards.cursor = self._chosen or ""
         self._arrange()
-        self._outlook.show(answer)
-        self._sizing.show(answer)
+        self._chart.show(answer)
+        self._fit.show(answer)
         consumers, since = close_up.consumers, moment(close_up.span[0], at.now, at.zone)
         for (kind, table), rows in zip(self._tables.items(), consumers[:3], strict=True):
             more = (
-                f"dearest {len(rows)} of {consumers.task_count:,}"
+                f"{len(rows)} most expensive of {consumers.task_count:,}"
                 if kind == "task" and consumers.task_count > len(rows)
                 else ""
             )
@@ -93,11 +103,11 @@ class LimitsPage(Page[LimitsAnswer]):
         self._arrange()
 
     def _arrange(self) -> None:
-        """The cards take the roomiest form that leaves the panels their share."""
+        """Gives the cards the roomiest form that leaves the panels their share."""
         width, height = self.size
-        if not (self._plan and width):
+        if not (self._answer and width):
             return
-        cards, has_gauge = self._cards, self._plan.close_up.row is not None
+        cards, has_gauge = self._cards, self._answer.close_up.row is not None
         banner = 0 if self._zoomed else 1 if height < 16 else 2 if height < 40 else 4
         if self._zoomed and has_gauge:
             form = Form(alone=True, verdicts=True)
@@ -106,43 +116,43 @@ class LimitsPage(Page[LimitsAnswer]):
             forms, room = dict(cards.forms(width)), height - banner
             fitting = (
                 form
-                for spare, airy in ((TWO_ROWS + 10, True), (LEAST_ROW, False), (0, False))
+                for spare, airy in ((_TWO_ROWS + 10, True), (_LEAST_ROW, False), (0, False))
                 for form, lines in forms.items()
                 if form.airy == airy and lines + spare <= room
             )
             form = next(fitting, Form())
             used = min(forms[form], room)
-        sheets = sheets_for(width, height - banner - used, has_gauge, not self.screen.has_class("-short"))
-        sheet = sheets[self._turns % len(sheets)] if sheets else {}
+        groups = groups_for(width, height - banner - used, has_gauge, not self.screen.has_class("-short"))
+        group = groups[self._turns % len(groups)] if groups else {}
         cards.form, cards.styles.height = form, used
         self._banner.display, self._banner.styles.height = banner > 0, banner
         self._banner.set_class(banner > 2, "-airy")
-        self._grid.display = bool(sheet)
-        rows = max(map(len, self._plan.close_up.consumers[:3])) + _TABLE_FRAME
-        snug = "outlook" in sheet and not sheet.keys().isdisjoint(_KINDS) and rows < (height - banner - used) * 2 // 5
-        self._grid.styles.grid_rows = f"1fr {max(rows, LEAST_ROW - 1)}" if snug else "3fr 2fr"
+        self._grid.display = bool(group)
+        rows = max(map(len, self._answer.close_up.consumers[:3])) + _TABLE_FRAME
+        snug = "chart" in group and not group.keys().isdisjoint(_KINDS) and rows < (height - banner - used) * 2 // 5
+        self._grid.styles.grid_rows = f"1fr {max(rows, _LEAST_ROW - 1)}" if snug else "3fr 2fr"
         for name, panel in self._panels.items():
-            if panel.has_focus and name not in sheet:
+            if panel.has_focus and name not in group:
                 cards.focus()
-            panel.display, panel.styles.column_span = name in sheet, sheet.get(name, 1)
+            panel.display, panel.styles.column_span = name in group, group.get(name, 1)
         self._banner.redraw()
         cards.redraw()
-        if len(sheets) != self._sheet_count:
-            self._sheet_count = len(sheets)
+        if len(groups) != self._group_count:
+            self._group_count = len(groups)
             self.refresh_bindings()
 
     def _table(self, kind: str) -> Table[Consumer]:
         def name(row: Consumer) -> str:
-            return row.name if kind == "model" else self.dashboard.mask(kind, row.name)
+            return row.name if kind == "model" else self.shared.mask(kind, row.name)
 
         def cost(row: Consumer) -> str:
-            return shown_cost(row.tally, self.dashboard.workspace.setup.currency)
+            return shown_cost(row.tally, self.shared.workspace.setup.currency)
 
         def share(row: Consumer) -> str:
             return "?" if row.share is None else share_text(row.share)
 
         def ink(row: Consumer) -> str:
-            return self.dashboard.inks.of_model(row.key) if kind == "model" else "heat-3"
+            return self.shared.series_inks.of_model(row.key) if kind == "model" else "heat-3"
 
         columns: list[Column[Consumer]] = [
             Column("name", kind.title(), name, kind="name", width=22 if kind == "task" else 14),
@@ -163,7 +173,7 @@ class LimitsPage(Page[LimitsAnswer]):
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"zoom": self._zoomed, "turn": self._sheet_count > 1}.get(action, True)
+        return {"zoom": self._zoomed, "turn": self._group_count > 1}.get(action, True)
 
     def on_cards_moved(self, event: Cards.Moved) -> None:
         self._chosen = event.key
@@ -189,8 +199,28 @@ class LimitsPage(Page[LimitsAnswer]):
         self._open_tasks()
 
     def _open_tasks(self, project: str | None = None, model: str | None = None, task: str | None = None) -> None:
-        if self._plan:
-            close_up = self._plan.close_up
+        if self._answer:
+            close_up = self._answer.close_up
             accounts = self.choices.filters.accounts or ("",)
             account = close_up.row.gauge.account if close_up.row else accounts[0]
-            self.dashboard.open_tasks(None, close_up.span, project, model, account, task)
+            only = (account,) if account else None
+            self.open_tasks(between=close_up.span, task=task, project=project, model=model, accounts=only)
+
+
+def groups_for(width: int, height: int, has_gauge: bool, bordered: bool) -> list[PanelGroup]:
+    """The groups of panels that fit beneath the cards, through which `v` steps."""
+    if height < (_LEAST_ROW if bordered else _LEAST_BARE_ROW):
+        return []
+    tables = [_TABLES] if width >= 110 else _PAIRS if width >= 76 else _SINGLES
+    tops: list[PanelGroup]
+    if not has_gauge:
+        tops = [{"chart": 6}]
+    elif width >= 76:
+        tops = [{"chart": 4, "fit": 2} if width >= 120 else {"chart": 3, "fit": 3}]
+    else:
+        tops = [{"chart": 6}, {"fit": 6}]
+    if height < _TWO_ROWS:
+        return tops + tables
+    if len(tops) > 1:
+        return [tops[0] | tops[1], *(tops[0] | table for table in tables)]
+    return [tops[0] | table for table in tables]

@@ -11,11 +11,11 @@ from adeusage_tui.reports.overview import Overview, TaskRow, overview_of
 from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.text.figures import short_count, short_span
-from adeusage_tui.ui.asker import Question
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.pages.overview.tight_spots import TightSpots
+from adeusage_tui.ui.pages.overview.fullest_gauges import FullestGauges
 from adeusage_tui.ui.pages.overview.tiles import BOXED_HEIGHT, BOXED_WIDTH, Tiles
+from adeusage_tui.ui.shared import Question, Shared
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
@@ -30,63 +30,63 @@ class OverviewPage(Page[Overview]):
         "● running": "A task with a call in the last five minutes. Its cost includes its sub-agents'.",
     }
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._tiles, self._spots = Tiles(), TightSpots(classes="panel")
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self._tiles, self._gauges = Tiles(), FullestGauges(shared.series_inks, classes="panel")
         self._tasks = TodaysTasks(
             self._columns(), lambda row: row.task.id, empty="No task today", id="today", classes="panel"
         )
         self._overview: Overview | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._tiles, self._spots, self._tasks)
+        yield from (self._tiles, self._gauges, self._tasks)
 
     def question(self) -> Question[Overview]:
         filters = Filters(self.choices.filters.accounts)
         return lambda view: overview_of(view, filters)
 
     def show(self, answer: Overview) -> None:
-        self._overview = self._tiles.overview = self._spots.overview = answer
+        self._overview = answer
+        self._tiles.show(answer, self.choices.filters.accounts)
+        self._gauges.show(answer)
         self._arrange()
         running = sum(row.running is not None for row in answer.tasks)
-        self._spots.set_title("Limits")
+        self._gauges.set_title("Limits")
         self._tasks.set_title(f"Tasks today · {running or 'none'} running")
         self._tasks.show(answer.tasks)
-        self._tiles.redraw()
-        self._spots.redraw()
 
     def on_resize(self) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        """Each part gets its least first. Then the tiles grow, then the gauges, and the tasks have the rest."""
+        """Shares out the height: each part's least, then more for the tiles and gauges, and the rest for the tasks."""
         if not self._overview:
             return
         (width, height), tasks = self.size, self._overview.tasks
         border = 0 if self.screen.has_class("-short") else 2
-        least, every = (count and count + border for count in self._spots.line_counts())
+        least, every = (count and count + border for count in self._gauges.line_counts())
         running = sum(row.running is not None for row in tasks)
-        spots = max(min(least, height - _TILE_LINES - 1 - border), 0)
-        spare = height - spots - border - min(max(running, 1), 4) - bool(border)
+        gauges = max(min(least, height - _TILE_LINES - 1 - border), 0)
+        spare = height - gauges - border - min(max(running, 1), 4) - bool(border)
         if width >= BOXED_WIDTH and spare >= BOXED_HEIGHT:
             tiles = min(max(height * 2 // 5, BOXED_HEIGHT, spare - every - len(tasks)), spare, _TALLEST_TILES)
         else:
             tiles = _TILE_LINES * min(max((spare - 1) // _TILE_LINES, 1), max(height // 8, 2))
-        if every - spots <= spare - tiles - 2:
-            spots = every
+        if every - gauges <= spare - tiles - 2:
+            gauges = every
         self._tiles.styles.height = tiles
         # Without their headings, bare counts would mean nothing.
         self._tasks.set_columns([one for one in self._columns() if border or one.key not in ("context", "calls")])
-        self._spots.display, self._spots.styles.height = spots > 0, spots
+        self._gauges.display, self._gauges.styles.height = gauges > 0, gauges
 
     def _columns(self) -> list[Column[TaskRow]]:
-        dashboard = self.dashboard
+        shared = self.shared
 
         def project(row: TaskRow) -> str:
-            return dashboard.mask("project", row.task.project.name)
+            return shared.mask("project", row.task.project.name)
 
         def title(row: TaskRow) -> str:
-            return dashboard.mask("task", task_name(row.task, dashboard.workspace.setup.zone))
+            return shared.mask("task", task_name(row.task, shared.workspace.setup.zone))
 
         def marked(row: TaskRow) -> Line:
             mark = Span("● ", "good") if row.running else Span("○ ", "faint")
@@ -120,21 +120,21 @@ class OverviewPage(Page[Overview]):
                 "cost",
                 "Cost",
                 lambda row: known_cost(row.task.all),
-                dimmed(lambda row: shown_cost(row.task.all, dashboard.workspace.setup.currency)),
+                dimmed(lambda row: shown_cost(row.task.all, shared.workspace.setup.currency)),
                 priority=90,
                 export=lambda row: cost_text(row.task.all),
             ),
         ]
 
     def on_table_chosen(self, event: Table.Chosen) -> None:
-        self.dashboard.open_tasks(PeriodChoice("today"), task=event.row.task.id)
+        self.open_tasks(PeriodChoice("today"), task=event.row.task.id)
 
     def action_usage(self, period: str) -> None:
-        self.dashboard.drill("usage", period=PeriodChoice(period))
+        self.drill("usage", period=PeriodChoice(period))
 
 
 class TodaysTasks(Table[TaskRow]):
-    """On a short screen, the row of headings goes to one more task."""
+    """The table of tasks. On a short screen, the row of headings goes to one more task."""
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self.shown and self.screen.has_class("-short"):

@@ -6,10 +6,13 @@ from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
 from adeusage_tui.reports.tasks.documents import shown_cost
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import counted, roughly, short_count, short_span
+from adeusage_tui.ui.drawing.bars import Spacing, stacked_cells
+from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, large_figure, shares_of
 from adeusage_tui.ui.drawing.lines import (
     Line,
     Span,
     beside,
+    clickable,
     first_fitting,
     fitted,
     merged,
@@ -17,11 +20,8 @@ from adeusage_tui.ui.drawing.lines import (
     text_width,
     width_of,
 )
-from adeusage_tui.ui.widgets.bars import Spacing, stacked_cells
-from adeusage_tui.ui.widgets.box import BOX_MARGIN, acting, boxed, shares_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import account_chip
-from adeusage_tui.ui.widgets.large_figure import large_figure
 
 BOXED_WIDTH = 78
 BOXED_HEIGHT = 7
@@ -40,16 +40,21 @@ class Tile(NamedTuple):
 
 class Tiles(Canvas):
     overview: Overview | None = None
+    _accounts: tuple[str, ...] | None = None
+
+    def show(self, overview: Overview, accounts: tuple[str, ...] | None = None) -> None:
+        self.overview, self._accounts = overview, accounts
+        self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.overview:
             return []
-        tiles, chip = _tiles_of(self.overview), account_chip(self.dashboard.choices)
+        tiles, chip = _tiles_of(self.overview), account_chip(self._accounts)
         if width < BOXED_WIDTH or height < BOXED_HEIGHT:
             return _lines(tiles, chip, width, height)
         boxes = []
         for tile, room in zip(tiles, shares_of(width, len(tiles)), strict=True):
-            body = [acting(line, f"usage({tile.period!r})") for line in _body(tile, room - BOX_MARGIN, height - 2)]
+            body = [clickable(line, f"usage({tile.period!r})") for line in _body(tile, room - BOX_MARGIN, height - 2)]
             boxes.append((boxed(body, room, [Span(tile.name, "bold")], chip if tile is tiles[-1] else []), room))
         return beside(*boxes, gap=0)
 
@@ -93,7 +98,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
 
 
 def _lines(tiles: list[Tile], chip: Line, width: int, height: int) -> list[Line]:
-    """Spare rows go to taller charts beneath the lines."""
+    """A line for each tile. Spare rows go to taller charts beneath the lines."""
     figure_width, rows = max(text_width(tile.figure) for tile in tiles), height // len(tiles) - 1
     lines = []
     for tile in tiles:
@@ -106,14 +111,14 @@ def _lines(tiles: list[Tile], chip: Line, width: int, height: int) -> list[Line]
                 head + first_fitting(room, *notes),
                 *([Span(" "), *row] for row in _chart(tile.bars, width - 2, rows)),
             ]
-        elif room >= _SPARK_WIDTH + 2 + text_width(tiles[1].notes[1]):
+        elif room >= _SPARK_WIDTH + 2 + text_width(tiles[1].notes[:2][-1]):
             spark = _chart(tile.bars, _SPARK_WIDTH, 1)[0]
             own = [[*head, *spark, Span("  "), *first_fitting(room - _SPARK_WIDTH - 2, *notes)]]
         elif tile.notes[-1]:  # the projection says more than its chart
             own = [head + first_fitting(room, *notes)]
         else:
             own = [head + _chart(tile.bars, min(room, _SPARK_WIDTH), 1)[0]]
-        own = [acting(line, f"usage({tile.period!r})") for line in own]
+        own = [clickable(line, f"usage({tile.period!r})") for line in own]
         lines += [spread(own[0], mark, width), *own[1:]]
     return lines
 
@@ -129,7 +134,7 @@ def _body(tile: Tile, width: int, height: int) -> list[Line]:
 
 
 def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
-    """As wide as `width`. Where bars outnumber columns, neighbours are added up."""
+    """A chart as wide as `width`. Where bars outnumber columns, neighbours are added up."""
     size, count, *_ = Spacing.of(len(bars.costs), width)
     costs, present = [sum(bars.costs[at * size : (at + 1) * size]) for at in range(count)], bars.present // size
     columns: list[list[Span]] = []

@@ -19,7 +19,7 @@ call_key = attrgetter("task", "turn")
 
 
 class CallTable(Table[CallRow]):
-    """Latest first, until it is sorted. The sum row is the one with turn 0."""
+    """The calls, latest first until it is sorted. The sum row is the one with turn 0."""
 
     def __init__(self) -> None:
         super().__init__([], call_key, total=self._sum_row, id="calls", classes="panel")
@@ -102,7 +102,7 @@ def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callab
 
 
 def _turn(row: CallRow) -> Line:
-    """With a sign that stays when the notes do not fit."""
+    """The turn's number, with a sign that stays when the notes do not fit."""
     if not row.turn:
         return [Span("Sum")]
     signs = (

@@ -1,7 +1,7 @@
-"""One task: its calls, its course, and where its money went."""
+"""One task: its calls, their charts, and where its money went."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from operator import attrgetter
 from typing import ClassVar
 
@@ -9,37 +9,44 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.message import Message
 from textual.widget import Widget
 
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
 from adeusage_tui.ui.drawing.lines import Line, Span, spread, width_of
+from adeusage_tui.ui.messages import Tell, send
+from adeusage_tui.ui.pages.tasks.call_charts import context_plot, cost_plot
 from adeusage_tui.ui.pages.tasks.call_table import CallTable, call_key
-from adeusage_tui.ui.pages.tasks.course import context_plot, cost_plot
-from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_head import figures_line, filter_name, name_line, prompt_name, switches
+from adeusage_tui.ui.pages.tasks.task_list import TaskChosen
 from adeusage_tui.ui.pages.tasks.wording import Wording
+from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.chart import BarChart
+from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
 
 _cost = attrgetter("tally.cost")
 
 
-class OpenedTask(Panels):
+class OpenedTask(PanelViews):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "unfilter", "Clear filter", tooltip="Show every call again"),
         Binding("o", "scope", "Own/all", tooltip="Switch between its own calls and the whole tree's"),
         Binding("f", "flag", "Filter", tooltip="Show only failed, truncated, slow or cache-rebuilding calls"),
-        Binding("d", "dearest", "Dearest", tooltip="Go to the dearest call shown"),
+        Binding("d", "most_expensive", "Top cost", tooltip="Go to the most expensive call shown"),
     ]
 
-    def __init__(self, ask_again: Callable[[], None]) -> None:
+    class Changed(Message):
+        """Other calls are wanted: `whole` or `keep` has changed."""
+
+    def __init__(self) -> None:
         super().__init__()
         self.whole = True
         self.keep: CallFilter | None = None
-        self.head = Sketch(self, self._draw_head, "task-head")
+        self.head = FunctionCanvas(self._draw_head, "task-head")
         self.costs = BarChart(id="call-costs", classes="panel")
         self.contexts = BarChart(id="call-contexts", classes="panel")
         self.calls = CallTable()
@@ -50,7 +57,6 @@ class OpenedTask(Panels):
         self._shares = (self.models, self.roles, self.prompts, self.kinds)
         self.panels = (self.costs, self.contexts, self.calls, *self._shares)
         self.costs.enter_label = self.contexts.enter_label = "Its call"
-        self._ask_again = ask_again
         self._shown: tuple[TaskDetail, Wording] | None = None
         self._wanted_call: CallRow | None = None
 
@@ -117,17 +123,14 @@ class OpenedTask(Panels):
         return bool(applies.get(action, True))
 
     def action_open(self, task: str) -> None:
-        self.dashboard.drill(task=task)
-
-    async def action_copy_id(self) -> None:
-        await self.dashboard.page.run_action("copy_id")
+        send(self, TaskChosen(task))
 
     def action_scope(self, whole: bool | None = None) -> None:
         self.whole = not self.whole if whole is None else whole
-        self._ask_again()
+        send(self, self.Changed())
 
     def action_flag(self, flag: str = "") -> None:
-        """Without a name, the next flag that any call has."""
+        """Filters by a flag or, without a name, by the next one that any call has."""
         if not self._shown:
             return
         flags = [CallFilter("flag", name) for name, rows in self._shown[0].spending.flagged.items() if rows]
@@ -136,25 +139,25 @@ class OpenedTask(Panels):
         elif flags:
             self._filter([*flags, None][flags.index(self.keep) + 1 if self.keep in flags else 0])
         else:
-            self.dashboard.tell("None of these calls failed, was truncated or slow, or rebuilt the cache")
+            send(self, Tell("None of these calls failed, was truncated or slow, or rebuilt the cache"))
 
     def action_unfilter(self) -> None:
         self._filter(None)
 
-    def action_dearest(self) -> None:
+    def action_most_expensive(self) -> None:
         if self.calls.shown:
             self.calls.move_to(call_key(max(self.calls.shown, key=_cost)))
-            self._face_calls()
+            self._focus_calls()
 
     def _filter(self, keep: CallFilter | None) -> None:
         self.keep = keep
-        self._face_calls()
-        self._ask_again()
+        self._focus_calls()
+        send(self, self.Changed())
         self.refresh_bindings()
 
-    def _face_calls(self) -> None:
+    def _focus_calls(self) -> None:
         self.action_view("Calls")
-        self.dashboard.frame.set_focus(self.calls)
+        self.screen.set_focus(self.calls)
 
     @on(Table.Chosen)
     def _choose_row(self, event: Table.Chosen) -> None:

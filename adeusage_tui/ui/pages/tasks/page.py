@@ -1,4 +1,4 @@
-"""The tasks page: what each job cost, down to its calls."""
+"""The tasks page: what each task cost, down to its calls."""
 
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,15 +9,18 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SLOW_MS
 from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail
+from adeusage_tui.reports.tasks.documents import task_trees
 from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.resume import resume_command
 from adeusage_tui.reports.tasks.running import RUNNING_MS
 from adeusage_tui.text.figures import short_span
-from adeusage_tui.ui.asker import Asker, Question
+from adeusage_tui.ui.messages import Copy, send
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.pages.tasks.task_list import TaskList
+from adeusage_tui.ui.pages.tasks.task_list import TaskChosen, TaskList
 from adeusage_tui.ui.pages.tasks.wording import Wording
+from adeusage_tui.ui.shared import Asker, Question, Shared
+from adeusage_tui.ui.state import Choices
 
 if TYPE_CHECKING:
     from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
@@ -46,8 +49,8 @@ class TasksPage(Page[Answer]):
         Binding("y", "copy_id", "Copy id", tooltip="Copy the task's id"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
         self.listed = TaskList()
         self.opened: OpenedTask | None = None  # made on first use, so that the list comes up sooner
         self._asked_task: str | None = None
@@ -55,10 +58,14 @@ class TasksPage(Page[Answer]):
     def compose(self) -> ComposeResult:
         yield self.listed
 
+    @staticmethod
+    def prepare(view: LedgerView, choices: Choices) -> None:
+        task_trees(view, *choices.bounds(view))
+
     def question(self) -> Question[Answer]:
-        choices, mask, model_ink = self.choices, self.dashboard.mask, self.dashboard.inks.of_model
+        choices, mask, model_ink = self.choices, self.shared.mask, self.shared.series_inks.of_model
         if self.opened and choices.task != self._asked_task:
-            self.opened.keep, self.opened.view = None, ""
+            self.opened.keep, self.opened.wanted_view = None, ""
         self._asked_task = choices.task
         whole, keep = (self.opened.whole, self.opened.keep) if self.opened else (True, None)
 
@@ -76,9 +83,10 @@ class TasksPage(Page[Answer]):
         if not is_list and not self.opened:
             from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
 
-            self.opened = OpenedTask(self.ask_again)
+            self.opened = OpenedTask()
+            self.restore_sorts(self.opened.panels)
             self.mount(self.opened)
-        self.has_period = self.listed.display = self.dashboard.frame.period_bar.display = is_list
+        self.has_period = self.listed.display = is_list
         if self.opened:
             self.opened.display = not is_list
         if isinstance(found, TaskListing):
@@ -86,7 +94,13 @@ class TasksPage(Page[Answer]):
         elif self.opened:
             self.opened.show(found, words)
         states = found.states.values() if isinstance(found, TaskListing) else [found.state]
-        self.TICK_S = 10 if any(state.warm_until > words.now for state in states) else 30
+        self.tick_s = 10 if any(state.warm_until > words.now for state in states) else 30
+
+    def on_task_chosen(self, event: TaskChosen) -> None:
+        self.drill(task=event.task)
+
+    def on_opened_task_changed(self) -> None:
+        self.ask_again()
 
     @property
     def _selected(self) -> TaskNode | None:
@@ -94,7 +108,7 @@ class TasksPage(Page[Answer]):
 
     def action_copy_id(self) -> None:
         if node := self._selected:
-            self.dashboard.copy(printable(node.id), "the task's id")
+            send(self, Copy(printable(node.id), "the task's id"))
 
     def action_copy_resume(self) -> None:
         if not (node := self._selected):
@@ -102,8 +116,8 @@ class TasksPage(Page[Answer]):
 
         def copy(command: str | None) -> None:
             if command:
-                self.dashboard.copy(command, "the command that resumes the session")
+                send(self, Copy(command, "the command that resumes the session"))
             else:
-                self.dashboard.copy(printable(node.id), "the task's id, as it has no resume command")
+                send(self, Copy(printable(node.id), "the task's id, as it has no resume command"))
 
-        Asker(self.dashboard, "the resume command", lambda: lambda view: resume_command(view, node.id), copy).ask()
+        Asker(self, self.shared, "the resume command", lambda: lambda view: resume_command(view, node.id), copy).ask()

@@ -26,7 +26,7 @@ class ShareTable(Table[Share[Any]]):
         label: Callable[[Any], Line],
         ink: Callable[[Any], str] = lambda _: "accent",
     ) -> None:
-        """`label` and `ink` are given a share's key."""
+        """Shows the shares. `label` and `ink` are given a share's key."""
         total = sum(share.tally.cost for share in shares)
 
         def part(share: Share[Any]) -> float | None:

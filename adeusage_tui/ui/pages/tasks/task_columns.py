@@ -15,8 +15,8 @@ from adeusage_tui.ui.widgets.columns import Column
 _NOT_WHILE_RUNNING = ("last", "took", "failed", "own", "share", "branch")
 
 
-def tree_columns(words: Wording, states: Mapping[str, RunningTask], dearest: int) -> list[Column[TaskNode]]:
-    """The bars are drawn against `dearest`."""
+def tree_columns(words: Wording, states: Mapping[str, RunningTask], highest_cost: int) -> list[Column[TaskNode]]:
+    """The columns of the task trees. A full bar is `highest_cost`."""
 
     def searched(node: TaskNode) -> str:
         role = role_name(node) if node.parent or node.agent else node.project.name
@@ -82,7 +82,7 @@ def tree_columns(words: Wording, states: Mapping[str, RunningTask], dearest: int
         Column(
             "share",
             "",
-            lambda node: node.all.cost / (dearest or 1),
+            lambda node: node.all.cost / (highest_cost or 1),
             lambda node: words.model_ink(node.model) if node.model else "",
             "bar",
             priority=20,
@@ -91,7 +91,7 @@ def tree_columns(words: Wording, states: Mapping[str, RunningTask], dearest: int
 
 
 def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[Column[TaskNode]]:
-    """The context and the cache are the last to go."""
+    """The columns of the running tasks, where the context and the cache are the last to go."""
     return [
         replace(column, priority=80) if column.key in ("context", "warm") else column
         for column in tree_columns(words, states, 0)

@@ -4,14 +4,13 @@ from adeusage_tui.reports.tasks.detail import REBUILD_MARK, CallFilter, TaskDeta
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode
 from adeusage_tui.reports.tasks.running import is_running
 from adeusage_tui.text.figures import short_span
-from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, width_of
-from adeusage_tui.ui.pages.tasks.panels import tab, those_that_fit
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, tab, those_that_fit, width_of
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
 
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
     node = detail.state.task
-    name = [Span("‹ ", "key", "screen.back"), *words.task(node, ink="bold")]
+    name = [Span("‹ ", "key", "back"), *words.task(node, ink="bold")]
     if with_cost:
         return spread(name, [Span(words.cost(detail.spending.total), "accent bold")], width)
 

@@ -1,39 +1,50 @@
 """The period's task trees, the running tasks, and cost by role and by branch."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from operator import attrgetter
 from statistics import median
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.message import Message
 
 from adeusage_tui.reports.tasks.listing import TaskListing
 from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
 from adeusage_tui.reports.tasks.running import is_running
 from adeusage_tui.text.figures import counted, short_count
-from adeusage_tui.ui.drawing.lines import Line, Span, fitted, spread, width_of
-from adeusage_tui.ui.pages.tasks.panels import Panels, Sketch, Views, those_that_fit
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, spread, those_that_fit, width_of
+from adeusage_tui.ui.messages import send
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.widgets.canvas import FunctionCanvas
+from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
 
 _RUNNING_ROWS = 4
 
 
-class TaskList(Panels):
+@dataclass
+class TaskChosen(Message):
+    """The user wants to open a task."""
+
+    task: str  # its id
+
+
+class TaskList(PanelViews):
     def __init__(self) -> None:
         super().__init__()
         key = attrgetter("id")
-        self.headline = Sketch(self, self._draw_headline, "tasks-headline")
+        self.headline = FunctionCanvas(self._draw_headline, "tasks-headline")
         self.running: Table[TaskNode] = Table([], key, sort="-all", id="running-tasks", classes="panel")
         self.trees: Table[TaskNode] = Table(
             [], key, attrgetter("children"), sort="-all", empty="No tasks in this period", id="tasks", classes="panel"
         )
         self.roles = ShareTable("Role", "tasks-by-role")
         self.branches = ShareTable("Branch", "tasks-by-branch")
-        self.card = Sketch(self, self._draw_card, "task-card", "panel")
+        self.card = FunctionCanvas(self._draw_card, "task-card", "panel")
         self.panels = (self.running, self.trees, self.roles, self.branches, self.card)
         self._shown: tuple[TaskListing, Wording] | None = None
         self._running_count = 0
@@ -50,7 +61,7 @@ class TaskList(Panels):
 
     @property
     def selected(self) -> TaskNode | None:
-        return (self.running if self.running.has_focus else self.trees).current
+        return (self.running if self.running.has_focus_within else self.trees).current
 
     def views(self, sizes: Collection[str]) -> Views:
         running = [self.running] * bool(self._running_count)
@@ -66,28 +77,29 @@ class TaskList(Panels):
         has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].roots)
         return {"Tasks": [self.trees, *running, *(below if has_room else [])], "Breakdown": below[:2]}
 
-    def show(self, board: TaskListing, words: Wording) -> None:
-        self._shown = board, words
-        running = [state.task for state in board.states.values() if not state.task.parent]
+    def show(self, listing: TaskListing, words: Wording) -> None:
+        self._shown = listing, words
+        running = [state.task for state in listing.states.values() if not state.task.parent]
         running = [node for node in running if is_running(node, words.now)]
         if len(running) != self._running_count:
             self._running_count = len(running)
-            self.running.set_classes(["panel", f"-rows-{min(len(running), _RUNNING_ROWS)}"])
-        self.running.set_columns(running_columns(words, board.states))
+            rows = min(len(running), _RUNNING_ROWS)
+            self.running.update_classes({f"-rows-{count}": count == rows for count in range(_RUNNING_ROWS + 1)})
+        self.running.set_columns(running_columns(words, listing.states))
         self.running.show(running)
 
-        costs = [root.all.cost for root in board.roots]
-        self.trees.set_columns(tree_columns(words, board.states, max(costs, default=0)))
-        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if board.roots else "")
-        self.trees.show(board.roots)
+        costs = [root.all.cost for root in listing.roots]
+        self.trees.set_columns(tree_columns(words, listing.states, max(costs, default=0)))
+        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if listing.roots else "")
+        self.trees.show(listing.roots)
 
         def branch(key: tuple[str, str]) -> Line:
             name = Span(words.mask("branch", key[1])) if key[1] else Span("no branch", "muted")
             return [Span(words.mask("project", key[0]), "accent"), Span(" · ", "faint"), name]
 
-        self.roles.show_shares(board.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
-        self.branches.show_shares(board.by_branch, words, branch)
-        self._figures = _figures(board, words, len(running))
+        self.roles.show_shares(listing.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.branches.show_shares(listing.by_branch, words, branch)
+        self._figures = _figures(listing, words, len(running))
         self.place_panels()
         self.headline.redraw()
         self.card.redraw()
@@ -101,7 +113,7 @@ class TaskList(Panels):
 
     @on(Table.Chosen, "#tasks, #running-tasks")
     def _open(self, event: Table.Chosen) -> None:
-        self.dashboard.drill(task=event.row.id)
+        send(self, TaskChosen(event.row.id))
 
     def _draw_headline(self, width: int, _height: int) -> list[Line]:
         tabs = self.tabs(width // 3)
@@ -122,22 +134,22 @@ class TaskList(Panels):
             "Tokens": short_count(tally.tokens) + ("" if hits is None else f", {hits:.0%} of input cached"),
             "Handed on": f"{beneath} to {counted(node.descendants, 'sub-agent')}" if node.children else "",
             "Fork of": "" if node.agent else node.forked_from,
-            "Folder": "" if self.dashboard.choices.masked else node.folder,
+            "Folder": "" if words.mask.is_on else node.folder,
             "Id": node.id,
         }
         lines = [[Span(f"{label:<10}", "muted"), Span(text)] for label, text in facts.items() if text]
         return [fitted(line, width) for line in (words.task(node, ink="bold"), *lines)]
 
 
-def _figures(board: TaskListing, words: Wording, running: int) -> list[Line]:
-    priced = [root.all.cost for root in board.roots if not root.all.unpriced]
-    agents = sum(root.descendants for root in board.roots)
+def _figures(listing: TaskListing, words: Wording, running: int) -> list[Line]:
+    priced = [root.all.cost for root in listing.roots if not root.all.unpriced]
+    agents = sum(root.descendants for root in listing.roots)
     return [
-        [Span(words.cost(board.spent), "accent bold")],
-        count_of(len(board.roots), "task"),
+        [Span(words.cost(listing.spent), "accent bold")],
+        count_of(len(listing.roots), "task"),
         [Span("● ", "good"), *figure(f"{running:,}", "running")] if running else [],
         count_of(agents, "sub-agent") if agents else [],
-        count_of(board.spent.calls, "call"),
-        figure(f"{board.spent.failed:,}", "failed", "bad bold") if board.spent.failed else [],
+        count_of(listing.spent.calls, "call"),
+        figure(f"{listing.spent.failed:,}", "failed", "bad bold") if listing.spent.failed else [],
         [Span("median task ", "muted"), Span(words.money.show(median(priced)), "bold")] if len(priced) > 2 else [],
     ]

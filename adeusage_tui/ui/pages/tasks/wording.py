@@ -19,8 +19,7 @@ from adeusage_tui.reports.tasks.running import RunningTask, is_running
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import short_count, short_span
 from adeusage_tui.ui.drawing.lines import Line, Span
-
-Mask = Callable[[str, str], str]
+from adeusage_tui.ui.state import Mask
 
 
 class Wording(NamedTuple):
@@ -41,7 +40,7 @@ class Wording(NamedTuple):
         return task_name(masked, self.zone)
 
     def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "") -> Line:
-        """A root after its project, a sub-agent after its role."""
+        """The task's name: a main thread's after its project, a sub-agent's after its role."""
         line = [Span("● ", "good")] if is_running(node, self.now) else []
         if node.parent or node.agent:
             line += [Span(role_name(node), "accent"), Span(" · ", "faint")]
@@ -67,7 +66,7 @@ class Wording(NamedTuple):
         return shown_cost(tally, self.money, decimals)
 
     def amount(self, tally: Tally) -> float | None:
-        """For a spreadsheet."""
+        """The cost as a number for a spreadsheet."""
         cost = known_cost(tally)
         return None if cost is None else round(self.money.amount(cost), 8)
 

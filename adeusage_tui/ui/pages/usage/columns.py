@@ -52,7 +52,7 @@ def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[Use]]:
 
 
 def _figures(usage: UsageBreakdown, measure: str, ink_of: Callable[[Use], str], full_bar: int = 0) -> list[Column[Use]]:
-    """Bars are shares of the total, unless `full_bar` is given: many small shares would all look the same."""
+    """The columns of figures. Bars are shares of the total or, where all of those are small, of `full_bar`."""
     currency, whole = usage.currency, getattr(usage.total.tally, measure)
 
     def tokens(key: str, title: str, priority: int) -> Column[Use]:

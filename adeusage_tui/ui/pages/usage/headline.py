@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use
 from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.blocks import large_figure
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
 from adeusage_tui.ui.pages.usage.wording import cost_of, percent
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.large_figure import large_figure
 
 _GAP = 3
 
@@ -66,7 +66,7 @@ def _in_a_row(lead: Line, figures: list[_Figure], with_change: bool) -> Line:
 
 
 def _tiles(cost: _Figure, others: list[_Figure], width: int) -> list[Line]:
-    """Nothing, if they do not fit."""
+    """The figures side by side, or nothing if they do not fit."""
     for large, wording in ((True, 0), (True, 1), (True, 2), (False, 1), (False, 2)):
         tiles = [
             _large(cost) if large and cost.text != "?" else cost.tile(wording),
@@ -109,7 +109,7 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
 
 
 def _change(now: int, before: int, rough: bool = False, rise_ink: str = "accent", fall_ink: str = "accent") -> Line:
-    """`rough` where either sum lacks some calls."""
+    """The rise or fall, which is `rough` where either sum lacks some calls."""
     if before <= 0 or (rough and not now):
         return []
     ratio, about = now / before, "~" if rough else ""

@@ -1,11 +1,11 @@
 """The usage page: what a period cost, and on what."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.query.filters import Filters
@@ -14,26 +14,29 @@ from adeusage_tui.query.periods import day_of
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use, grains_for, summed, usage_breakdown
 from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
 from adeusage_tui.text.figures import counted
-from adeusage_tui.ui.asker import Asker, Question
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.usage.columns import bucket_columns, model_columns, project_columns
-from adeusage_tui.ui.pages.usage.glossary import GLOSSARY
 from adeusage_tui.ui.pages.usage.headline import Headline
-from adeusage_tui.ui.pages.usage.heat_maps import Calendar, Rhythm
-from adeusage_tui.ui.pages.usage.layout import LAYOUTS, TABLES, layout_for, panels_in
+from adeusage_tui.ui.pages.usage.heat_maps import WeekHeatMap, YearHeatMap
 from adeusage_tui.ui.pages.usage.plot import STACKINGS, plot_of, series_inks
 from adeusage_tui.ui.pages.usage.welcome import Welcome
-from adeusage_tui.ui.pages.usage.wording import MEASURES
+from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES
+from adeusage_tui.ui.shared import Asker, Question, Shared
+from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
+
+# styles/usage.tcss places the panels of each layout.
+LAYOUTS = ("single", "pair", "stack", "side", "large")
+TABLES = ("models", "projects", "buckets")
 
 
 class UsagePage(Page[UsageBreakdown]):
     has_period = True
     GLOSSARY = GLOSSARY
-    TICK_S = 60
+    tick_s = 60
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
@@ -43,9 +46,9 @@ class UsagePage(Page[UsageBreakdown]):
         Binding("z", "zoom", "Zoom", tooltip="Give the panel the whole page, or put it back"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        remembered = self.dashboard.remembered
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        remembered = self.shared.remembered
         self.measure = remembered.one_of("usage.measure", MEASURES)
         self.stacking = remembered.one_of("usage.stacking", STACKINGS)
         self.grain = ""  # the period's usual one
@@ -53,19 +56,19 @@ class UsagePage(Page[UsageBreakdown]):
         self._chosen_panel = "chart"
         self._zoomed = False
         self._shown: tuple[str, ...] = ()
-        self._headline, self._welcome = Headline(id="headline"), Welcome(id="welcome")
+        self._headline, self._welcome = Headline(id="headline"), Welcome(shared.workspace.places.home, id="welcome")
         self._chart = BarChart(id="chart", classes="panel")
-        self._calendar, self._rhythm = Calendar(id="calendar", classes="panel"), Rhythm(id="rhythm", classes="panel")
+        self._year, self._week = YearHeatMap(id="year", classes="panel"), WeekHeatMap(id="week", classes="panel")
         self._tables = {name: _table(name) for name in ("models", "buckets", "projects")}
         self._panels = [
             self._headline,
             self._chart,
             *self._tables.values(),
-            self._calendar,
-            self._rhythm,
+            self._year,
+            self._week,
             self._welcome,
         ]
-        self._patterns = Asker(self.dashboard, "the heat maps", self._patterns_question, self._show_patterns)
+        self._heat_maps = Asker(self, self.shared, "the heat maps", self._heat_maps_question, self._show_heat_maps)
 
     def compose(self) -> ComposeResult:
         self._arrange()
@@ -79,7 +82,7 @@ class UsagePage(Page[UsageBreakdown]):
         before, self.usage = self.usage, usage
         if before and (before.period, before.grain) != (usage.period, usage.grain):
             self._chart.move_to(None)
-        self.dashboard.project_names.update((project.folder, project.name) for project in usage.projects)
+        self.shared.project_names.update((project.folder, project.name) for project in usage.projects)
         self._arrange()
         self._fill(usage)
 
@@ -97,9 +100,9 @@ class UsagePage(Page[UsageBreakdown]):
             self._fill(self.usage)
 
     def _arrange(self) -> bool:
-        """True if other panels are in sight than before."""
-        layout = "single" if self._zoomed else layout_for(self.app.size)
-        shown = ("headline", *panels_in(layout, self._chosen_panel))
+        """Shows the panels that fit. Returns whether they are others than before."""
+        layout = "single" if self._zoomed else _layout_for(self.screen.size)
+        shown = ("headline", *_panels_in(layout, self._chosen_panel))
         if self.usage and self.usage.ledger_is_empty:
             layout, shown = "single", ("welcome",)
         if shown == self._shown and self.has_class(f"-{layout}"):
@@ -110,18 +113,18 @@ class UsagePage(Page[UsageBreakdown]):
             panel.display = panel.id in shown
         if (
             self.is_mounted
-            and self.dashboard.page is self
-            and not (self.screen.focused and self.screen.focused.display)
+            and self.display
+            and not any(panel.display and panel.has_focus_within for panel in self._panels)
         ):
             self.screen.set_focus(next((panel for panel in self._panels if panel.display and panel.can_focus), None))
         return True
 
     def _fill(self, usage: UsageBreakdown) -> None:
-        """Only the panels in sight."""
+        """Gives the panels in sight their data."""
         if usage.ledger_is_empty:
             self._welcome.show(usage.scan)
             return
-        measure, inks = self.measure, series_inks(usage, self.measure, self.stacking, self.dashboard.inks)
+        measure, inks = self.measure, series_inks(usage, self.measure, self.stacking, self.shared.series_inks)
         self._headline.show(usage)
         if self._chart.display:
             self._chart.set_title(f"{measure.title()} per {usage.grain}", _price_note(usage))
@@ -138,16 +141,16 @@ class UsagePage(Page[UsageBreakdown]):
         }
         for name, (title, rows, columns) in contents.items():
             if (table := self._tables[name]).display:
-                following = _after(name, TABLES)
-                table.set_title(title, "" if following in self._shown else f"v {contents[following][0]}")
+                next_table = following(name, TABLES)
+                table.set_title(title, "" if next_table in self._shown else f"v {contents[next_table][0]}")
                 table.set_columns(columns)
                 table.show(rows)
         self._label_enter(usage)
-        if self._calendar.display:
-            self._patterns.ask()
+        if self._year.display:
+            self._heat_maps.ask()
 
     def _masked(self, project: str) -> str:
-        return self.dashboard.mask("project", project)
+        return self.shared.mask("project", project)
 
     def _label_enter(self, usage: UsageBreakdown) -> None:
         filters = self.choices.filters
@@ -163,18 +166,18 @@ class UsagePage(Page[UsageBreakdown]):
                 panel.enter_label = label
             self.refresh_bindings()
 
-    def _patterns_question(self) -> Question[HeatMaps | None]:
+    def _heat_maps_question(self) -> Question[HeatMaps | None]:
         choices, measure = self.choices, self.measure
         return lambda view: heat_maps_of(view, choices.period, choices.filters, measure)
 
-    def _show_patterns(self, patterns: HeatMaps | None) -> None:
-        if patterns:
-            self._calendar.set_title(f"{patterns.measure.title()} over the year")
-            self._rhythm.set_title(f"{patterns.measure.title()} by weekday and hour")
-            self._calendar.show(patterns)
-            self._rhythm.show(patterns)
-        elif self.dashboard.page is self:
-            self._patterns.ask()
+    def _show_heat_maps(self, heat_maps: HeatMaps | None) -> None:
+        if heat_maps:
+            self._year.set_title(f"{heat_maps.measure.title()} over the year")
+            self._week.set_title(f"{heat_maps.measure.title()} by weekday and hour")
+            self._year.show(heat_maps)
+            self._week.show(heat_maps)
+        elif self.display:
+            self._heat_maps.ask()
 
     def on_bar_chart_chosen(self, event: BarChart.Chosen) -> None:
         self._open_bars(event.bars, tasks=False)
@@ -187,14 +190,14 @@ class UsagePage(Page[UsageBreakdown]):
             self._open_span(self.usage, buckets[0].use.start, buckets[-1].use.end, tasks)
 
     def _open_row(self, table: Table[Use], use: Use, tasks: bool) -> None:
-        """Enter narrows the page to a row, and leads to the tasks of a row that it is narrowed to already."""
+        """Filters the page by a row or, if it is so filtered already, leads to the row's tasks."""
         if not (usage := self.usage):
             return
         if table.id == "buckets":
             self._open_span(usage, use.start, use.end, tasks)
             return
         narrowed = self._narrowed_to(usage, use)
-        self.dashboard.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=narrowed)
+        self.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=narrowed)
 
     def _narrowed_to(self, usage: UsageBreakdown, use: Use) -> Filters:
         filters = self.choices.filters
@@ -206,15 +209,15 @@ class UsagePage(Page[UsageBreakdown]):
     def _open_span(self, usage: UsageBreakdown, start: int, end: int, tasks: bool) -> None:
         days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
         if usage.grain == "hour":
-            self.dashboard.open_tasks(between=(start, end))
+            self.open_tasks(between=(start, end))
         elif tasks:
-            self.dashboard.open_tasks(period=days)
+            self.open_tasks(period=days)
         else:
             self._open_days(days)
 
     def _open_days(self, days: PeriodChoice) -> None:
         self.grain = ""
-        self.dashboard.drill(period=days)
+        self.drill(period=days)
 
     def action_open_day(self, ordinal: int) -> None:
         self._open_days(PeriodChoice.between(date.fromordinal(ordinal), date.fromordinal(ordinal)))
@@ -226,13 +229,13 @@ class UsagePage(Page[UsageBreakdown]):
         elif focused is self._chart and self._chart.cursor:
             self._open_bars(self._chart.cursor, tasks=True)
         else:
-            self.dashboard.open_tasks()
+            self.open_tasks()
 
     def action_next_table(self) -> None:
-        """From the chart, the first table that is out of sight comes next."""
+        """Moves to the next table: from the chart, the first that is out of sight."""
         focused = self.screen.focused
         if isinstance(focused, Table) and focused.id:
-            self._chosen_panel = _after(focused.id, ("chart", *TABLES) if self.has_class("-single") else TABLES)
+            self._chosen_panel = following(focused.id, ("chart", *TABLES) if self.has_class("-single") else TABLES)
         else:
             self._chosen_panel = next((name for name in TABLES if name not in self._shown), TABLES[0])
         self._rearrange()
@@ -244,18 +247,18 @@ class UsagePage(Page[UsageBreakdown]):
         self._rearrange()
 
     def action_next_measure(self) -> None:
-        self.measure = _after(self.measure, MEASURES)
-        self.dashboard.remembered.set("usage.measure", self.measure)
+        self.measure = following(self.measure, MEASURES)
+        self.shared.remembered.set("usage.measure", self.measure)
         self.ask_again()
 
     def action_next_stacking(self) -> None:
-        self.stacking = _after(self.stacking, STACKINGS)
-        self.dashboard.remembered.set("usage.stacking", self.stacking)
+        self.stacking = following(self.stacking, STACKINGS)
+        self.shared.remembered.set("usage.stacking", self.stacking)
         self.ask_again()
 
     def action_next_grain(self) -> None:
         if self.usage:
-            self.grain = _after(self.usage.grain, grains_for(self.usage.period))
+            self.grain = following(self.usage.grain, grains_for(self.usage.period))
             self.ask_again()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -276,13 +279,28 @@ def _table(name: str) -> Table[Use]:
     )
 
 
-def _after(current: str, options: Sequence[str]) -> str:
-    return options[(options.index(current) + 1) % len(options)]
-
-
 def _price_note(usage: UsageBreakdown) -> str:
     currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
     note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
     if currency.code == "USD":
         return note
     return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
+
+
+def _layout_for(size: Size) -> str:
+    if size.height < 15:
+        return "single"
+    if size.width >= 110 and size.height >= 20:
+        return "large" if size.height >= 44 else "side"
+    return "stack" if size.height >= 32 else "pair"
+
+
+def _panels_in(layout: str, chosen: str) -> tuple[str, ...]:
+    """The panels in sight. `chosen` is the one that the user last asked for."""
+    if layout == "single":
+        return (chosen,)
+    if layout == "pair":
+        return "chart", chosen if chosen in TABLES else "models"
+    if layout == "large":
+        return "chart", *TABLES, "year", "week"
+    return "chart", "models", "buckets" if chosen == "buckets" else "projects"

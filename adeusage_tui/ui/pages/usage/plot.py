@@ -7,7 +7,7 @@ from collections.abc import Callable
 from adeusage_tui.query.tally import Tally, add_up
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, summed
 from adeusage_tui.text.figures import counted, short_count
-from adeusage_tui.ui.drawing.inks import OTHER, SERIES, Inks
+from adeusage_tui.ui.drawing.inks import OTHER, SERIES, SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.usage.wording import amount_of, axis_label, figure_of, span_name, tick_name
 from adeusage_tui.ui.widgets.chart import Plot, Series
@@ -18,8 +18,8 @@ _NATURAL_BARS = {"hour": (2, 3, 4, 6, 12, 24, 48, 168), "day": (2, 3, 4, 5, 7, 1
 _OTHERS = "others"
 
 
-def series_inks(usage: UsageBreakdown, measure: str, stacking: str, inks: Inks) -> dict[str, str]:
-    """Of the largest series, largest first. The rest are drawn as one."""
+def series_inks(usage: UsageBreakdown, measure: str, stacking: str, inks: SeriesInks) -> dict[str, str]:
+    """The inks of the largest series, largest first. The rest are drawn as one."""
     sizes: Counter[str] = Counter()
     for model in usage.models:
         sizes[model.name if stacking == "model" else model.provider] += getattr(model.tally, measure)
@@ -65,7 +65,7 @@ def _described(
     inks: dict[str, str],
     series_of: Callable[[tuple[str, str]], str | None],
 ) -> list[Line]:
-    """Every series is listed, so that this is the legend too."""
+    """What the bars hold. Every series is listed, so that this is the legend too."""
     buckets, currency = usage.buckets[bars.start : bars.stop], usage.currency
     total = summed([bucket.use for bucket in buckets])
     parts: dict[str | None, list[Tally]] = {name: [] for name in inks}

@@ -15,7 +15,10 @@ _ADVICE = (
 
 
 class Welcome(Canvas):
-    scan = ScanStatus()
+    def __init__(self, home: Path, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._home = home
+        self.scan = ScanStatus()
 
     def show(self, scan: ScanStatus) -> None:
         self.scan = scan
@@ -39,7 +42,7 @@ class Welcome(Canvas):
         return [[]] * ((height - len(lines)) // 2) + [[margin, *line] for line in lines]
 
     def _place(self, root: RootStatus, width: int) -> Line:
-        home, path = self.dashboard.workspace.places.home, Path(root.path)
+        home, path = self._home, Path(root.path)
         name = str("~" / path.relative_to(home)) if path.is_relative_to(home) else root.path
         state = {
             "missing": Span("not there", "faint"),

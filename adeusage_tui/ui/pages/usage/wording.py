@@ -11,6 +11,18 @@ from adeusage_tui.text.dates import day_range, short_day, time_range
 from adeusage_tui.text.figures import short_count
 
 MEASURES = ("cost", "tokens", "calls")
+GLOSSARY = {
+    "Tokens": "In (uncached input), Out (output, reasoning included), Cached (read from the cache) and Written (to "
+    "the cache), added up.",
+    "Calls": "Answers from a model. A failed call that reported no usage is counted apart.",
+    "Sessions": "Conversations with at least one call. A sub-agent belongs to its session.",
+    "Cache saved": "What the cached tokens would have cost as plain input, less what they did cost.",
+    "Hit": "The share of all input that was read from the cache.",
+    "Per M, Per sess.": "Cost per million tokens of any kind, and per session.",
+    "▲ ▼": "The change against the period before. One that is under way is compared up to the same day and time.",
+    "≈ * ?": "After a model: priced like another of its family, by your own price in the config, or not at all.",
+    "Project": "A repository, with its sub-folders and worktrees, across all CLIs.",
+}
 
 
 def cost_of(tally: Tally, currency: Currency) -> str:
@@ -24,7 +36,7 @@ def figure_of(tally: Tally, measure: str, currency: Currency) -> str:
 
 
 def amount_of(tally: Tally, measure: str, currency: Currency) -> float:
-    """In the currency shown, so that an axis steps by round sums of it."""
+    """The measure as a number: cost in the currency shown, so that an axis steps by round sums of it."""
     return currency.amount(tally.cost) if measure == "cost" else getattr(tally, measure)
 
 
@@ -37,12 +49,12 @@ def axis_label(amount: float, measure: str, currency: Currency) -> str:
 
 
 def percent(share: float) -> str:
-    """Only nothing is 0%, and only all is 100%."""
+    """The share in percent. Only nothing is 0%, and only all is 100%."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def span_name(usage: UsageBreakdown, start: int, end: int) -> str:
-    """Of one bucket or a run of them."""
+    """The name of one bucket or a run of them."""
     zone = usage.period.zone
     if usage.grain == "hour":
         return time_range(start, end, zone) + _repeat_note(start, zone)
@@ -60,5 +72,5 @@ def tick_name(usage: UsageBreakdown, start: int) -> str:
 
 
 def _repeat_note(start: int, zone: ZoneInfo) -> str:
-    """For the hour that comes twice when the clock is put back."""
+    """A word for the hour that comes twice when the clock is put back."""
     return " again" if local_time(start, zone).fold else ""

@@ -1,4 +1,4 @@
-"""What a percent of the chosen gauge is worth, what a job takes of it, and how high earlier windows got."""
+"""What a percent of the chosen gauge is worth, what a task takes of it, and how high earlier windows got."""
 
 import math
 
@@ -13,8 +13,9 @@ from adeusage_tui.reports.limits.planning import CloseUp, LimitsAnswer, Moment
 from adeusage_tui.reports.limits.verdict import share_text
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import roughly
+from adeusage_tui.ui.drawing.bars import stacked_cells
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, wrapped
-from adeusage_tui.ui.widgets.bars import stacked_cells
+from adeusage_tui.ui.state import Mask
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import TONES
 
@@ -23,25 +24,28 @@ _PEAK_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}
 _PEAK_STEP = 4
 
 
-class Sizing(Canvas):
-    plan: LimitsAnswer | None = None
+class TaskFit(Canvas):
+    def __init__(self, mask: Mask, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
+        self._mask = mask
+        self.answer: LimitsAnswer | None = None
 
-    def show(self, plan: LimitsAnswer) -> None:
-        self.plan = plan
-        self.set_title("Will a job fit?")
+    def show(self, answer: LimitsAnswer) -> None:
+        self.answer = answer
+        self.set_title("Will a task fit?")
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (self.plan and self.plan.close_up.row):
+        if not (self.answer and self.answer.close_up.row):
             return []
-        close_up, at, gauge = self.plan.close_up, self.plan.moment, self.plan.close_up.row.gauge
+        close_up, at, gauge = self.answer.close_up, self.answer.moment, self.answer.close_up.row.gauge
         worth = Worth(gauge.budget / 100, False) if gauge.budget else close_up.worth or close_up.past.worth
-        lines = _job_lines(close_up, gauge, worth, at, width) + _worth_lines(close_up, gauge, worth, at, width)
+        lines = _size_lines(close_up, gauge, worth, at, width) + _worth_lines(close_up, gauge, worth, at, width)
         if used_percent(close_up.rise_elsewhere):
             rise = f"{share_text(close_up.rise_elsewhere)} came with no local calls"
             lines.append(first_fitting(width, [Span(f"▲ {rise}: used elsewhere?", "warn")], [Span(rise, "warn")]))
         if (projects := close_up.consumers.projects) and (share := projects[0].share):
-            name = Span(self.dashboard.mask("project", projects[0].name))
+            name = Span(self._mask("project", projects[0].name))
             lines.append(_labelled("Most of it", Span(share_text(share), "bold"), Span(" in ", "muted"), name))
         return lines + _peak_lines(close_up, gauge, at, width, height - len(lines))
 
@@ -50,9 +54,9 @@ def _labelled(label: str, *spans: Span) -> Line:
     return [Span(label.ljust(_LABEL_WIDTH), "muted"), *spans]
 
 
-def _job_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment, width: int) -> list[Line]:
+def _size_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment, width: int) -> list[Line]:
     if not (jobs := close_up.jobs):
-        return wrapped(f"Job sizes need {MIN_TASKS} tasks in {JOB_DAYS} days.", width, "muted")
+        return wrapped(f"Task sizes need {MIN_TASKS} tasks in {JOB_DAYS} days.", width, "muted")
     lines = []
     for label, cost in (("Median task", jobs.median), ("Large task", jobs.large)):
         line = _labelled(label, Span(at.currency.show(cost).rjust(len(at.currency.show(jobs.large)))))

@@ -6,7 +6,7 @@ from typing import Generic
 from adeusage_tui.ui.widgets.columns import Column, Row
 
 
-class Listing(Generic[Row]):
+class RowOrder(Generic[Row]):
     def __init__(self, key: Callable[[Row], Hashable], children: Callable[[Row], Sequence[Row]] | None) -> None:
         self.key = key
         self.children = children
@@ -18,7 +18,7 @@ class Listing(Generic[Row]):
     def arrange(
         self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, matches: Callable[[Row], bool] | None
     ) -> None:
-        """A search keeps what matches, what is beneath that, and the rows above, which it unfolds."""
+        """Puts the rows in order. A search keeps what matches, what is beneath that, and the rows above it."""
         children = self.children
         if not children:
             self.tops = self.rows = _sorted([row for row in rows if matches(row)] if matches else rows, by, descending)
@@ -68,7 +68,7 @@ class Listing(Generic[Row]):
 
 
 def _sorted(rows: Sequence[Row], by: Column[Row] | None, descending: bool) -> list[Row]:
-    """Rows without a value come last either way."""
+    """The rows by one column. Those without a value come last either way."""
     if by is None:
         return list(rows)
     values = [value.casefold() if isinstance(value, str) else value for value in map(by.value, rows)]

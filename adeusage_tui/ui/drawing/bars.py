@@ -20,7 +20,7 @@ class Spacing(NamedTuple):
 
     @classmethod
     def of(cls, values: int, columns: int, merges: Sequence[int] = ()) -> "Spacing":
-        """`merges` are the numbers of values that make natural bars, such as 7 days."""
+        """The spacing that fits. `merges` are the numbers of values that make natural bars, such as 7 days."""
         least = max(-(-values // max(columns, 1)), 1)
         merged = next((size for size in merges if size >= least > 1), least)
         count = -(-values // merged)

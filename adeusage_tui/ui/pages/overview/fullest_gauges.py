@@ -1,21 +1,27 @@
-"""Each account's tightest gauge, and its others where there is room."""
+"""Each account's fullest gauge, and its others where there is room."""
 
 from adeusage_tui.reports.limits.planning import Card, RatedGauge
 from adeusage_tui.reports.overview import Overview
-from adeusage_tui.ui.drawing.lines import Line, Span, fitted
-from adeusage_tui.ui.pages.limits.card_lines import verdict_line
-from adeusage_tui.ui.widgets.box import acting
+from adeusage_tui.ui.drawing.inks import SeriesInks
+from adeusage_tui.ui.drawing.lines import Line, Span, clickable, fitted
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, trouble_of
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, verdict_line, why_no_gauge
 
 _WIDTH_FOR_VERDICTS = 110
 
 
-class TightSpots(Canvas):
-    overview: Overview | None = None
+class FullestGauges(Canvas):
+    def __init__(self, inks: SeriesInks, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
+        self._inks = inks
+        self.overview: Overview | None = None
+
+    def show(self, overview: Overview) -> None:
+        self.overview = overview
+        self.redraw()
 
     def line_counts(self) -> tuple[int, int]:
-        """With only the tightest gauges, and with all."""
+        """The lines needed for only the fullest gauges, and for all."""
         cards = self.overview.cards if self.overview else []
         gauged = [card for card in cards if card.rows]
         return len(gauged or cards), sum(len(card.rows) or 1 for card in cards)
@@ -23,7 +29,7 @@ class TightSpots(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if not (overview := self.overview):
             return []
-        inks, everything = self.dashboard.inks, self.line_counts()[1] <= height
+        inks, everything = self._inks, self.line_counts()[1] <= height
         rows = [(card, row) for card in overview.cards for row in (card.rows if everything else card.rows[:1])]
         if len(rows) > height:
             rows = _fullest(rows, height)
@@ -34,11 +40,11 @@ class TightSpots(Canvas):
             verdicts = (verdict_line(row, overview.moment, width - room, 3) for _, row in rows)
             lines = [fitted(line, room) + verdict for line, verdict in zip(lines, verdicts, strict=True)]
         for card in overview.cards:
-            if not card.rows and (trouble := trouble_of(card)):
+            if not card.rows and (reason := why_no_gauge(card)):
                 lines.append(
-                    [*short_label(card, None, card_ink(card, inks)), Span(f"  {trouble.text.lower()}", "muted")]
+                    [*short_label(card, None, card_ink(card, inks)), Span(f"  {reason.text.lower()}", "muted")]
                 )
-        return [acting(line, "app.show_page('limits')") for line in lines]
+        return [clickable(line, "show_page('limits')") for line in lines]
 
 
 def _fullest(rows: list[tuple[Card, RatedGauge]], count: int) -> list[tuple[Card, RatedGauge]]:

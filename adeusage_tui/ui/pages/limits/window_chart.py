@@ -1,4 +1,4 @@
-"""A window's use over its length, against the even-pace line and with the forecast."""
+"""The chart of the chosen gauge or, where there is none, how to come by one."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,17 +8,58 @@ from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.reports.limits.forecast import Point, used_at
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.planning import Moment
+from adeusage_tui.reports.limits.planning import LimitsAnswer, Moment
 from adeusage_tui.text.dates import short_day
-from adeusage_tui.ui.drawing.lines import Line, Span, merged
-from adeusage_tui.ui.widgets.bars import stacked_cells
+from adeusage_tui.ui.drawing.bars import stacked_cells
+from adeusage_tui.ui.drawing.lines import Line, Span, centered, merged, wrapped
+from adeusage_tui.ui.widgets.canvas import Canvas
 
 _AXIS_WIDTH = 6
 _AREA_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}
 _BRAILLE_DOTS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))  # by column, from the bottom
+_WAYS = (
+    ("Ask the CLIs", "Press r. This spends none of your quota."),
+    ("Read every turn", "Run `adeusage statusline --install` for Claude Code. Codex needs nothing."),
+    ("On an API key", "Set daily, weekly or monthly under [budgets] in config.toml."),
+)
 
 
-def burn_up(
+class WindowChart(Canvas):
+    answer: LimitsAnswer | None = None
+
+    def show(self, answer: LimitsAnswer) -> None:
+        self.answer = answer
+        self.set_title(answer.close_up.title or "Getting a gauge")
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.answer:
+            return []
+        close_up = self.answer.close_up
+        if not close_up.row:
+            return _ways(width, height)
+        gauge, verdict = close_up.row
+        if not gauge.span:
+            words = wrapped(f"No chart: {verdict.text}.", width, "muted")
+            return [[]] * ((height - len(words)) // 2) + [centered(line, width) for line in words]
+        legend = [Span("      ▆ ", "heat-2"), Span("used   ⠔⠁ even pace", "muted")]
+        if gauge.forecast:
+            legend += [Span("   ⠔⠊ ", _forecast_ink(gauge)), Span("at this rate", "muted")]
+        above = [legend] if height >= 9 and width >= 46 else []
+        return above + _burn_up(gauge, gauge.span, close_up.points, self.answer.moment, width, height - len(above))
+
+
+def _ways(width: int, height: int) -> list[Line]:
+    room = min(width, max(len(how) for _, how in _WAYS))
+    blocks = [[[Span(way, "accent bold")], *wrapped(how, room, "muted")] for way, how in _WAYS]
+    while len(blocks) > 1 and sum(map(len, blocks)) > height:
+        blocks.pop()
+    gap: list[Line] = [[]] if sum(map(len, blocks)) + len(blocks) <= height else []
+    lines = [line for block in blocks for line in (*gap, *block)][len(gap) :]
+    return [[]] * ((height - len(lines)) // 2) + [[Span(" " * ((width - room) // 2)), *line] for line in lines]
+
+
+def _burn_up(
     gauge: Gauge, span: tuple[int, int], points: Sequence[Point], at: Moment, width: int, height: int
 ) -> list[Line]:
     (start, end), columns, rows = span, width - _AXIS_WIDTH, height - 1
@@ -42,7 +83,7 @@ def burn_up(
     trace(lambda time: (time - start) / (end - start), "muted", 2)
     if (ahead := gauge.forecast) and points:
         read_at, used = points[-1]
-        trace(lambda time: used + ahead.rate * (time - read_at) if time > read_at else None, forecast_ink(gauge), 1)
+        trace(lambda time: used + ahead.rate * (time - read_at) if time > read_at else None, _forecast_ink(gauge), 1)
     now_column = min(max((at.now - start) * columns // (end - start), 0), columns - 1)
     for y in range(rows):
         cells.setdefault((now_column, y), Span("┊", "faint"))
@@ -58,14 +99,14 @@ def burn_up(
     return [*lines, [Span(" " * _AXIS_WIDTH + _time_axis(span, at, columns), "muted")]]
 
 
-def forecast_ink(gauge: Gauge) -> str:
+def _forecast_ink(gauge: Gauge) -> str:
     return "warn" if gauge.forecast and gauge.forecast.full_at else "good" if gauge.is_sure else "accent"
 
 
 def _area(
     points: Sequence[Point], span: tuple[int, int], columns: int, rows: int, top: float, sure: bool
 ) -> dict[tuple[int, int], Span]:
-    """From the first reading to the last: nothing is drawn where nothing is known."""
+    """The cells of use, from the first reading to the last: nothing is drawn where nothing is known."""
     cells: dict[tuple[int, int], Span] = {}
     step = (span[1] - span[0]) / columns
     for x in range(columns if points else 0):
