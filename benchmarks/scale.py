@@ -12,7 +12,7 @@ import psutil
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.query.filters import NO_FILTERS
-from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.reports.usage.breakdown import usage_breakdown
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.workspace import Workspace
@@ -50,7 +50,7 @@ def _update_ms(home: Home) -> float:
         for _ in range(200):
             path, started = agent.call(), time.perf_counter()
             workspace.scan([path])
-            workspace.ask(lambda view: usage_breakdown(view, PeriodChoice("30d"), NO_FILTERS))
+            workspace.ask(lambda view: usage_breakdown(view, Request(PeriodChoice("30d"))))
             times.append(time.perf_counter() - started)
     return 1000 * median(times)
 

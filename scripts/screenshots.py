@@ -18,7 +18,7 @@ from textual.app import App
 
 from adeusage_tui.demo.workspace import demo_workspace
 from adeusage_tui.workspace import Overrides
-from tests.ui.driving import opened, press
+from tests.ui.driving import opened, press, screen_strips
 
 NOW = int(datetime(2026, 12, 17, 14, 40, tzinfo=UTC).timestamp()) * 1000
 SHOTS = {
@@ -38,7 +38,7 @@ _BLOCKS = {
 
 
 def svg_of(app: App[None]) -> str:
-    strips = app.screen._compositor.render_strips()
+    strips = screen_strips(app)
     shapes = [shape for y, strip in enumerate(strips) for shape in _shapes(app, strip, y * CELL_HEIGHT)]
     size = f'width="{app.size.width * CELL_WIDTH}" height="{app.size.height * CELL_HEIGHT}"'
     font = 'font-family="DejaVu Sans Mono" font-size="15"'

@@ -10,7 +10,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.ui.drawing.lines import Line
 from adeusage_tui.ui.messages import send
@@ -54,6 +54,11 @@ class Page(Widget, Generic[Answer]):
     def choices(self) -> Choices:
         return self.shared.choices
 
+    @property
+    def request(self) -> Request:
+        """The period and filters that the user has chosen."""
+        return self.shared.request
+
     def question(self) -> Question[Answer]:
         """The function that gets the answer. It runs on another thread, and must not touch a widget."""
         raise NotImplementedError
@@ -66,7 +71,7 @@ class Page(Widget, Generic[Answer]):
         return []
 
     @staticmethod
-    def prepare(view: LedgerView, choices: Choices) -> None:
+    def prepare(view: LedgerView, request: Request) -> None:
         """Fills caches soon after the launch, off the UI thread, so that the page comes up sooner."""
 
     def ask_again(self) -> None:
@@ -74,20 +79,21 @@ class Page(Widget, Generic[Answer]):
             self._asker.ask()
 
     def drill(self, page: str | None = None, **changes: Any) -> None:
-        """Changes the named fields of the choices, in a step that Escape takes back."""
-        send(self, self.Drill(page, self.choices._replace(**changes)))
+        """Changes the task or fields of the request, in a step that Escape takes back."""
+        send(self, self.Drill(page, self.choices.changed(**changes)))
 
     def open_tasks(
         self,
         period: PeriodChoice | None = None,
         between: tuple[int, int] | None = None,
         task: str | None = None,
-        **more_filters: Any,
+        **more_filters: str | None,
     ) -> None:
         """Leads to the tasks page. The filters that this page shows still hold, unless they are named here."""
-        filters = self.choices.filters if self.has_period else Filters(self.choices.filters.accounts)
-        filters = filters._replace(**{field: value for field, value in more_filters.items() if value is not None})
-        self.drill("tasks", period=period or self.choices.period, filters=filters, between=between, task=task)
+        filters = self.request.filters if self.has_period else Filters(self.request.filters.accounts)
+        named: dict[str, Any] = {field: (value,) for field, value in more_filters.items() if value is not None}
+        filters = filters._replace(**named)
+        self.drill("tasks", period=period or self.request.period, filters=filters, between=between, task=task)
 
     def restore_sorts(self, widgets: Iterable[Widget]) -> None:
         """Gives the tables among `widgets` the order that the user left them in."""

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from textual.widget import Widget
 
 from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.state import Choices, Mask, Navigation, Remembered
@@ -35,6 +36,10 @@ class Shared:
     @property
     def choices(self) -> Choices:
         return self.navigation.choices
+
+    @property
+    def request(self) -> Request:
+        return self.navigation.choices.request
 
     @property
     def all_warnings(self) -> list[str]:

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from adeusage_tui.core.files import replacing
-from adeusage_tui.query.filters import NO_FILTERS, Filters
-from adeusage_tui.query.period_choice import PeriodChoice
-from adeusage_tui.query.view import LedgerView
+from adeusage_tui.query.request import PeriodChoice, Request
 
 PERIOD_NAMES = {
     "today": "Today",
@@ -27,16 +25,13 @@ PERIOD_NAMES = {
 class Choices(NamedTuple):
     """What a page is asked to show."""
 
-    period: PeriodChoice = PeriodChoice()
-    filters: Filters = NO_FILTERS
-    between: tuple[int, int] | None = None  # moments that replace the period on the tasks page, such as one hour's
+    request: Request = Request()
     task: str | None = None  # the one that the tasks page has open
 
-    def bounds(self, view: LedgerView) -> tuple[int, int]:
-        if self.between:
-            return self.between
-        period = self.period.resolve(view)
-        return period.start, period.end
+    def changed(self, **changes: Any) -> "Choices":
+        """These choices with other values for `task` or for fields of the request."""
+        task = changes.pop("task", self.task)
+        return Choices(self.request._replace(**changes), task)
 
 
 class Navigation:
@@ -50,16 +45,16 @@ class Navigation:
     def show_page(self, page: str) -> None:
         """Turns to a tab, leaving behind the choices with which another page led here."""
         choices = next((choices for name, choices in self.trail if name != self.page), self.choices)
-        self.page, self.choices, self.trail = page, choices._replace(between=None, task=None), []
+        self.page, self.choices, self.trail = page, choices.changed(between=None, task=None), []
 
     def choose_period(self, period: PeriodChoice) -> None:
-        self.choices, self.trail = self.choices._replace(period=period, between=None, task=None), []
+        self.choices, self.trail = self.choices.changed(period=period, between=None, task=None), []
 
     def set_filter(self, field: str, value: Any) -> None:
         """Sets a filter here and, unlike one that a row sets, also wherever Escape leads."""
 
         def filtered(choices: Choices) -> Choices:
-            return choices._replace(filters=choices.filters._replace(**{field: value}))
+            return choices.changed(filters=choices.request.filters._replace(**{field: value}))
 
         self.choices, self.trail = filtered(self.choices), [(page, filtered(choices)) for page, choices in self.trail]
 
@@ -71,7 +66,9 @@ class Navigation:
 
     def go_back(self) -> None:
         """Undoes the last step or, where there is none, drops the filters."""
-        self.page, self.choices = self.trail.pop() if self.trail else (self.page, Choices(self.choices.period))
+        self.page, self.choices = (
+            self.trail.pop() if self.trail else (self.page, Choices(Request(self.choices.request.period)))
+        )
 
 
 class Mask:
@@ -122,7 +119,7 @@ class Remembered:
 def opening(remembered: Remembered, pages: Sequence[str], page: str | None, period: str | None) -> Navigation:
     """The page and period that the command line names, or else those that were open last."""
     page, period = page or remembered.get("page"), period or remembered.get("period")
-    choices = Choices(PeriodChoice(period)) if period in PERIOD_NAMES else Choices()
+    choices = Choices(Request(PeriodChoice(period))) if period in PERIOD_NAMES else Choices()
     return Navigation(page if page in pages else "usage", choices)
 
 

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from adeusage_tui.ui.app import Dashboard
 
 
@@ -41,5 +43,16 @@ async def click_on(pilot, text):
     await settle(pilot)
 
 
+def screen_strips(app):
+    """The screen's rows, with their styles. Textual's only public picture of a screen is an SVG file."""
+    return app.screen._compositor.render_strips()
+
+
 def screen_text(pilot):
-    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+    return "\n".join(strip.text for strip in screen_strips(pilot.app))
+
+
+def in_one_read(pilot, *keys):
+    """Sends keys with no pause between them, as they can come over ssh."""
+    for key in keys:
+        pilot.app.post_message(events.Key(key, {"slash": "/"}.get(key, key if len(key) == 1 else None)))

@@ -18,7 +18,7 @@ async def test_page_period_sort_and_theme_are_remembered(plans):
         pilot.app.theme = "nord"
     async with opened(plans.workspace, None) as pilot:
         app = pilot.app
-        assert (app.shared.navigation.page, app.shared.choices.period.name, app.theme) == ("tasks", "7d", "nord")
+        assert (app.shared.navigation.page, app.shared.request.period.name, app.theme) == ("tasks", "7d", "nord")
         assert "▴All" in screen_text(pilot)
 
 
@@ -137,12 +137,12 @@ async def test_a_pane_that_closes_later_keeps_anothers_choices(plans):
     async with early.run_test() as pilot:
         await settle(pilot)
     later = Dashboard(plans.workspace)
-    assert (later.shared.navigation.page, later.shared.choices.period.name, later.theme) == ("overview", "7d", "nord")
+    assert (later.shared.navigation.page, later.shared.request.period.name, later.theme) == ("overview", "7d", "nord")
 
 
 async def test_an_account_holds_across_pages_and_escape_clears_it_on_any(plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "t", "a", "j", "j", "enter", "0")
-        assert pilot.app.shared.choices.filters.accounts == ("codex",)
+        assert pilot.app.shared.request.filters.accounts == ("codex",)
         await press(pilot, "escape", "2", "a", "j", "enter")
-        assert pilot.app.shared.choices.filters.accounts == ("claude",)
+        assert pilot.app.shared.request.filters.accounts == ("claude",)

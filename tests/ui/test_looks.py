@@ -6,7 +6,7 @@ from textual.theme import BUILTIN_THEMES
 
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.pages import PAGES
-from tests.ui.driving import opened, press, screen_text, settle
+from tests.ui.driving import opened, press, screen_strips, screen_text, settle
 
 SIZES = [(200, 50), (120, 35), (80, 24), (60, 15), (40, 10)]
 KEYS = [*"0123jkhlvvzmbctofdsS[]+-xgG", "enter", "enter", "enter", "tab", "tab", "escape", "space", "pagedown"]
@@ -42,7 +42,7 @@ async def test_no_theme_draws_text_in_the_colour_of_its_ground(demo):
     async with opened(demo, size=(80, 24)) as pilot:
         for pilot.app.theme in (*BUILTIN_THEMES, "adeusage-light"):
             await settle(pilot)
-            segments = [segment for strip in pilot.app.screen._compositor.render_strips() for segment in strip]
+            segments = [segment for strip in screen_strips(pilot.app) for segment in strip]
             words = [(text, style) for text, style, _ in segments if any(sign.isalnum() for sign in text)]
             hidden = [text for text, style in words if style.color == style.bgcolor and not style.color.is_default]
             assert (len(words) > 50, hidden) == (True, []), pilot.app.theme

@@ -14,14 +14,14 @@ from textual.widgets import Input, OptionList, Static
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import Period, parse_day, period_between
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.ui.screens.overlay import Overlay, Result
 
 MAX_RANGE_DAYS = 36_600
 
 
-class Dialog(Overlay[Result], ModalScreen[Result]):
+class Dialog(ModalScreen[Result], Overlay[Result]):
     """A window that is dismissed with the choice made, or with None."""
 
     AUTO_FOCUS = "*"

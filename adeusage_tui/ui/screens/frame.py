@@ -10,8 +10,8 @@ from textual.geometry import Size
 from textual.screen import Screen
 
 from adeusage_tui.query.filters import NO_FILTERS
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.header import HeaderFigures, account_labels, header_figures
 from adeusage_tui.ui.drawing.inks import Inks
@@ -80,7 +80,7 @@ class Frame(Screen[None]):
         self._asker.ask()
 
     def redraw_bars(self) -> None:
-        figures, choices, masked = self._figures, self._navigation.choices, self._shared.mask.is_on
+        figures, request, masked = self._figures, self._shared.request, self._shared.mask.is_on
         warnings = self._shared.all_warnings + (figures.warnings if figures else [])
         self._header.show(self._navigation.page, figures, len(warnings), masked)
         self._warning_line.show(warnings, masked)
@@ -88,7 +88,7 @@ class Frame(Screen[None]):
         if figures and self.page.has_period:
             today, filters = day_of(figures.now, figures.period.zone), self._filter_names(figures)
             earlier, later, controls = self._can_step(1), self._can_step(-1), self.page.controls()
-            self._period_bar.show(PeriodBarData(choices, figures.period, today, earlier, later, filters, controls))
+            self._period_bar.show(PeriodBarData(request, figures.period, today, earlier, later, filters, controls))
 
     def on_page_ready(self) -> None:
         self._enter_page()
@@ -127,7 +127,7 @@ class Frame(Screen[None]):
         self.refresh_bindings()
 
     def _question(self) -> Question[HeaderFigures]:
-        choice = self._navigation.choices.period
+        choice = self._shared.request.period
         return lambda view: header_figures(view, choice)
 
     def _show(self, figures: HeaderFigures) -> None:
@@ -139,34 +139,30 @@ class Frame(Screen[None]):
 
     def _filter_names(self, figures: HeaderFigures) -> dict[str, str]:
         """What to call each filter that is set, by its field."""
-        filters, shared = self._navigation.choices.filters, self._shared
-        names = {
-            field: value if isinstance(value, str) else ", ".join(value)
-            for field, value in filters._asdict().items()
-            if value
-        }
+        filters, shared = self._shared.request.filters, self._shared
+        names = {field: ", ".join(values) for field, values in filters._asdict().items() if values}
         if filters.accounts:
             known = figures.accounts
             names["accounts"] = ", ".join(known[name].label if name in known else name for name in filters.accounts)
-        if (folder := filters.project) is not None:
-            name = shared.project_names.get(folder) or re.split(r"[/\\]", folder)[-1] or "(no folder)"
-            names["project"] = shared.mask("project", name)
+        if filters.projects:
+            projects = (shared.project_names.get(path) or re.split(r"[/\\]", path)[-1] for path in filters.projects)
+            names["projects"] = ", ".join(shared.mask("project", name or "(no folder)") for name in projects)
         return names
 
     def _can_step(self, back: int) -> bool:
         """Whether a step leads neither into the future nor to before the first call."""
-        choices = self._navigation.choices
-        if not (figures := self._figures) or choices.period.name == "all" or choices.between:
+        request = self._shared.request
+        if not (figures := self._figures) or request.period.name == "all" or request.between:
             return False
         if back > 0:
             return figures.call_span is not None and figures.call_span[0] < figures.period.start
-        if choices.period.name not in ("custom", "yesterday"):
-            return choices.period.back > 0
+        if request.period.name not in ("custom", "yesterday"):
+            return request.period.back > 0
         return figures.period.last < day_of(figures.now, figures.period.zone)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            filters = self._navigation.choices.filters
+            filters = self._shared.request.filters
             return bool(self._navigation.trail or filters.accounts or (self.page.has_period and filters != NO_FILTERS))
         if action in _PERIOD_ACTIONS and not self.page.has_period:
             return False
@@ -187,19 +183,19 @@ class Frame(Screen[None]):
             self._choose_period(PeriodChoice(name))
 
     def action_step(self, back: int) -> None:
-        choice = self._navigation.choices.period
+        choice = self._shared.request.period
         stepped = choice._replace(back=choice.back + back)
         one_day = {("today", 1): "yesterday", ("yesterday", -1): "today"}.get((stepped.name, stepped.back))
         self._choose_period(PeriodChoice(one_day) if one_day else stepped)
 
     def action_stretch(self, by: int) -> None:
-        name = self._navigation.choices.period.name
+        name = self._shared.request.period.name
         at = _BY_LENGTH.index(_NEAREST_BY_LENGTH.get(name, name)) + by
         self.action_period(_BY_LENGTH[min(max(at, 0), len(_BY_LENGTH) - 1)])
 
     def action_pick_period(self) -> None:
         names = PERIOD_NAMES | {"week": "This week", "month": "This month", "all": "All time", "custom": "Custom…"}
-        self._pick("Period", names, self._navigation.choices.period.name, self.action_period)
+        self._pick("Period", names, self._shared.request.period.name, self.action_period)
 
     def action_custom_period(self) -> None:
         from adeusage_tui.ui.screens.dialogs import RangeDialog
@@ -234,7 +230,7 @@ class Frame(Screen[None]):
         self._follow_navigation()
 
     def _pick_filter(self, field: str, title: str, labels: dict[str, str]) -> None:
-        current = getattr(self._navigation.choices.filters, field) or ("",)
+        current = getattr(self._shared.request.filters, field) or ("",)
         self._pick(title, labels, current[0], lambda name: self._set_filter(field, (name,) if name else None))
 
     def _pick(self, title: str, labels: Mapping[str, str], current: str, then: Callable[[str], None]) -> None:

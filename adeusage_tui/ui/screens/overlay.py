@@ -9,7 +9,10 @@ Result = TypeVar("Result")
 
 
 class Overlay(Screen[Result]):
-    """A screen that closes once. Over ssh, two keys or clicks that would each close it can come in one read."""
+    """A screen that closes once. Over ssh, two keys or clicks that would each close it can come in one read.
+
+    Name it last among a class's bases: Textual takes styles from the first.
+    """
 
     def dismiss(self, result: Result | None = None) -> AwaitComplete:
         return super().dismiss(result) if self.is_active else AwaitComplete()

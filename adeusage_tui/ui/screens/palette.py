@@ -9,7 +9,7 @@ from textual.widgets import OptionList
 from adeusage_tui.ui.screens.overlay import Overlay
 
 
-class Palette(Overlay[None], CommandPalette):
+class Palette(CommandPalette, Overlay[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pagedown", "turn_page('page_down')", "Next page", show=False),
         Binding("pageup", "turn_page('page_up')", "Previous page", show=False),

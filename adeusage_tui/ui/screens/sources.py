@@ -5,14 +5,15 @@ from typing import ClassVar
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 
-from adeusage_tui.reports.health.doctor import Checkup, checkup
-from adeusage_tui.reports.health.doctor_text import Section, Tone, config_to_paste, sections_of
+from adeusage_tui.documents.doctor import Checkup
+from adeusage_tui.reports.health.doctor import checkup
+from adeusage_tui.text.doctor import Emphasis, Section, config_to_paste, sections_of
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
 from adeusage_tui.ui.messages import Copy, send
 from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, TextScreen, under_heading
 from adeusage_tui.ui.shared import Asker, Question, Shared
 
-_INKS: dict[Tone, str] = {
+_INKS: dict[Emphasis, str] = {
     "plain": "",
     "muted": "muted",
     "good": "good",
@@ -94,6 +95,6 @@ def _masked(report: Checkup) -> Checkup:
 def _column(sections: list[Section], width: int) -> list[Line]:
     lines: list[Line] = []
     for section in sections:
-        inked = [[Span(text, _INKS[tone]) for text, tone in line] for line in section.lines]
+        inked = [[Span(text, _INKS[emphasis]) for text, emphasis in line] for line in section.lines]
         lines += under_heading(section.title, inked, width)
     return lines[1:]

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from adeusage_tui.core.windows import SIGNS, Level
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.planning import Card, Moment, RatedGauge
-from adeusage_tui.reports.limits.verdict import Tone, moment, when
+from adeusage_tui.reports.limits.planning import Card, RatedGauge
+from adeusage_tui.reports.limits.verdict import Tone
+from adeusage_tui.text.dates import short_time, when
 from adeusage_tui.text.figures import short_span, terse_span
+from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, joined, merged, shortened, width_of
 
@@ -26,7 +28,7 @@ _UNAVAILABLE = {
 _SHORT_NAME = 10
 _GOOD_METER, _LEAST_METER = 18, 8
 
-_Field = Callable[[Gauge, Moment], Line]
+_Field = Callable[[Gauge, Locale], Line]
 
 
 def ink_of(gauge: Gauge) -> str:
@@ -74,7 +76,7 @@ def figure(gauge: Gauge) -> Line:
     return [Span(f"{doubt}{gauge.window.percent}%", f"{ink_of(gauge)} bold")]
 
 
-def gauge_lines(named: Sequence[tuple[Line, Gauge]], width: int, at: Moment) -> list[Line]:
+def gauge_lines(named: Sequence[tuple[Line, Gauge]], width: int, at: Locale) -> list[Line]:
     """A line for each gauge, in columns that line up, with the longest wordings that leave a meter worth looking at."""
     if not named:
         return []
@@ -104,20 +106,20 @@ def _lead(gauge: Gauge) -> int | None:
     return None if pace is None or not gauge.is_sure or gauge.is_full else gauge.window.percent - pace
 
 
-def _pace(gauge: Gauge, at: Moment) -> Line:
+def _pace(gauge: Gauge, at: Locale) -> Line:
     if (lead := _lead(gauge)) is None:
         return []
     return [Span(f"{lead:2} ahead", "warn") if lead > 0 else Span(f"{-lead:2} behind" if lead else "on pace", "muted")]
 
 
-def _short_pace(gauge: Gauge, at: Moment) -> Line:
+def _short_pace(gauge: Gauge, at: Locale) -> Line:
     if (lead := _lead(gauge)) is None:
         return []
     return [Span(f"▲{lead}", "warn") if lead > 0 else Span(f"▼{-lead}" if lead else "=", "muted")]
 
 
-def _reset(word: Callable[[int, Moment], Line], ended: str, unknown: str) -> _Field:
-    def field(gauge: Gauge, at: Moment) -> Line:
+def _reset(word: Callable[[int, Locale], Line], ended: str, unknown: str) -> _Field:
+    def field(gauge: Gauge, at: Locale) -> Line:
         if gauge.expired or gauge.window.resets_at is None:
             return [Span(ended if gauge.expired else unknown, "muted")]
         return word(gauge.window.resets_at, at)
@@ -125,7 +127,7 @@ def _reset(word: Callable[[int, Moment], Line], ended: str, unknown: str) -> _Fi
     return field
 
 
-def _in_full(end: int, at: Moment) -> Line:
+def _in_full(end: int, at: Locale) -> Line:
     return [
         Span("resets in ", "muted"),
         Span(short_span(end - at.now)),
@@ -133,15 +135,15 @@ def _in_full(end: int, at: Moment) -> Line:
     ]
 
 
-def _countdown(end: int, at: Moment) -> Line:
+def _countdown(end: int, at: Locale) -> Line:
     return [
         Span("↻ ", "muted"),
         Span(terse_span(end - at.now)),
     ]
 
 
-def _countdown_and_time(end: int, at: Moment) -> Line:
-    return [*_countdown(end, at), Span(f" · {moment(end, at.now, at.zone)}", "muted")]
+def _countdown_and_time(end: int, at: Locale) -> Line:
+    return [*_countdown(end, at), Span(f" · {short_time(end, at.now, at.zone)}", "muted")]
 
 
 _WORDINGS: tuple[tuple[int, tuple[_Field, ...]], ...] = (
@@ -159,7 +161,7 @@ def account_chip(accounts: Sequence[str] | None) -> Line:
     return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "remove_filter('accounts')")] if accounts else []
 
 
-def verdict_line(row: RatedGauge, at: Moment, width: int, indent: int = 0) -> Line:
+def verdict_line(row: RatedGauge, at: Locale, width: int, indent: int = 0) -> Line:
     gauge, verdict = row
     sign = TONES[verdict.tone]
     ink = sign.ink if verdict.tone in ("warn", "bad") else "muted"

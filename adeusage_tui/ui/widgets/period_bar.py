@@ -5,16 +5,17 @@ from datetime import date
 from typing import NamedTuple
 
 from adeusage_tui.query.periods import Period
+from adeusage_tui.query.request import Request
 from adeusage_tui.text.dates import day_range, time_range
 from adeusage_tui.ui.drawing.lines import Line, Span, joined, shortened, spread, width_of
-from adeusage_tui.ui.state import PERIOD_NAMES, Choices
+from adeusage_tui.ui.state import PERIOD_NAMES
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _MENU = "pick_period"
 
 
 class PeriodBarData(NamedTuple):
-    choices: Choices
+    request: Request
     period: Period  # the days that the choice comes to
     today: date
     has_earlier: bool
@@ -33,8 +34,8 @@ class PeriodBar(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if not (data := self._data):
             return []
-        choice, controls = data.choices.period, data.controls
-        chosen = "" if choice.back or data.choices.between else choice.name
+        choice, controls = data.request.period, data.controls
+        chosen = "" if choice.back or data.request.between else choice.name
         presets = [
             Span(f" {label} ", "chosen" if name == chosen else "muted", f"period({name!r})")
             for name, label in PERIOD_NAMES.items()
@@ -55,7 +56,7 @@ class PeriodBar(Canvas):
 
 
 def _dates(data: PeriodBarData) -> Line:
-    if between := data.choices.between:
+    if between := data.request.between:
         return [Span(time_range(*between, data.period.zone), "bold", _MENU)]
     return [
         Span("‹ ", "accent" if data.has_earlier else "faint", "step(1)"),

@@ -15,7 +15,7 @@ async def test_the_headline_and_a_days_hours(size, plans):
     async with opened(plans.workspace, size=size) as pilot:
         assert "$33.00" in screen_text(pilot)
         await press(pilot, "left", "enter")
-        assert (shown_days(pilot), pilot.app.frame.page.usage.grain) == ("03-10 03-10", "hour")
+        assert (shown_days(pilot), pilot.app.frame.page.usage.resolution) == ("03-10 03-10", "hour")
         assert re.search(r"13:00–14:00 +\$10.00", screen_text(pilot))
         await press(pilot, "escape")
         assert shown_days(pilot) == "02-10 03-11"

@@ -2,11 +2,10 @@
 
 from adeusage_tui.core.windows import SIGNS, level_of
 from adeusage_tui.reports.limits.accounts import AccountLimits
-from adeusage_tui.reports.limits.planning import Card, Moment
-from adeusage_tui.reports.limits.verdict import when
-from adeusage_tui.reports.tasks.documents import shown_cost
-from adeusage_tui.text.dates import short_day
+from adeusage_tui.reports.limits.planning import Card
+from adeusage_tui.text.dates import short_day, when
 from adeusage_tui.text.figures import short_span
+from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
 from adeusage_tui.ui.widgets.gauge import why_no_gauge
 
@@ -20,7 +19,7 @@ def title_of(card: Card, ink: str, roomiest: bool) -> Line:
     return [*title, Span("  ★ most room", "good")] if roomiest else title
 
 
-def age_of(card: Card, at: Moment, room: int) -> Line:
+def age_of(card: Card, at: Locale, room: int) -> Line:
     if not (limits := card.limits):
         return [Span("all accounts", "muted")]
     if not (card.rows and limits.checked_at):
@@ -31,7 +30,7 @@ def age_of(card: Card, at: Moment, room: int) -> Line:
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
-def notes_of(card: Card, at: Moment, width: int) -> list[Line]:
+def notes_of(card: Card, at: Locale, width: int) -> list[Line]:
     """What is wrong and what to do about it, and then money beyond the windows."""
     if not (limits := card.limits):
         return []
@@ -42,7 +41,7 @@ def notes_of(card: Card, at: Moment, width: int) -> list[Line]:
     return notes + flowed(_money_facts(card, limits, at), width)
 
 
-def _remedy(limits: AccountLimits, at: Moment) -> str:
+def _remedy(limits: AccountLimits, at: Locale) -> str:
     if limits.unavailable:
         retry_at = limits.retry_at if limits.unavailable.reason == "failed" else None
         retry = f" Next try {when(retry_at, at.now, at.zone)}, or on r." if retry_at and retry_at > at.now else ""
@@ -50,7 +49,7 @@ def _remedy(limits: AccountLimits, at: Moment) -> str:
     return "Probes are off, so only a turn can bring one." if limits.probes_off else "Press r to ask the CLI."
 
 
-def _money_facts(card: Card, limits: AccountLimits, at: Moment) -> list[Line]:
+def _money_facts(card: Card, limits: AccountLimits, at: Locale) -> list[Line]:
     facts: list[Line] = []
     if value := card.value:
         times = f"{'≥' if value.tally.unpriced else ''}{value.tally.cost / value.price:.1f}×"

@@ -98,16 +98,16 @@ class Cards(Canvas, can_focus=True):
         roomiest = bool(card.limits and card.limits.account.id == answer.advice.roomiest)
         title = title_of(card, card_ink(card, self._inks), roomiest)
         lit = self.has_focus and any(row.gauge.key == self.cursor for row in card.rows)
-        age = age_of(card, answer.moment, width - width_of(title) - 9)
+        age = age_of(card, answer.locale, width - width_of(title) - 9)
         return boxed(body, width, title, age, "accent" if lit else "faint")
 
     def _body(self, answer: LimitsAnswer, card: Card, form: Form, width: int) -> list[Line]:
         named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
         lines: list[Line] = []
-        for row, line in zip(card.rows, gauge_lines(named, width, answer.moment), strict=True):
-            own = [line, verdict_line(row, answer.moment, width, 2)] if form.verdicts else [line]
+        for row, line in zip(card.rows, gauge_lines(named, width, answer.locale), strict=True):
+            own = [line, verdict_line(row, answer.locale, width, 2)] if form.verdicts else [line]
             lines += [[]] * form.airy + [clickable(part, self._action(row.gauge.key)) for part in own]
-        notes = notes_of(card, answer.moment, width - 2)
+        notes = notes_of(card, answer.locale, width - 2)
         return lines + [[]] * form.airy + [[Span("  "), *note] for note in notes]
 
     def _bare(self, answer: LimitsAnswer, form: Form, width: int) -> list[Line]:
@@ -115,9 +115,9 @@ class Cards(Canvas, can_focus=True):
         rows = [(c, row) for c in answer.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
         named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
         lines: list[Line] = []
-        for (_, row), line in zip(rows, gauge_lines(named, width - 1, answer.moment), strict=True):
+        for (_, row), line in zip(rows, gauge_lines(named, width - 1, answer.locale), strict=True):
             lines.append(clickable(line, self._action(row.gauge.key)))
-            lines += [verdict_line(row, answer.moment, width, 1)] * form.verdicts
+            lines += [verdict_line(row, answer.locale, width, 1)] * form.verdicts
         for card in () if form.alone else answer.cards:
             if reason := why_no_gauge(card):
                 remedy = card.limits.unavailable.message if card.limits and card.limits.unavailable else ""

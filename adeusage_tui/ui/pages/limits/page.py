@@ -8,8 +8,9 @@ from textual.widget import Widget
 
 from adeusage_tui.reports.limits.consumers import Consumer
 from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
-from adeusage_tui.reports.limits.verdict import moment, share_text
-from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
+from adeusage_tui.text.dates import short_time
+from adeusage_tui.text.figures import share_text
+from adeusage_tui.text.money import cost_text, known_cost, shown_cost
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.limits.banner import Banner
 from adeusage_tui.ui.pages.limits.cards import Cards, Form
@@ -75,13 +76,13 @@ class LimitsPage(Page[LimitsAnswer]):
         yield from (self._banner, self._cards, self._grid)
 
     def question(self) -> Question[LimitsAnswer]:
-        accounts, chosen = self.choices.filters.accounts, self._chosen
+        accounts, chosen = self.request.filters.accounts, self._chosen
         return lambda view: limits_answer(view, accounts, chosen)
 
     def show(self, answer: LimitsAnswer) -> None:
-        close_up, at = answer.close_up, answer.moment
+        close_up, at = answer.close_up, answer.locale
         self._answer = self._cards.answer = answer
-        self._banner.show(answer.advice, self.choices.filters.accounts)
+        self._banner.show(answer.advice, self.request.filters.accounts)
         if not any(row.gauge.key == self._chosen for card in answer.cards for row in card.rows):
             self._cards.cursor = close_up.row.gauge.key if close_up.row else ""
         else:
@@ -89,7 +90,7 @@ class LimitsPage(Page[LimitsAnswer]):
         self._arrange()
         self._chart.show(answer)
         self._fit.show(answer)
-        consumers, since = close_up.consumers, moment(close_up.span[0], at.now, at.zone)
+        consumers, since = close_up.consumers, short_time(close_up.span[0], at.now, at.zone)
         for (kind, table), rows in zip(self._tables.items(), consumers[:3], strict=True):
             more = (
                 f"{len(rows)} most expensive of {consumers.task_count:,}"
@@ -201,10 +202,9 @@ class LimitsPage(Page[LimitsAnswer]):
     def _open_tasks(self, project: str | None = None, model: str | None = None, task: str | None = None) -> None:
         if self._answer:
             close_up = self._answer.close_up
-            accounts = self.choices.filters.accounts or ("",)
+            accounts = self.request.filters.accounts or ("",)
             account = close_up.row.gauge.account if close_up.row else accounts[0]
-            only = (account,) if account else None
-            self.open_tasks(between=close_up.span, task=task, project=project, model=model, accounts=only)
+            self.open_tasks(between=close_up.span, task=task, projects=project, models=model, accounts=account or None)
 
 
 def groups_for(width: int, height: int, has_gauge: bool, bordered: bool) -> list[PanelGroup]:

@@ -7,12 +7,12 @@ from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import level_of
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.headroom import JOB_DAYS, MIN_TASKS
+from adeusage_tui.reports.limits.headroom import MIN_TASKS, TASK_SIZE_DAYS
 from adeusage_tui.reports.limits.percent_worth import Worth
-from adeusage_tui.reports.limits.planning import CloseUp, LimitsAnswer, Moment
-from adeusage_tui.reports.limits.verdict import share_text
+from adeusage_tui.reports.limits.planning import CloseUp, LimitsAnswer
 from adeusage_tui.text.dates import short_day
-from adeusage_tui.text.figures import roughly
+from adeusage_tui.text.figures import roughly, share_text
+from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.bars import stacked_cells
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, wrapped
 from adeusage_tui.ui.state import Mask
@@ -38,7 +38,7 @@ class TaskFit(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if not (self.answer and self.answer.close_up.row):
             return []
-        close_up, at, gauge = self.answer.close_up, self.answer.moment, self.answer.close_up.row.gauge
+        close_up, at, gauge = self.answer.close_up, self.answer.locale, self.answer.close_up.row.gauge
         worth = Worth(gauge.budget / 100, False) if gauge.budget else close_up.worth or close_up.past.worth
         lines = _size_lines(close_up, gauge, worth, at, width) + _worth_lines(close_up, gauge, worth, at, width)
         if used_percent(close_up.rise_elsewhere):
@@ -54,12 +54,12 @@ def _labelled(label: str, *spans: Span) -> Line:
     return [Span(label.ljust(_LABEL_WIDTH), "muted"), *spans]
 
 
-def _size_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment, width: int) -> list[Line]:
-    if not (jobs := close_up.jobs):
-        return wrapped(f"Task sizes need {MIN_TASKS} tasks in {JOB_DAYS} days.", width, "muted")
+def _size_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Locale, width: int) -> list[Line]:
+    if not (sizes := close_up.task_sizes):
+        return wrapped(f"Task sizes need {MIN_TASKS} tasks in {TASK_SIZE_DAYS} days.", width, "muted")
     lines = []
-    for label, cost in (("Median task", jobs.median), ("Large task", jobs.large)):
-        line = _labelled(label, Span(at.currency.show(cost).rjust(len(at.currency.show(jobs.large)))))
+    for label, cost in (("Median task", sizes.median), ("Large task", sizes.large)):
+        line = _labelled(label, Span(at.currency.show(cost).rjust(len(at.currency.show(sizes.large)))))
         if worth:
             share = cost / worth.per_percent / 100
             fits = share <= 1 - gauge.window.used and not gauge.is_full
@@ -72,7 +72,7 @@ def _size_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment
     return lines
 
 
-def _worth_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Moment, width: int) -> list[Line]:
+def _worth_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Locale, width: int) -> list[Line]:
     if gauge.budget:
         left = at.currency.show(max(1 - gauge.window.used, 0) * gauge.budget)
         return [_labelled("Left", Span(f"{'≤' if gauge.partial else ''}{left}", "bold"))]
@@ -90,7 +90,7 @@ def _worth_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Momen
     return [first_fitting(width, *([*line, Span(f"  {note}", "muted")] for note in notes), line)]
 
 
-def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Moment, width: int, height: int) -> list[Line]:
+def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Locale, width: int, height: int) -> list[Line]:
     """A list where there is room for every window, else columns, else one line of them."""
     if not (peaks := close_up.past.peaks) or height < 1:
         return []

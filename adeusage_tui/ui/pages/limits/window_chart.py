@@ -8,8 +8,9 @@ from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.reports.limits.forecast import Point, used_at
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.planning import LimitsAnswer, Moment
+from adeusage_tui.reports.limits.planning import LimitsAnswer
 from adeusage_tui.text.dates import short_day
+from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.bars import stacked_cells
 from adeusage_tui.ui.drawing.lines import Line, Span, centered, merged, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -46,7 +47,7 @@ class WindowChart(Canvas):
         if gauge.forecast:
             legend += [Span("   ⠔⠊ ", _forecast_ink(gauge)), Span("at this rate", "muted")]
         above = [legend] if height >= 9 and width >= 46 else []
-        return above + _burn_up(gauge, gauge.span, close_up.points, self.answer.moment, width, height - len(above))
+        return above + _burn_up(gauge, gauge.span, close_up.points, self.answer.locale, width, height - len(above))
 
 
 def _ways(width: int, height: int) -> list[Line]:
@@ -60,7 +61,7 @@ def _ways(width: int, height: int) -> list[Line]:
 
 
 def _burn_up(
-    gauge: Gauge, span: tuple[int, int], points: Sequence[Point], at: Moment, width: int, height: int
+    gauge: Gauge, span: tuple[int, int], points: Sequence[Point], at: Locale, width: int, height: int
 ) -> list[Line]:
     (start, end), columns, rows = span, width - _AXIS_WIDTH, height - 1
     if columns < 2 or rows < 1:
@@ -118,7 +119,7 @@ def _area(
     return cells
 
 
-def _time_axis(span: tuple[int, int], at: Moment, columns: int) -> str:
+def _time_axis(span: tuple[int, int], at: Locale, columns: int) -> str:
     """The start, the reset, and the hours or days between them that have room."""
     start, end = span
     by_day = end - start > DAY_MS + HOUR_MS

@@ -35,9 +35,9 @@ class FullestGauges(Canvas):
             rows = _fullest(rows, height)
         room = width * 3 // 5 if width >= _WIDTH_FOR_VERDICTS else width
         named = [(short_label(card, row.gauge, card_ink(card, inks)), row.gauge) for card, row in rows]
-        lines = gauge_lines(named, room, overview.moment)
+        lines = gauge_lines(named, room, overview.locale)
         if room < width:
-            verdicts = (verdict_line(row, overview.moment, width - room, 3) for _, row in rows)
+            verdicts = (verdict_line(row, overview.locale, width - room, 3) for _, row in rows)
             lines = [fitted(line, room) + verdict for line, verdict in zip(lines, verdicts, strict=True)]
         for card in overview.cards:
             if not card.rows and (reason := why_no_gauge(card)):

@@ -6,11 +6,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.period_choice import PeriodChoice
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.reports.overview import Overview, TaskRow, overview_of
-from adeusage_tui.reports.tasks.documents import cost_text, known_cost, shown_cost
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.text.money import cost_text, known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.overview.fullest_gauges import FullestGauges
@@ -42,12 +42,12 @@ class OverviewPage(Page[Overview]):
         yield from (self._tiles, self._gauges, self._tasks)
 
     def question(self) -> Question[Overview]:
-        filters = Filters(self.choices.filters.accounts)
+        filters = Filters(self.request.filters.accounts)
         return lambda view: overview_of(view, filters)
 
     def show(self, answer: Overview) -> None:
         self._overview = answer
-        self._tiles.show(answer, self.choices.filters.accounts)
+        self._tiles.show(answer, self.request.filters.accounts)
         self._gauges.show(answer)
         self._arrange()
         running = sum(row.running is not None for row in answer.tasks)
@@ -99,7 +99,7 @@ class OverviewPage(Page[Overview]):
             return row.running.context or None if row.running else None
 
         def ago(row: TaskRow) -> str:
-            now = self._overview.moment.now if self._overview else 0
+            now = self._overview.locale.now if self._overview else 0
             return "running" if row.running else f"{short_span(now - row.task.ended_at)} ago"
 
         return [

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
-from adeusage_tui.reports.tasks.documents import shown_cost
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import counted, roughly, short_count, short_span
+from adeusage_tui.text.money import shown_cost
 from adeusage_tui.ui.drawing.bars import Spacing, stacked_cells
 from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, large_figure, shares_of
 from adeusage_tui.ui.drawing.lines import (
@@ -60,7 +60,7 @@ class Tiles(Canvas):
 
 
 def _tiles_of(overview: Overview) -> list[Tile]:
-    money, today, month, spending = overview.moment.currency, overview.today, overview.month, overview.month_spending
+    money, today, month, spending = overview.locale.currency, overview.today, overview.month, overview.month_spending
     calls = counted(today.calls, "call")
     projected, last = (
         roughly(money.show(spending.projected, partial=spending.partial, decimals=0)),

@@ -6,10 +6,11 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from adeusage_tui.query.tally import total_of
-from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow, call_notes, duration_text, iso_time
+from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow, call_notes
 from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name
-from adeusage_tui.text.figures import short_count
+from adeusage_tui.text.dates import iso_time
+from adeusage_tui.text.figures import duration_text, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column

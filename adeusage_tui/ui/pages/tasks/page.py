@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SLOW_MS
 from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail
-from adeusage_tui.reports.tasks.documents import task_trees
 from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.resume import resume_command
@@ -20,7 +20,6 @@ from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen, TaskList
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.shared import Asker, Question, Shared
-from adeusage_tui.ui.state import Choices
 
 if TYPE_CHECKING:
     from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
@@ -59,8 +58,8 @@ class TasksPage(Page[Answer]):
         yield self.listed
 
     @staticmethod
-    def prepare(view: LedgerView, choices: Choices) -> None:
-        task_trees(view, *choices.bounds(view))
+    def prepare(view: LedgerView, request: Request) -> None:
+        task_listing(view, request)
 
     def question(self) -> Question[Answer]:
         choices, mask, model_ink = self.choices, self.shared.mask, self.shared.series_inks.of_model
@@ -71,9 +70,7 @@ class TasksPage(Page[Answer]):
 
         def ask(view: LedgerView) -> Answer:
             detail = task_detail(view, choices.task, whole, keep) if choices.task else None
-            return detail or task_listing(view, *choices.bounds(view), choices.filters), Wording.of(
-                view, mask, model_ink
-            )
+            return detail or task_listing(view, choices.request), Wording.of(view, mask, model_ink)
 
         return ask
 

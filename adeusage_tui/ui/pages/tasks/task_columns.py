@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from adeusage_tui.reports.tasks.call_rows import iso_time
 from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, task_name
 from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.wording import Wording

@@ -74,7 +74,7 @@ class TaskList(PanelViews):
             }
             return {name: panels for name, panels in alone.items() if panels}
         below = [self.roles, self.branches, *([self.card] if "-wide" in sizes or "-huge" in sizes else [])]
-        has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].roots)
+        has_room = "-regular" not in sizes and "-narrow" not in sizes and bool(self._shown and self._shown[0].top_tasks)
         return {"Tasks": [self.trees, *running, *(below if has_room else [])], "Breakdown": below[:2]}
 
     def show(self, listing: TaskListing, words: Wording) -> None:
@@ -88,10 +88,10 @@ class TaskList(PanelViews):
         self.running.set_columns(running_columns(words, listing.states))
         self.running.show(running)
 
-        costs = [root.all.cost for root in listing.roots]
+        costs = [top.all.cost for top in listing.top_tasks]
         self.trees.set_columns(tree_columns(words, listing.states, max(costs, default=0)))
-        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if listing.roots else "")
-        self.trees.show(listing.roots)
+        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if listing.top_tasks else "")
+        self.trees.show(listing.top_tasks)
 
         def branch(key: tuple[str, str]) -> Line:
             name = Span(words.mask("branch", key[1])) if key[1] else Span("no branch", "muted")
@@ -142,11 +142,11 @@ class TaskList(PanelViews):
 
 
 def _figures(listing: TaskListing, words: Wording, running: int) -> list[Line]:
-    priced = [root.all.cost for root in listing.roots if not root.all.unpriced]
-    agents = sum(root.descendants for root in listing.roots)
+    priced = [top.all.cost for top in listing.top_tasks if not top.all.unpriced]
+    agents = sum(top.descendants for top in listing.top_tasks)
     return [
         [Span(words.cost(listing.spent), "accent bold")],
-        count_of(len(listing.roots), "task"),
+        count_of(len(listing.top_tasks), "task"),
         [Span("● ", "good"), *figure(f"{running:,}", "running")] if running else [],
         count_of(agents, "sub-agent") if agents else [],
         count_of(listing.spent.calls, "call"),

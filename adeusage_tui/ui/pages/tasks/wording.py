@@ -13,11 +13,11 @@ from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import known_cost, shown_cost
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name
 from adeusage_tui.reports.tasks.running import RunningTask, is_running
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.text.money import known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.state import Mask
 

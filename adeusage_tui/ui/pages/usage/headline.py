@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.blocks import large_figure
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
@@ -86,7 +86,7 @@ def _large(cost: _Figure) -> list[Line]:
 
 def _figures(usage: UsageBreakdown) -> list[_Figure]:
     currency, tally, sessions = usage.currency, usage.total.tally, len(usage.total.sessions)
-    before = usage.before or Use()
+    before = usage.before or UsageRow()
     old, partial = before.tally, bool(tally.unpriced)
     rough = partial or bool(old.unpriced)
     fresh, out, read, written = map(short_count, (tally.input, tally.output, tally.cache_read, tally.cache_write))

@@ -9,9 +9,9 @@ from textual.geometry import Size
 
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.period_choice import PeriodChoice
 from adeusage_tui.query.periods import day_of
-from adeusage_tui.reports.usage.breakdown import UsageBreakdown, Use, grains_for, summed, usage_breakdown
+from adeusage_tui.query.request import PeriodChoice
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, summed, usage_breakdown
 from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
 from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.inks import OTHER
@@ -41,7 +41,7 @@ class UsagePage(Page[UsageBreakdown]):
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
         Binding("m", "next_measure", "Measure", tooltip="Chart cost, tokens or calls"),
-        Binding("b", "next_grain", "Buckets", tooltip="Buckets by hour, day, week or month"),
+        Binding("b", "next_resolution", "Buckets", tooltip="Buckets by hour, day, week or month"),
         Binding("c", "next_stacking", "Stack the chart by model or provider", show=False),
         Binding("z", "zoom", "Zoom", tooltip="Give the panel the whole page, or put it back"),
     ]
@@ -51,7 +51,7 @@ class UsagePage(Page[UsageBreakdown]):
         remembered = self.shared.remembered
         self.measure = remembered.one_of("usage.measure", MEASURES)
         self.stacking = remembered.one_of("usage.stacking", STACKINGS)
-        self.grain = ""  # the period's usual one
+        self.resolution = ""  # the period's usual one
         self.usage: UsageBreakdown | None = None
         self._chosen_panel = "chart"
         self._zoomed = False
@@ -75,12 +75,12 @@ class UsagePage(Page[UsageBreakdown]):
         yield from self._panels
 
     def question(self) -> Question[UsageBreakdown]:
-        choices, grain = self.choices, self.grain
-        return lambda view: usage_breakdown(view, choices.period, choices.filters, grain)
+        request, resolution = self.request, self.resolution
+        return lambda view: usage_breakdown(view, request, resolution)
 
     def show(self, usage: UsageBreakdown) -> None:
         before, self.usage = self.usage, usage
-        if before and (before.period, before.grain) != (usage.period, usage.grain):
+        if before and (before.period, before.resolution) != (usage.period, usage.resolution):
             self._chart.move_to(None)
         self.shared.project_names.update((project.folder, project.name) for project in usage.projects)
         self._arrange()
@@ -89,7 +89,7 @@ class UsagePage(Page[UsageBreakdown]):
     def controls(self) -> Line:
         switches = {"next_measure": self.measure.title(), "next_stacking": f"by {self.stacking}"}
         if self.usage:
-            switches["next_grain"] = f"per {self.usage.grain}"
+            switches["next_resolution"] = f"per {self.usage.resolution}"
         return joined([Span(label, "", action), Span(" ⇄", "accent", action)] for action, label in switches.items())
 
     def on_resize(self) -> None:
@@ -127,17 +127,17 @@ class UsagePage(Page[UsageBreakdown]):
         measure, inks = self.measure, series_inks(usage, self.measure, self.stacking, self.shared.series_inks)
         self._headline.show(usage)
         if self._chart.display:
-            self._chart.set_title(f"{measure.title()} per {usage.grain}", _price_note(usage))
+            self._chart.set_title(f"{measure.title()} per {usage.resolution}", _price_note(usage))
             self._chart.show(plot_of(usage, measure, self.stacking, inks))
 
-        def ink_of(model: Use) -> str:
+        def ink_of(model: UsageRow) -> str:
             return inks.get(model.name if self.stacking == "model" else model.provider, OTHER)
 
-        buckets = [bucket.use for bucket in usage.buckets if bucket.models]
+        buckets = [bucket.row for bucket in usage.buckets if bucket.models]
         contents = {
             "models": ("Models", usage.models, model_columns(usage, measure, ink_of)),
             "projects": ("Projects", usage.projects, project_columns(usage, measure, self._masked)),
-            "buckets": (f"{usage.grain.title()}s", buckets, bucket_columns(usage, measure)),
+            "buckets": (f"{usage.resolution.title()}s", buckets, bucket_columns(usage, measure)),
         }
         for name, (title, rows, columns) in contents.items():
             if (table := self._tables[name]).display:
@@ -153,13 +153,13 @@ class UsagePage(Page[UsageBreakdown]):
         return self.shared.mask("project", project)
 
     def _label_enter(self, usage: UsageBreakdown) -> None:
-        filters = self.choices.filters
-        opens = {"hour": "Tasks", "day": "Hours"}.get(usage.grain, "Days")
+        filters = self.request.filters
+        opens = {"hour": "Tasks", "day": "Hours"}.get(usage.resolution, "Days")
         labels = {
             self._chart: opens,
             self._tables["buckets"]: opens,
-            self._tables["models"]: "Narrow" if filters.model is None else "Tasks",
-            self._tables["projects"]: "Narrow" if filters.project is None else "Tasks",
+            self._tables["models"]: "Narrow" if filters.models is None else "Tasks",
+            self._tables["projects"]: "Narrow" if filters.projects is None else "Tasks",
         }
         if any(panel.enter_label != label for panel, label in labels.items()):
             for panel, label in labels.items():
@@ -167,8 +167,8 @@ class UsagePage(Page[UsageBreakdown]):
             self.refresh_bindings()
 
     def _heat_maps_question(self) -> Question[HeatMaps | None]:
-        choices, measure = self.choices, self.measure
-        return lambda view: heat_maps_of(view, choices.period, choices.filters, measure)
+        request, measure = self.request, self.measure
+        return lambda view: heat_maps_of(view, request, measure)
 
     def _show_heat_maps(self, heat_maps: HeatMaps | None) -> None:
         if heat_maps:
@@ -187,28 +187,28 @@ class UsagePage(Page[UsageBreakdown]):
 
     def _open_bars(self, bars: range, tasks: bool) -> None:
         if self.usage and (buckets := self.usage.buckets[bars.start : bars.stop]):
-            self._open_span(self.usage, buckets[0].use.start, buckets[-1].use.end, tasks)
+            self._open_span(self.usage, buckets[0].row.start, buckets[-1].row.end, tasks)
 
-    def _open_row(self, table: Table[Use], use: Use, tasks: bool) -> None:
+    def _open_row(self, table: Table[UsageRow], row: UsageRow, tasks: bool) -> None:
         """Filters the page by a row or, if it is so filtered already, leads to the row's tasks."""
         if not (usage := self.usage):
             return
         if table.id == "buckets":
-            self._open_span(usage, use.start, use.end, tasks)
+            self._open_span(usage, row.start, row.end, tasks)
             return
-        narrowed = self._narrowed_to(usage, use)
+        narrowed = self._narrowed_to(usage, row)
         self.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=narrowed)
 
-    def _narrowed_to(self, usage: UsageBreakdown, use: Use) -> Filters:
-        filters = self.choices.filters
-        if not use.provider:
-            return filters._replace(project=use.folder)
-        has_namesake = sum(model.name == use.name for model in usage.models) > 1
-        return filters._replace(model=use.name, provider=use.provider if has_namesake else filters.provider)
+    def _narrowed_to(self, usage: UsageBreakdown, row: UsageRow) -> Filters:
+        filters = self.request.filters
+        if not row.provider:
+            return filters._replace(projects=(row.folder,))
+        has_namesake = sum(model.name == row.name for model in usage.models) > 1
+        return filters._replace(models=(row.name,), providers=(row.provider,) if has_namesake else filters.providers)
 
     def _open_span(self, usage: UsageBreakdown, start: int, end: int, tasks: bool) -> None:
         days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
-        if usage.grain == "hour":
+        if usage.resolution == "hour":
             self.open_tasks(between=(start, end))
         elif tasks:
             self.open_tasks(period=days)
@@ -216,7 +216,7 @@ class UsagePage(Page[UsageBreakdown]):
             self._open_days(days)
 
     def _open_days(self, days: PeriodChoice) -> None:
-        self.grain = ""
+        self.resolution = ""
         self.drill(period=days)
 
     def action_open_day(self, ordinal: int) -> None:
@@ -256,21 +256,21 @@ class UsagePage(Page[UsageBreakdown]):
         self.shared.remembered.set("usage.stacking", self.stacking)
         self.ask_again()
 
-    def action_next_grain(self) -> None:
+    def action_next_resolution(self) -> None:
         if self.usage:
-            self.grain = following(self.usage.grain, grains_for(self.usage.period))
+            self.resolution = following(self.usage.resolution, resolutions_for(self.usage.period))
             self.ask_again()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "next_grain" and self.usage and len(grains_for(self.usage.period)) == 1:
+        if action == "next_resolution" and self.usage and len(resolutions_for(self.usage.period)) == 1:
             return False
         return "welcome" not in self._shown
 
 
-def _table(name: str) -> Table[Use]:
-    return Table[Use](
+def _table(name: str) -> Table[UsageRow]:
+    return Table[UsageRow](
         [],
-        key=lambda use: (use.provider, use.name, use.folder, use.start),
+        key=lambda row: (row.provider, row.name, row.folder, row.start),
         total=summed,
         sort="-start" if name == "buckets" else "-cost",
         empty="No calls in this period",

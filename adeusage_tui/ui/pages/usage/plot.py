@@ -43,16 +43,16 @@ def plot_of(usage: UsageBreakdown, measure: str, stacking: str, inks: dict[str, 
     series = [Series(name, ink, values[name]) for name, ink in inks.items()]
     if any(values[None]):
         series.append(Series(_OTHERS, OTHER, values[None]))
-    starts = [bucket.use.start for bucket in buckets]
+    starts = [bucket.row.start for bucket in buckets]
     latest = next((at for at in reversed(range(len(buckets))) if buckets[at].models), None)
     return Plot(
         series,
         label=lambda index: tick_name(usage, starts[index]),
         axis=lambda amount: axis_label(amount, measure, currency),
-        unit=usage.grain,
-        marks={at: "?" for at, bucket in enumerate(buckets) if measure == "cost" and bucket.use.tally.unpriced},
+        unit=usage.resolution,
+        marks={at: "?" for at, bucket in enumerate(buckets) if measure == "cost" and bucket.row.tally.unpriced},
         describe=lambda bars: _described(usage, bars, measure, inks, series_of),
-        merges=_NATURAL_BARS[usage.grain],
+        merges=_NATURAL_BARS[usage.resolution],
         home=max(bisect_right(starts, usage.now) - 1, 0) if latest is None else latest,
         empty="No calls in this period",
     )
@@ -67,12 +67,12 @@ def _described(
 ) -> list[Line]:
     """What the bars hold. Every series is listed, so that this is the legend too."""
     buckets, currency = usage.buckets[bars.start : bars.stop], usage.currency
-    total = summed([bucket.use for bucket in buckets])
+    total = summed([bucket.row for bucket in buckets])
     parts: dict[str | None, list[Tally]] = {name: [] for name in inks}
     for bucket in buckets:
         for model, tally in bucket.models.items():
             parts.setdefault(series_of(model), []).append(tally)
-    name = span_name(usage, buckets[0].use.start, buckets[-1].use.end)
+    name = span_name(usage, buckets[0].row.start, buckets[-1].row.end)
     lines = [[Span(name, "bold"), Span(figure_of(total.tally, measure, currency), "accent bold")]]
     for series, tallies in sorted(parts.items(), key=lambda part: not part[1]):
         swatch = Span("■ ", OTHER if series is None else inks[series])

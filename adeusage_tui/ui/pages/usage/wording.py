@@ -56,19 +56,19 @@ def percent(share: float) -> str:
 def span_name(usage: UsageBreakdown, start: int, end: int) -> str:
     """The name of one bucket or a run of them."""
     zone = usage.period.zone
-    if usage.grain == "hour":
+    if usage.resolution == "hour":
         return time_range(start, end, zone) + _repeat_note(start, zone)
     first, last = day_of(start, zone), day_of(end - 1, zone)
-    if usage.grain == "month" and first.day == day_of(end, zone).day == 1 and (last - first).days < 31:
+    if usage.resolution == "month" and first.day == day_of(end, zone).day == 1 and (last - first).days < 31:
         return f"{first:%B %Y}"
     return day_range(first, last, day_of(usage.now, zone))
 
 
 def tick_name(usage: UsageBreakdown, start: int) -> str:
     moment = local_time(start, usage.period.zone)
-    if usage.grain == "hour" and (usage.period.days == 1 or moment.hour):
+    if usage.resolution == "hour" and (usage.period.days == 1 or moment.hour):
         return f"{moment:%H:%M}"
-    return f"{moment:%b %Y}" if usage.grain == "month" or usage.period.days > 400 else short_day(moment.date())
+    return f"{moment:%b %Y}" if usage.resolution == "month" or usage.period.days > 400 else short_day(moment.date())
 
 
 def _repeat_note(start: int, zone: ZoneInfo) -> str:
