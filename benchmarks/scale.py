@@ -11,7 +11,6 @@ from statistics import median
 import psutil
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.reports.usage.breakdown import usage_breakdown
 from adeusage_tui.ui.app import Dashboard

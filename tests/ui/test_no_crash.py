@@ -17,9 +17,13 @@ async def test_every_action_can_run_before_the_first_answer(page, plans, monkeyp
     monkeypatch.setattr(Asker, "ask", lambda asker: None)
     async with opened(plans.workspace, page) as pilot:
         app = pilot.app
-        ours = [node for node in (app.frame, *app.frame.walk_children()) if "adeusage" in type(node).__module__]
-        actions = [(node, binding.action) for node in ours for binding in vars(type(node)).get("BINDINGS", ())]
-        actions = [(node, action) for node, action in actions if not action.startswith(("app.", "show_page"))]
+        actions = [
+            (node, binding.action)
+            for node in (app.frame, *app.frame.walk_children())
+            for base in type(node).__mro__
+            for binding in vars(base).get("BINDINGS", ())
+            if base.__module__.startswith("adeusage") and not binding.action.startswith(("app.", "show_page"))
+        ]
         for node, action in actions:
             await node.run_action(action)
             assert (action, app.shared.warnings) == (action, {})

@@ -10,12 +10,13 @@ from rich.style import Style
 from textual.theme import Theme
 from textual.widget import Widget
 
+from adeusage_tui.sources.registry import SOURCES
+
 SERIES = tuple(f"series-{number}" for number in range(8))
 OTHER = "series-other"
 HEAT = tuple(f"heat-{level}" for level in range(5))
 
 _PLAIN = ("bold", "muted", "faint", "accent", "good", "warn", "bad", "key", "chosen", "cursor", "track")
-_PROVIDERS = ("claude", "codex", "gemini", "copilot", "opencode", "pi", "qwen", "grok")
 
 
 DARK_THEME = Theme(
@@ -54,7 +55,8 @@ class SeriesInks:
         self._of_models: dict[str, str] = {}
 
     def of_provider(self, provider: str) -> str:
-        return SERIES[_PROVIDERS.index(provider) if provider in _PROVIDERS else crc32(provider.encode()) % len(SERIES)]
+        source = SOURCES.get(provider)
+        return SERIES[source.color if source else crc32(provider.encode()) % len(SERIES)]
 
     def of_model(self, model: str) -> str:
         """An ink that stays for as long as the dashboard is open, unless one chart would hold it twice."""
@@ -72,8 +74,9 @@ class SeriesInks:
         return inks
 
     def for_providers(self, providers: Sequence[str]) -> list[str]:
-        """Each CLI's own ink, and for a call log one that is still free."""
-        inks = {name: self.of_provider(name) for name in providers if name in _PROVIDERS}
+        """Each CLI's own ink, unless an earlier one has it. Those, and call logs, get one that is still free."""
+        first_with = {self.of_provider(name): name for name in reversed(providers) if name in SOURCES}
+        inks = {name: ink for ink, name in first_with.items()}
         free = cycle([ink for ink in reversed(SERIES) if ink not in inks.values()] or SERIES)
         return [inks.get(name) or next(free) for name in providers]
 

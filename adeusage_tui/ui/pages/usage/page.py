@@ -158,8 +158,8 @@ class UsagePage(Page[UsageBreakdown]):
         labels = {
             self._chart: opens,
             self._tables["buckets"]: opens,
-            self._tables["models"]: "Narrow" if filters.models is None else "Tasks",
-            self._tables["projects"]: "Narrow" if filters.projects is None else "Tasks",
+            self._tables["models"]: "Filter" if filters.models is None else "Tasks",
+            self._tables["projects"]: "Filter" if filters.projects is None else "Tasks",
         }
         if any(panel.enter_label != label for panel, label in labels.items()):
             for panel, label in labels.items():
@@ -196,10 +196,10 @@ class UsagePage(Page[UsageBreakdown]):
         if table.id == "buckets":
             self._open_span(usage, row.start, row.end, tasks)
             return
-        narrowed = self._narrowed_to(usage, row)
-        self.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=narrowed)
+        filters = self._filters_for(usage, row)
+        self.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=filters)
 
-    def _narrowed_to(self, usage: UsageBreakdown, row: UsageRow) -> Filters:
+    def _filters_for(self, usage: UsageBreakdown, row: UsageRow) -> Filters:
         filters = self.request.filters
         if not row.provider:
             return filters._replace(projects=(row.folder,))
