@@ -1,29 +1,37 @@
 """The one entry point for Python programs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar, get_args
 
-from adeusage_tui.api.tasks import task_of, tasks_of
+from msgspec import to_builtins
+
 from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.summary import Summary, SummaryRequest
-from adeusage_tui.contracts.tasks import Task
+from adeusage_tui.contracts.tasks import Task, task_with_calls
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
+from adeusage_tui.documents.summary import SummaryResolution
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.query.periods import Resolution
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.limits.accounts import limits_document
-from adeusage_tui.reports.usage.summary import summary_document
+from adeusage_tui.reports.limits.accounts import limits_snapshot
+from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.documents import call_document, flat_tasks, task_document
+from adeusage_tui.reports.tasks.lookup import find_task
+from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.usage.summary import summary_of
 from adeusage_tui.sources.registry import SOURCES
 from adeusage_tui.workspace import Overrides, Workspace
+
+T = TypeVar("T")
 
 USAGE_PROVIDERS: tuple[str, ...] = tuple(SOURCES)
 
 
 class Usage:
-    """Every question first reads what is new in the transcripts.
+    """What the user's coding agents cost. Every question first reads what is new in the transcripts.
 
     With `home`, the CLIs' folders, the config and the ledger are all beneath that folder, and the environment
     is ignored.
@@ -48,32 +56,29 @@ class Usage:
         request: SummaryRequest | None = None,
         *,
         period: str | None = None,
-        resolution: Resolution = "day",
+        resolution: SummaryResolution = "day",
         time_zone: str | None = None,
-        accounts: Sequence[str] | None = None,
-        machines: Sequence[str] | None = None,
+        accounts: str | Sequence[str] | None = None,
+        machines: str | Sequence[str] | None = None,
     ) -> Summary:
-        """Takes a request, or else a named period, by default `30d`."""
+        """The summary that a request asks for, or else that of a named period, by default `30d`."""
         first = last = None
         if request is not None:
             if (period, resolution, time_zone, accounts, machines) != (None, "day", None, None, None):
                 raise InputError("give either a request or keyword arguments")
             first, last, resolution = request.from_, request.to, request.resolution
             time_zone, accounts, machines = request.time_zone, request.accounts, request.machines
-        self.scan()
-
-        def report(view: LedgerView) -> object:
-            days = view.period(period or "30d", first, last, time_zone)
-            return summary_document(view, days, resolution, view.filters(accounts, machines))
-
-        return Summary.model_validate(self._workspace.ask(report))
+        if resolution not in get_args(SummaryResolution):
+            raise InputError(f"unknown resolution {resolution!r}; use hour or day")
+        asked = Request.parse(period, first, last, time_zone, "30d", accounts=accounts, machines=machines)
+        return Summary.model_validate(to_builtins(self._ask(lambda view: summary_of(view, asked, resolution))))
 
     def limits(self, *, probe: bool = True) -> LimitsSnapshot:
-        """Asks the installed CLIs too, if their readings are old."""
+        """How much of each plan is left. With `probe`, the installed CLIs are asked too if their readings are old."""
         self.scan()
         if probe:
             poll_limits(self._workspace)
-        return LimitsSnapshot.model_validate(self._workspace.ask(limits_document))
+        return LimitsSnapshot.model_validate(to_builtins(self._workspace.ask(limits_snapshot)))
 
     def tasks(
         self,
@@ -82,19 +87,16 @@ class Usage:
         from_: str | None = None,
         to: str | None = None,
         time_zone: str | None = None,
-        accounts: Sequence[str] | None = None,
-        machines: Sequence[str] | None = None,
+        accounts: str | Sequence[str] | None = None,
+        machines: str | Sequence[str] | None = None,
     ) -> list[Task]:
         """Every task of the trees that had a call in the period, by default all time."""
-        if period and (from_ or to):
-            raise InputError("give either period or from_ and to")
-        self.scan()
-        return tasks_of(self._workspace, period, from_, to, time_zone, accounts, machines)
+        asked = Request.parse(period, from_, to, time_zone, accounts=accounts, machines=machines)
+        return [self._public_task(node) for node in self._ask(lambda view: flat_tasks(view, asked))]
 
     def task(self, id: str) -> Task:
-        """A unique prefix of the id will do."""
-        self.scan()
-        return task_of(self._workspace, id)
+        """One task, by its id or a unique prefix of it."""
+        return self._public_task(self._ask(lambda view: find_task(view, id)))
 
     def close(self) -> None:
         self._workspace.close()
@@ -104,3 +106,14 @@ class Usage:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _ask(self, question: Callable[[LedgerView], T]) -> T:
+        self.scan()
+        return self._workspace.ask(question)
+
+    def _public_task(self, node: TaskNode) -> Task:
+        def read_calls(whole: bool) -> list[dict[str, Any]]:
+            rows = self._workspace.ask(lambda view: calls_of(view, node, whole=whole))
+            return [to_builtins(call_document(row)) for row in rows]
+
+        return task_with_calls(to_builtins(task_document(node)), read_calls)

@@ -11,7 +11,7 @@ from adeusage_tui.core.errors import InputError
 COMMANDS = {
     "summary": "cost and tokens of a period",
     "limits": "how much of each plan is left",
-    "tasks": "what each task cost, dearest first",
+    "tasks": "what each task cost, most expensive first",
     "calls": "the calls of one task",
     "status": "one line for a tmux or shell status bar",
     "statusline": "Claude Code's status line, which also keeps its limit readings",

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 PriceSource = Literal["litellm", "snapshot", "none"]
 
@@ -16,6 +16,9 @@ class Totals(Document):
     input: int
     cache_read: int
     cache_write: int
-    cache_write_1h: int
+    cache_write_1h: int = field(name="cacheWrite1h")
     output: int
     reasoning: int
+
+
+TOTALS_COLUMNS = Totals.__struct_encode_fields__

@@ -1,56 +1,88 @@
-"""A period's calls as rows: one per day, week, month, model or project."""
+"""Cells added up by time or by what they belong to, for every table, document and page."""
 
 from bisect import bisect_right
-from collections.abc import Callable
-from datetime import date, timedelta
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from adeusage_tui.query.cells import Cell, session_count
-from adeusage_tui.query.periods import Period, Resolution
+from adeusage_tui.pricing.rates import Basis
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.periods import RESOLUTIONS, Period
 from adeusage_tui.query.tally import Tally, grouped, total_of
 
-GROUPINGS = ("hour", "day", "week", "month", "model", "project")
+Names = tuple[str, ...]
 
-_Namer = Callable[[Cell], tuple[str, ...]]
+_LEAST_CERTAIN_FIRST: tuple[Basis, ...] = ("unknown", "family", "override", "exact")
+
+
+class Grouping(NamedTuple):
+    columns: Names  # the CSV's titles for the names
+    names_of: Callable[[Cell], Names]
+
+
+# Besides these, each of `RESOLUTIONS` groups by its buckets.
+GROUPINGS = {
+    "model": Grouping(("provider", "model"), attrgetter("origin.provider", "model")),
+    "project": Grouping(("project", "folder"), attrgetter("origin.project.name", "origin.project.folder")),
+    "provider": Grouping(("provider",), lambda cell: (cell.origin.provider,)),
+    "account": Grouping(("account",), lambda cell: (cell.origin.account,)),
+}
 
 
 class Group(NamedTuple):
-    names: tuple[str, ...]
+    """The cells that have the same names, and their sum."""
+
+    names: Names
     tally: Tally
-    sessions: int
     cells: list[Cell]
 
+    @property
+    def sessions(self) -> frozenset[str]:
+        return sessions_of(self.cells)
 
-def groups_of(
-    cells: list[Cell], by: list[str], period: Period, resolution: Resolution = "day"
-) -> tuple[list[str], list[Group]]:
-    """The titles of the names, and the rows: in order of time, or else dearest first."""
-    titles, namers = zip(*(_grouping(name, period, resolution) for name in by), strict=True)
-    groups = grouped(cells, lambda cell: tuple(part for namer in namers for part in namer(cell)))
-    rows = [Group(names, total_of(own), session_count(own), own) for names, own in sorted(groups.items())]
-    if by[0] in ("model", "project"):
-        rows.sort(key=lambda row: (-row.tally.cost, -row.tally.tokens))
-    elif by[0] == "hour" or (by[0], resolution) == ("slot", "hour"):  # a repeated hour does not sort as text
-        order = {slot.name: slot.start for slot in period.slots("hour")}
-        rows.sort(key=lambda row: order[row.names[0]])
-    return [title for own in titles for title in own], rows
+    @property
+    def basis(self) -> tuple[Basis, str | None]:
+        """The least certain price basis among one model's cells, and the entry that last matched."""
+        present = {cell.basis for cell in self.cells}
+        basis = next(basis for basis in _LEAST_CERTAIN_FIRST if basis in present)
+        return basis, max((cell for cell in self.cells if cell.basis == basis), key=attrgetter("last_at")).priced_as
 
 
-def _grouping(name: str, period: Period, resolution: Resolution) -> tuple[tuple[str, ...], _Namer]:
-    if name == "model":
-        return ("provider", "model"), lambda cell: (cell.origin.provider, cell.model)
-    if name == "project":
-        return ("project", "folder"), lambda cell: (cell.origin.project.name, cell.origin.project.folder)
-    if name == "account":
-        return ("account",), lambda cell: (cell.origin.account,)
-    slots = period.slots(resolution if name == "slot" else "hour" if name == "hour" else "day")
-    starts, labels = [slot.start for slot in slots], [_label(name, slot.name) for slot in slots]
-    return (name,), lambda cell: (labels[bisect_right(starts, cell.start) - 1],)
+def groups_of(cells: list[Cell], by: Sequence[str], period: Period) -> list[Group]:
+    """A group for each combination that has cells: in order of time if `by` starts so, else most expensive first."""
+    parts: list[tuple[Names, list[Cell]]] = [((), cells)]
+    for name in by:
+        split = _splitter(name, period)
+        parts = [(names + more, own) for names, members in parts for more, own in split(members)]
+    groups = [Group(names, total_of(own), own) for names, own in parts]
+    return (
+        groups if by[0] in RESOLUTIONS else sorted(groups, key=lambda group: (-group.tally.cost, -group.tally.tokens))
+    )
 
 
-def _label(grouping: str, slot: str) -> str:
-    """A week goes by its Monday."""
-    if grouping == "week":
-        day = date.fromisoformat(slot)
-        return (day - timedelta(days=day.weekday())).isoformat()
-    return slot[:7] if grouping == "month" else slot
+def columns_of(by: Sequence[str]) -> list[str]:
+    """A title for each of a group's names."""
+    return [title for name in by for title in ((name,) if name in RESOLUTIONS else GROUPINGS[name].columns)]
+
+
+def with_usage(cells: list[Cell]) -> list[Cell]:
+    """The cells without those of failures that reported no usage."""
+    return [cell for cell in cells if cell.tally.calls or cell.tally.tokens]
+
+
+def sessions_of(cells: list[Cell]) -> frozenset[str]:
+    return frozenset({cell.origin.session for cell in cells})
+
+
+def by_start(cells: list[Cell], starts: Sequence[int]) -> dict[int, list[Cell]]:
+    """The cells by the index of the last of `starts` that is not after them."""
+    return grouped(cells, lambda cell: bisect_right(starts, cell.start) - 1)
+
+
+def _splitter(name: str, period: Period) -> Callable[[list[Cell]], list[tuple[Names, list[Cell]]]]:
+    """A function that splits cells by one grouping, in order of time or of name."""
+    if name not in RESOLUTIONS:
+        return lambda cells: sorted(grouped(cells, GROUPINGS[name].names_of).items())
+    buckets = period.buckets(name)
+    starts = [bucket.start for bucket in buckets]
+    return lambda cells: [((buckets[index].name,), own) for index, own in sorted(by_start(cells, starts).items())]

@@ -1,20 +1,69 @@
-"""Keeps answers about the past while only the present changes."""
+"""What reports keep from one question to the next, and how it follows the ledger."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable
+from sqlite3 import Connection
+from typing import Any, NamedTuple, TypeVar
 
 from adeusage_tui.core.clock import HOUR_MS, QUARTER_MS
 from adeusage_tui.ledger.meta import changed_quarters
-from adeusage_tui.query.view import LedgerView
 
+K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 
-def cached_past(view: LedgerView, name: str, before: int, answer: Callable[[], T]) -> T:
-    """For an answer that rests on what happened before `before`. It is kept for an hour at most."""
-    stamp = (before, view.now // HOUR_MS)
-    kept = cast("tuple[tuple[int, int], int, T] | None", view.memo.get(name))
-    holds = kept and kept[0] == stamp and all(q >= before // QUARTER_MS for q in changed_quarters(view.db, kept[1]))
-    value = kept[2] if kept and holds else answer()
-    view.memo[name] = (stamp, view.revision, value)
-    return value
+class Changes(NamedTuple):
+    """What happened in the ledger since a kept value was last asked for."""
+
+    since_revision: int
+    quarter_starts: list[int]  # of the quarters of an hour whose calls changed, in order
+
+
+class Entry(NamedTuple):
+    value: Any
+    stamp: object
+    revision: int
+
+
+class Memo:
+    """Values by name, as one view of the ledger sees them. All are dropped when prices or the config change."""
+
+    def __init__(self, entries: dict[str, Entry], db: Connection, revision: int, now: int) -> None:
+        self._entries = entries
+        self._db = db
+        self._revision = revision
+        self._now = now
+
+    def kept(
+        self, name: str, make: Callable[[], T], update: Callable[[T, Changes], T] | None = None, stamp: object = None
+    ) -> T:
+        """The value under `name`, brought up to date by `update`. It is made anew whenever `stamp` differs."""
+        entry = self._entries.pop(name, None)  # so that an error leaves no half-updated value behind
+        if entry is None or entry.stamp != stamp:
+            value = make()
+        else:
+            value = update(entry.value, self._changes_since(entry.revision)) if update else entry.value
+        self._entries[name] = Entry(value, stamp, self._revision)
+        return value
+
+    def of_past(self, name: str, before: int, answer: Callable[[], T]) -> T:
+        """An answer that rests only on what happened before `before`. It is kept for an hour at most."""
+
+        def update(value: T, changes: Changes) -> T:
+            return answer() if any(start + QUARTER_MS <= before for start in changes.quarter_starts) else value
+
+        return self.kept(name, answer, update, stamp=(before, self._now // HOUR_MS))
+
+    def for_each(self, name: str, keys: Iterable[K], answer: Callable[[K], T]) -> dict[K, T]:
+        """The answer for each key, where a key settles its answer. Only the keys last asked for are kept."""
+
+        def update(known: dict[K, T], _: object = None) -> dict[K, T]:
+            return {key: known[key] if key in known else answer(key) for key in keys}
+
+        return self.kept(name, lambda: update({}), update)
+
+    def setdefault(self, name: str, value: object) -> object:  # deprecated
+        return self.kept(name, lambda: value)  # deprecated
+
+    def _changes_since(self, revision: int) -> Changes:
+        quarters = [] if revision == self._revision else changed_quarters(self._db, revision)
+        return Changes(revision, [quarter * QUARTER_MS for quarter in quarters])

@@ -1,28 +1,37 @@
-"""Runs of days in a time zone, and the slots they are cut into."""
+"""Runs of days in a time zone, and the buckets they are cut into."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.clock import HOUR_MS, QUARTER_MS
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.zones import local_time
 
-Resolution = Literal["hour", "day"]
+Resolution = Literal["hour", "day", "week", "month"]
 
-MAX_SLOTS = 100_000
+RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
+MAX_BUCKETS = 100_000
 _LAST_DAYS = {"today": 1, "7d": 7, "30d": 30, "90d": 90}
 _YEARS = range(1970, 3000)
+_BUCKET_NAME: dict[str, Callable[[date], str]] = {
+    "day": date.isoformat,
+    "week": lambda day: (day - timedelta(days=day.weekday())).isoformat(),
+    "month": lambda day: day.isoformat()[:7],
+}
 
 
-class Slot(NamedTuple):
+class Bucket(NamedTuple):
+    """An hour, day, week or month of a period. It lasts until the next one starts."""
+
     start: int
-    name: str  # `2026-10-25`, or `2026-10-25T02:00:00+01:00`
+    name: str  # `2026-10-25T02:00:00+01:00`, `2026-10-25` (for a week, its Monday) or `2026-10`
 
 
 class Period(NamedTuple):
-    """Both days are included."""
+    """A run of days in a zone. The first and the last are both included."""
 
     first: date
     last: date
@@ -40,25 +49,38 @@ class Period(NamedTuple):
     def end(self) -> int:
         return day_start(self.last + timedelta(days=1), self.zone)
 
-    def slots(self, resolution: Resolution) -> list[Slot]:
-        """In order; each lasts until the next."""
-        count = self.days * (24 if resolution == "hour" else 1)
-        if count > MAX_SLOTS:
-            raise InputError(f"{self.first} to {self.last} is {count:,} {resolution}s; the limit is {MAX_SLOTS:,}")
-        if resolution == "day":
-            days = (self.first + timedelta(days=offset) for offset in range(self.days))
-            return [Slot(day_start(day, self.zone), day.isoformat()) for day in days]
-        slots, at, end = [], self.start, self.end
+    def check_size(self, resolution: Resolution) -> None:
+        """Refuses a period that has too many hours or days to list."""
+        count, unit = (self.days * 24, "hours") if resolution == "hour" else (self.days, "days")
+        if count > MAX_BUCKETS:
+            raise InputError(f"{self.first} to {self.last} is {count:,} {unit}; the limit is {MAX_BUCKETS:,}")
+
+    def buckets(self, resolution: Resolution) -> list[Bucket]:
+        """The period cut up, in order. Its first week or month starts when it does."""
+        self.check_size(resolution)
+        if resolution == "hour":
+            return self._hours()
+        first_days: dict[str, date] = {}
+        for offset in range(self.days):
+            day = self.first + timedelta(days=offset)
+            first_days.setdefault(_BUCKET_NAME[resolution](day), day)
+        return [Bucket(day_start(day, self.zone), name) for name, day in first_days.items()]
+
+    def slots(self, resolution: Resolution) -> list[Bucket]:  # deprecated
+        return self.buckets(resolution)  # deprecated
+
+    def _hours(self) -> list[Bucket]:
+        hours, at, end = [], self.start, self.end
         while at < end:
             moment = local_time(at, self.zone)
-            slots.append(Slot(at, moment.isoformat()))
+            hours.append(Bucket(at, moment.isoformat()))
             step = HOUR_MS - moment.minute * 60_000 - moment.second * 1000
             if local_time(at + step, self.zone).utcoffset() != moment.utcoffset():
                 # The clock may change within the hour, or by half of one.
                 steps = range(QUARTER_MS, step, QUARTER_MS)
                 step = next((s for s in steps if local_time(at + s, self.zone).utcoffset() != moment.utcoffset()), step)
             at += step
-        return slots
+        return hours
 
 
 def day_of(at: int, zone: ZoneInfo) -> date:
@@ -66,12 +88,12 @@ def day_of(at: int, zone: ZoneInfo) -> date:
 
 
 def day_start(day: date, zone: ZoneInfo) -> int:
-    """Where the clock skips midnight, this is the moment of the skip."""
+    """The first moment of a day. Where the clock skips midnight, that is the moment of the skip."""
     return int(datetime.combine(day, time(), zone).astimezone(UTC).timestamp()) * 1000
 
 
 def parse_day(text: str) -> date:
-    """Year first, since 01/02/2026 is two different days."""
+    """A typed date. It has its year first, since 01/02/2026 is two different days."""
     match = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)", text.strip())
     if not match:
         raise InputError(f"cannot read the date {text!r}; write it as YYYY-MM-DD")
@@ -91,7 +113,7 @@ def period_between(first: date, last: date, zone: ZoneInfo) -> Period:
 
 
 def named_period(name: str, now: int, zone: ZoneInfo, call_span: tuple[int, int] | None) -> Period:
-    """`week` begins on Monday; it and `month` end today."""
+    """The days that a name such as `7d` stands for now. `week` begins on Monday; it and `month` end today."""
     today = day_of(now, zone)
     if name in _LAST_DAYS:
         return Period(today - timedelta(days=_LAST_DAYS[name] - 1), today, zone)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
+from adeusage_tui.documents.base import Totals
 from adeusage_tui.pricing.rates import Basis, Rates
 
 K = TypeVar("K", bound=Hashable)
@@ -11,7 +12,7 @@ T = TypeVar("T")
 
 
 class Tally(NamedTuple):
-    """Money is in units of `core.money`."""
+    """The sum of some calls. Money is in units of `core.money`."""
 
     calls: int = 0
     input: int = 0
@@ -34,8 +35,10 @@ class Tally(NamedTuple):
         prompt = self.input + self.cache_read + self.cache_write
         return self.cache_read / prompt if prompt else None
 
-    def totals(self) -> dict[str, int]:
-        return dict(zip(("calls", "input", "cacheRead", "cacheWrite", "cacheWrite1h", "output", "reasoning"), self))  # noqa: B905
+    def totals(self) -> Totals:
+        return Totals(
+            self.calls, self.input, self.cache_read, self.cache_write, self.cache_write_1h, self.output, self.reasoning
+        )
 
 
 class Tallied(Protocol):

@@ -17,6 +17,7 @@ from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.cells import Cell, Cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.memo import Entry, Memo
 from adeusage_tui.query.origins import Origin, Origins
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, priced
@@ -36,7 +37,7 @@ class Setup(NamedTuple):
 
 
 class Caches:
-    """Valid for one setup and one generation of the ledger."""
+    """What views share in memory. It holds for one setup and one generation of the ledger."""
 
     def __init__(self, db: Connection, setup: Setup) -> None:
         self.setup = setup
@@ -44,7 +45,7 @@ class Caches:
         self.revision = meta.revision(db)
         self.origins = Origins(db, setup.config, setup.places)
         self.cells = Cells(setup.prices, self.origins)
-        self.of_reports: dict[str, object] = {}
+        self.memo_entries: dict[str, Entry] = {}
 
     def catch_up(self, db: Connection) -> None:
         if (revision := meta.revision(db)) != self.revision:
@@ -54,7 +55,7 @@ class Caches:
 
 
 class LedgerView:
-    """Good only inside `Workspace.reading()`."""
+    """The ledger at one moment. It is good only inside `Workspace.ask`, so an answer must not hold on to it."""
 
     def __init__(self, db: Connection, caches: Caches, now: int, scan: ScanStatus, folders: list[CliFolder]) -> None:
         self.db = db
@@ -63,7 +64,7 @@ class LedgerView:
         self.folders = folders
         self.places, self.config, self.zone, self.prices, self.currency = caches.setup
         self.revision = caches.revision
-        self.memo = caches.of_reports  # a report's own cache; emptied when prices or names change
+        self.memo = Memo(caches.memo_entries, db, caches.revision, now)
         self._caches = caches
 
     @property
@@ -88,7 +89,7 @@ class LedgerView:
         return filters.keep(cells)
 
     def with_own_caches(self) -> "LedgerView":
-        """What this view loads is freed with it."""
+        """A view of the same moment that shares no cache, so that what it loads is freed with it."""
         return LedgerView(self.db, Caches(self.db, self._caches.setup), self.now, self.scan, self.folders)
 
     def all_cells(self, filters: Filters = NO_FILTERS) -> list[Cell]:

@@ -8,14 +8,15 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.core.windows import tightest
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.grouping import by_start
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
 from adeusage_tui.reports.limits.planning import Card, RatedGauge, cards_of
-from adeusage_tui.reports.tasks.documents import trees_with
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.running import RunningTask, running_tasks
+from adeusage_tui.reports.tasks.tree import trees_with
 from adeusage_tui.text.money import Locale
 
 BURN_MS = 30 * MINUTE_MS
@@ -43,7 +44,7 @@ class Overview(NamedTuple):
     burn: Tally  # the last `BURN_MS`
     quarters: Bars
     cards: list[Card]  # each with its tightest gauge first
-    tasks: list[TaskRow]  # those running, dearest first, and then the latest others of today
+    tasks: list[TaskRow]  # those running, most expensive first, and then the latest others of today
 
     @property  # deprecated
     def moment(self) -> Locale:  # deprecated
@@ -61,10 +62,10 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
     return Overview(
         view.locale,
         total_of(today),
-        _bars(today, [slot.start for slot in day.slots("hour")], view.now),
+        _bars(today, [hour.start for hour in day.buckets("hour")], view.now),
         month,
         spending_in(view, month, filters),
-        _bars(view.cells(month.start, month.end, filters), [slot.start for slot in month.slots("day")], view.now),
+        _bars(view.cells(month.start, month.end, filters), [one.start for one in month.buckets("day")], view.now),
         total_of(view.cells(view.now - BURN_MS, end, filters)),
         _bars(view.cells(end - BURN_CHART_MS, end, filters), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
         [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts)],
@@ -73,9 +74,8 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
 
 
 def _bars(cells: list[Cell], starts: Sequence[int], now: int) -> Bars:
-    costs = [0] * len(starts)
-    for cell in cells:
-        costs[bisect_right(starts, cell.start) - 1] += cell.tally.cost
+    by_index = by_start(cells, starts)
+    costs = [sum(cell.tally.cost for cell in by_index.get(index, ())) for index in range(len(starts))]
     return Bars(costs, bisect_right(starts, now) - 1)
 
 

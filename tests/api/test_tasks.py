@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from adeusage_tui.api.tasks import task_of, tasks_of
+from adeusage_tui import Usage
 from adeusage_tui.contracts.tasks import Task
 from adeusage_tui.core.errors import AdeusageError
 from tests.made_tasks import call, main_thread, sub_agent
@@ -12,14 +12,20 @@ from tests.support import add_calls
 
 
 @pytest.fixture
-def task(workspace):
+def usage(home):
+    with Usage(home) as usage:
+        yield usage
+
+
+@pytest.fixture
+def task(workspace, usage):
     calls = [
-        call("job", 60, output=1),
+        call("main", 60, output=1),
         call("a", 50),
-        call("job", 40, model="claude-haiku-4-5", output=0, cache_read=1),
+        call("main", 40, model="claude-haiku-4-5", output=0, cache_read=1),
     ]
-    add_calls(workspace, calls, [main_thread("job"), sub_agent("a", "job")])
-    return task_of(workspace, "jo")
+    add_calls(workspace, calls, [main_thread("main"), sub_agent("a", "main")])
+    return usage.task("ma")
 
 
 def test_calls_are_plain_sequences_that_add_up_exactly(task):
@@ -28,9 +34,9 @@ def test_calls_are_plain_sequences_that_add_up_exactly(task):
     assert task.calls[-1].model_dump(mode="json")["cost"] == "0.0000001"
 
 
-def test_the_calls_are_no_part_of_a_tasks_value(workspace, task):
+def test_the_calls_are_no_part_of_a_tasks_value(usage, task):
     parsed = Task.model_validate_json(task.model_dump_json())
-    assert task == tasks_of(workspace)[0] == parsed == pickle.loads(pickle.dumps(task))
+    assert task == usage.tasks()[0] == parsed == pickle.loads(pickle.dumps(task))
     assert copy.deepcopy(task).calls == task.calls
     with pytest.raises(AdeusageError, match="not read from a ledger"):
         list(parsed.calls)

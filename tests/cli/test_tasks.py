@@ -46,7 +46,7 @@ def job(workspace):
     add_calls(workspace, calls, tasks)
 
 
-def test_the_table_shows_trees_dearest_first_with_ids_that_work(cli, job):
+def test_the_table_shows_trees_most_expensive_first_with_ids_that_work(cli, job):
     lines = [line.split() for line in cli("tasks").splitlines() if "shop" in line]
     assert [(words[0], *words[-2:]) for words in lines] == [
         ("12345678", "$0.01", "≥$0.07"),

@@ -11,21 +11,21 @@ from tests.lines import NOON
 
 
 def hours(zone, day):
-    return Period(date.fromisoformat(day), date.fromisoformat(day), ZoneInfo(zone)).slots("hour")
+    return Period(date.fromisoformat(day), date.fromisoformat(day), ZoneInfo(zone)).buckets("hour")
 
 
-def test_a_repeated_hour_gives_two_slots():
-    names = [slot.name for slot in hours("Europe/Berlin", "2026-10-25")]
+def test_a_repeated_hour_gives_two_buckets():
+    names = [bucket.name for bucket in hours("Europe/Berlin", "2026-10-25")]
     assert names[2:4] == ["2026-10-25T02:00:00+02:00", "2026-10-25T02:00:00+01:00"]
     assert len(names) == 25
 
 
 def test_a_day_whose_midnight_is_skipped_starts_at_one():
-    slots = hours("America/Santiago", "2026-09-06")
-    assert (slots[0].name, len(slots)) == ("2026-09-06T01:00:00-03:00", 23)
+    buckets = hours("America/Santiago", "2026-09-06")
+    assert (buckets[0].name, len(buckets)) == ("2026-09-06T01:00:00-03:00", 23)
 
 
-def test_a_clock_change_of_half_an_hour_gives_one_short_slot():
+def test_a_clock_change_of_half_an_hour_gives_one_short_bucket():
     lengths = [b.start - a.start for a, b in pairwise(hours("Australia/Lord_Howe", "2026-10-04"))]
     assert lengths[:4] == [HOUR_MS, HOUR_MS, HOUR_MS // 2, HOUR_MS]
 

@@ -4,14 +4,15 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from msgspec import to_builtins
 
 from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
-from adeusage_tui.query.filters import NO_FILTERS
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import add_up, total_of
-from adeusage_tui.reports.usage.summary import summary_document
+from adeusage_tui.reports.usage.summary import summary_of
 from adeusage_tui.workspace import Workspace
 from benchmarks.history import History
 from tests.lines import NOON, answer, append
@@ -22,8 +23,8 @@ CLOCK_CHANGES = ["2026-03-08", "2026-03-29", "2026-04-04", "2026-10-03", "2026-1
 
 
 def summary(workspace, *period, resolution="day", zone=None):
-    period = period or ("all", None, None)
-    return workspace.ask(lambda view: summary_document(view, view.period(*period, zone), resolution, NO_FILTERS))
+    request = Request.parse(*period, zone=zone)
+    return to_builtins(workspace.ask(lambda view: summary_of(view, request, resolution)))
 
 
 def totals(rows):
@@ -75,7 +76,7 @@ def test_every_recording_adds_up_to_what_the_api_billed(recording, home, places,
     assert not any(b"CANARY-" in path.read_bytes() for path in places.data_dir.iterdir())
 
 
-def test_only_the_call_over_the_long_context_threshold_is_dearer(workspace):
+def test_only_the_call_over_the_long_context_threshold_costs_more(workspace):
     calls = [Call(n, NOON, "codex:a", "gpt-5.4", input=2000 + n, cache_read=270_000, output=1500) for n in (0, 1)]
     add_calls(workspace, calls)
     assert summary(workspace)["models"][0]["costUsd"] == 0.273755  # 0.095 + 0.178755

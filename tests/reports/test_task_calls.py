@@ -2,7 +2,7 @@ import pytest
 
 from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.cost_breakdown import cost_breakdown
-from adeusage_tui.reports.tasks.documents import task_node
+from adeusage_tui.reports.tasks.tree import task_node
 from tests.made_tasks import CENT, MINUTE, NOW, call, failure, full_id, main_thread, sub_agent
 from tests.support import add_calls
 

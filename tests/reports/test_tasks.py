@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from adeusage_tui.core.errors import InputError
@@ -12,13 +13,15 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger.writer import add_tombstones
 from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import add_up, total_of
 from adeusage_tui.reports.tasks.calls import calls_of
-from adeusage_tui.reports.tasks.documents import task_document, task_trees
+from adeusage_tui.reports.tasks.documents import task_document
 from adeusage_tui.reports.tasks.listing import task_listing
 from adeusage_tui.reports.tasks.lookup import find_task, short_ids
 from adeusage_tui.reports.tasks.nodes import task_name, walk
 from adeusage_tui.reports.tasks.running import running_tasks
+from adeusage_tui.reports.tasks.tree import task_trees
 from adeusage_tui.workspace import Workspace
 from tests.made_tasks import CENT, DAY, MINUTE, NOW, call, failure, main_thread, sub_agent
 from tests.support import add_calls
@@ -53,7 +56,7 @@ def test_tasks_that_only_calls_name_take_their_place_from_their_ids(workspace):
 
 def test_an_orphan_is_a_root_until_its_parent_arrives(workspace):
     add_calls(workspace, [call("b")], [sub_agent("b", "a")])
-    assert [task_document(root)["parent"] for root in trees(workspace)] == [None]
+    assert [task_document(root).parent for root in trees(workspace)] == [None]
     add_calls(workspace, [call("top", 90 * 1440)], [main_thread("top"), sub_agent("a", "top")])
     assert outline(workspace, start=NOW - DAY) == ["top", " a", "  b"]
     assert trees(workspace, NOW - DAY)[0].all.cost == 3 * CENT
@@ -102,11 +105,11 @@ def test_a_tree_that_did_not_change_is_not_built_again(workspace):
 )
 def test_cost_is_null_only_when_no_call_with_usage_is_priced(workspace, calls, cost, unpriced):
     add_calls(workspace, calls)
-    sums = task_document(trees(workspace)[0])["all"]
+    sums = to_builtins(task_document(trees(workspace)[0]).all)
     assert (sums["cost"], sums["unpricedCalls"]) == (cost, unpriced)
 
 
-def test_an_untitled_task_goes_by_its_start_its_dearest_model_and_its_latest_branch(workspace):
+def test_an_untitled_task_goes_by_its_start_its_most_expensive_model_and_its_latest_branch(workspace):
     calls = [call("s", 50, branch="main"), call("s", 10, model="claude-haiku-4-5", branch="fix")]
     add_calls(workspace, calls, [main_thread("s", started_at=NOW - 55 * MINUTE)])
     assert task_name(trees(workspace)[0], workspace.setup.zone) == "Dec 14 11:05 · claude-sonnet-4-6 · fix"
@@ -116,7 +119,7 @@ def test_the_board_sums_the_period_by_role_and_by_branch(workspace):
     calls = [call("s", 9000, branch="main"), call("s", branch="main"), call("a"), call("a"), call("b", branch="main")]
     agents = [sub_agent("a", "s", role="Explore", branch="fix"), sub_agent("b", "s", role="Explore")]
     add_calls(workspace, calls, [main_thread("s"), *agents])
-    board = workspace.ask(lambda view: task_listing(view, NOW - DAY, NOW, NO_FILTERS))
+    board = workspace.ask(lambda view: task_listing(view, Request(between=(NOW - DAY, NOW))))
     assert board.spent.cost == 6 * CENT
     assert {share.key: share.tally.calls for share in board.by_role} == {"Explore": 3, "main thread": 1}
     assert {share.key: share.tally.calls for share in board.by_branch} == {("shop", "main"): 2, ("shop", "fix"): 2}

@@ -2,13 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import astuple
+
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_csv, print_json
 from adeusage_tui.cli.scanning import scanned_workspace
+from adeusage_tui.documents.tasks import Call
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.call_rows import call_document
+from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.documents import call_document
 from adeusage_tui.reports.tasks.lookup import find_task
+from adeusage_tui.reports.tasks.nodes import TaskNode
 
 EXAMPLES = (
     "adeusage calls 3f2a9c1e",
@@ -24,21 +29,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    def show(view: LedgerView) -> None:
+    def find(view: LedgerView) -> tuple[TaskNode, list[CallRow]]:
         node = find_task(view, arguments.task)
-        rows = calls_of(view, node, whole=arguments.all)
-        if arguments.json:
-            print_json([call_document(row) for row in rows])
-        elif arguments.csv:
-            # A task that only delegates has no call of its own to take the header from.
-            header = list(call_document((rows or calls_of(view, node, whole=True))[0]))
-            documents = (call_document(row) | {"truncated": str(row.truncated).lower()} for row in rows)
-            print_csv(header, (list(document.values()) for document in documents))
-        else:
-            from adeusage_tui.cli.commands.task_tables import print_calls
-
-            print_calls(view, node, rows, whole=arguments.all)
+        return node, calls_of(view, node, whole=arguments.all)
 
     with scanned_workspace(arguments) as workspace:
-        workspace.ask(show)
+        if arguments.json:
+            print_json([call_document(row) for row in workspace.ask(find)[1]])
+        elif arguments.csv:
+            print_csv(Call.__struct_encode_fields__, map(_csv_row, workspace.ask(find)[1]))
+        else:
+            from adeusage_tui.cli.commands.task_tables import call_table, print_calls
+
+            print_calls(workspace.ask(lambda view: call_table(view, *find(view), whole=arguments.all)))
     return 0
+
+
+def _csv_row(row: CallRow) -> list[object]:
+    return [str(value).lower() if isinstance(value, bool) else value for value in astuple(call_document(row))]

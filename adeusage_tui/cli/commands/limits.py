@@ -6,7 +6,7 @@ from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_json
 from adeusage_tui.cli.scanning import scanned_workspace
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.reports.limits.accounts import limits_document
+from adeusage_tui.reports.limits.accounts import limits_snapshot
 
 EXAMPLES = ("adeusage limits", "adeusage limits --no-probe --json")
 
@@ -22,9 +22,10 @@ def run(arguments: Namespace) -> int:
         if not arguments.no_probe:
             poll_limits(workspace)
         if arguments.json:
-            print_json(workspace.ask(limits_document))
+            print_json(workspace.ask(limits_snapshot))
         else:
             from adeusage_tui.cli.commands.limits_table import print_limits
+            from adeusage_tui.reports.limits.planning import limits_answer
 
-            workspace.ask(print_limits)
+            print_limits(workspace.ask(limits_answer))
     return 0

@@ -5,13 +5,11 @@ from rich.console import Console
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.query.cells import Cell, session_count
-from adeusage_tui.query.grouping import Group, groups_of
-from adeusage_tui.query.periods import Period
+from adeusage_tui.query.grouping import Group
 from adeusage_tui.query.tally import Tally, total_of
-from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.usage.summary import basis_of
+from adeusage_tui.reports.usage.summary import GroupedSummary
 from adeusage_tui.text.figures import counted, short_count, short_span
+from adeusage_tui.text.money import shown_cost
 
 _FIGURES = (
     Column("Calls", drop_order=2),
@@ -24,28 +22,29 @@ _FIGURES = (
 )
 
 
-def print_summary(view: LedgerView, period: Period, cells: list[Cell], groupings: list[str], split: bool) -> None:
-    console, total, money = stdout_console(), total_of(cells), view.currency
+def print_summary(summary: GroupedSummary, groupings: list[str], split: bool) -> None:
+    """Prints a table for each of `groupings`. With `split`, each group's last name is its account."""
+    console, period, total, money = stdout_console(), summary.period, summary.total, summary.locale.currency
     days = f"{period.first} to {period.last}" if period.days > 1 else str(period.first)
     console.print(f"{days} ({period.zone.key})", style="bold")
-    if not cells:
+    if not summary.sessions:
         console.print("No calls in this period.")
-        if not view.scan.files:
+        if not summary.scan.files:
             console.print("No transcripts were found in:")
-            for root in view.scan.roots:
+            for root in summary.scan.roots:
                 console.print(f"  {printable(root.path)}", soft_wrap=True)
         return
     partial = bool(total.unpriced)
     console.print(
         f"{money.show(total.cost, partial=partial)} · {short_count(total.tokens)} tokens · "
-        f"{counted(total.calls, 'call')} · {counted(session_count(cells), 'session')} · "
+        f"{counted(total.calls, 'call')} · {counted(summary.sessions, 'session')} · "
         f"cache saved {money.show(total.savings, partial=partial)}"
     )
-    for grouping in groupings:
+    for grouping, groups in zip(groupings, summary.tables, strict=True):
         console.print()
-        _print_groups(console, grouping, groups_of(cells, [grouping] + ["account"] * split, period)[1], split, money)
+        _print_groups(console, grouping, groups, split, money)
     console.print()
-    age = f", {short_span(view.now - view.prices.fetched_at)} old" if view.prices.fetched_at else ""
+    age = f", {short_span(summary.locale.now - summary.prices_at)} old" if summary.prices_at else ""
     console.print(f"Cost is at API list prices{age}.", style="dim")
     if money.code != "USD":
         console.print(f"$1 = {money.per_usd:.6g} {money.code} ({money.date or 'fixed rate'}).", style="dim")
@@ -62,7 +61,7 @@ def _print_groups(console: Console, grouping: str, groups: list[Group], split: b
         name = group.names[1] or "(no model)" if grouping == "model" else group.names[0]
         if grouping == "hour":
             name = f"{name[:10]} {name[11:16]} {name[19:]}"
-        about = [group.names[0], basis_of(group.cells)[0]] if notes else []
+        about = [group.names[0], group.basis[0]] if notes else []
         return [name, *group.names[-1:] * split, *about, *_figures(group.tally, money)]
 
     footer = ["Total", *[""] * (split + len(notes)), *_figures(total_of(groups), money)]
@@ -71,4 +70,4 @@ def _print_groups(console: Console, grouping: str, groups: list[Group], split: b
 
 def _figures(tally: Tally, money: Currency) -> list[str]:
     tokens = (tally.input, tally.cache_read, tally.cache_write, tally.output, tally.tokens)
-    return [f"{tally.calls:,}", *map(short_count, tokens), money.show(tally.cost, partial=bool(tally.unpriced))]
+    return [f"{tally.calls:,}", *map(short_count, tokens), shown_cost(tally, money)]

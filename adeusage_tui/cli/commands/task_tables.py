@@ -1,16 +1,20 @@
 """`adeusage tasks` and `adeusage calls` for people."""
 
+from typing import NamedTuple
+
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import Period
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, add_up, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name, walk
+from adeusage_tui.reports.tasks.tree import task_trees
 from adeusage_tui.text.figures import counted, duration_text, short_span
-from adeusage_tui.text.money import shown_cost
+from adeusage_tui.text.money import Locale, shown_cost
 
 _DEEPEST_INDENT = 6
 _TASK_COLUMNS = (
@@ -39,39 +43,62 @@ _CALL_COLUMNS = (
 )
 
 
-def print_tasks(view: LedgerView, period: Period, roots: list[TaskNode]) -> None:
-    console, money, ids = stdout_console(), view.currency, short_ids(view)
+class TaskTable(NamedTuple):
+    locale: Locale
+    period: Period
+    top_tasks: list[TaskNode]
+    ids: dict[str, str]  # short ones
+
+
+class CallTable(NamedTuple):
+    locale: Locale
+    task: TaskNode
+    rows: list[CallRow]
+    whole: bool  # the rows hold the calls of the tasks beneath it too
+    ids: dict[str, str]  # short ones; empty where all rows are the task's own
+
+
+def task_table(view: LedgerView, request: Request) -> TaskTable:
+    period, start, end, filters = request.resolve(view)
+    return TaskTable(view.locale, period, task_trees(view, start, end, filters), short_ids(view))
+
+
+def call_table(view: LedgerView, task: TaskNode, rows: list[CallRow], *, whole: bool) -> CallTable:
+    return CallTable(view.locale, task, rows, whole, short_ids(view) if whole and task.children else {})
+
+
+def print_tasks(table: TaskTable) -> None:
+    console, ((_, zone, money), period, tops, ids) = stdout_console(), table
     days = f"{period.first} to {period.last}" if period.days > 1 else str(period.first)
     console.print(f"Tasks with a call in {days} ({period.zone.key})", style="bold")
-    if not roots:
+    if not tops:
         console.print("No tasks in this period.")
         return
 
-    id_width = max(len(ids[node.id]) for _, node in walk(roots))
+    id_width = max(len(ids[node.id]) for _, node in walk(tops))
 
     def row(depth: int, node: TaskNode) -> list[str]:
-        name = task_name(node, view.zone)
+        name = task_name(node, zone)
         if depth:
             name = f"{'  ' * min(depth - 1, _DEEPEST_INDENT)}└ {role_name(node)} · {name}"
         return [
             *(ids[node.id].ljust(id_width), name, node.project.name, node.model or UNKNOWN_MODEL),
-            f"{local_time(node.ended_at, view.zone):%Y-%m-%d %H:%M}",
+            f"{local_time(node.ended_at, zone):%Y-%m-%d %H:%M}",
             *(f"{node.all.calls:,}", _count(node.all.failed), short_span(node.ended_at - node.started_at)),
             *(shown_cost(node.own, money), shown_cost(node.all, money)),
         ]
 
-    total = add_up(root.all for root in roots)
+    total = add_up(top.all for top in tops)
     footer = ["", "Total", "", "", "", f"{total.calls:,}", _count(total.failed), "", "", shown_cost(total, money)]
     console.print()
-    print_table(console, [Column("Id".ljust(id_width)), *_TASK_COLUMNS], [row(*entry) for entry in walk(roots)], footer)
+    print_table(console, [Column("Id".ljust(id_width)), *_TASK_COLUMNS], [row(*entry) for entry in walk(tops)], footer)
     console.print()
     console.print("Figures cover each task's whole life, at API list prices. All includes its sub-agents.", style="dim")
 
 
-def print_calls(view: LedgerView, node: TaskNode, rows: list[CallRow], *, whole: bool) -> None:
-    console, money = stdout_console(), view.currency
-    console.print(printable(f"{task_name(node, view.zone)} ({node.id})"), style="bold", soft_wrap=True)
-    ids = short_ids(view) if whole and node.children else {}
+def print_calls(table: CallTable) -> None:
+    console, ((_, zone, money), node, rows, whole, ids) = stdout_console(), table
+    console.print(printable(f"{task_name(node, zone)} ({node.id})"), style="bold", soft_wrap=True)
 
     def tokens(tally: Tally) -> list[str]:
         return [f"{count:,}" for count in (tally.input, tally.cache_read, tally.cache_write, tally.output)]
@@ -79,7 +106,7 @@ def print_calls(view: LedgerView, node: TaskNode, rows: list[CallRow], *, whole:
     def row(call: CallRow) -> list[str]:
         return [
             *([ids[call.task]] if ids else []),
-            *(str(call.turn), _count(call.prompt), f"{local_time(call.at, view.zone):%Y-%m-%d %H:%M:%S}"),
+            *(str(call.turn), _count(call.prompt), f"{local_time(call.at, zone):%Y-%m-%d %H:%M:%S}"),
             *(call.model or UNKNOWN_MODEL, *tokens(call.tally), duration_text(call.duration_ms)),
             *(shown_cost(call.tally, money, 4), ", ".join(call_notes(call, money))),
         ]

@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import astuple
+
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_csv, print_json
 from adeusage_tui.cli.scanning import scanned_workspace
-from adeusage_tui.query.tally import Tally
-from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import flat_tasks, task_document, task_trees
-from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.documents.base import TOTALS_COLUMNS
+from adeusage_tui.documents.tasks import Task
+from adeusage_tui.reports.tasks.documents import flat_tasks, task_document
 from adeusage_tui.text.dates import iso_time
-from adeusage_tui.text.money import cost_text
 
 EXAMPLES = (
     "adeusage tasks --period today",
@@ -19,7 +19,7 @@ EXAMPLES = (
 )
 
 _NAMES = ("id", "parent", "forkedFrom", "provider", "account", "session", "agent", "role", "title", "folder", "branch")
-_SUMS = (*Tally().totals(), "cost", "unpricedCalls", "failed")
+_SUMS = (*TOTALS_COLUMNS, "cost", "unpricedCalls", "failed")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,29 +30,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    period_asked = options.period_of(arguments)
-
-    def show(view: LedgerView) -> None:
-        period, filters = view.period(*period_asked), view.filters(arguments.accounts, arguments.machines)
-        roots = task_trees(view, period.start, period.end, filters)
+    request = options.request_of(arguments)
+    with scanned_workspace(arguments) as workspace:
         if arguments.json:
-            print_json([task_document(node) for node in flat_tasks(roots)])
+            print_json([task_document(node) for node in workspace.ask(lambda view: flat_tasks(view, request))])
         elif arguments.csv:
             sums = [f"{scope}{name[0].upper()}{name[1:]}" for scope in ("own", "all") for name in _SUMS]
-            print_csv([*_NAMES, "startedAt", "endedAt", *sums], map(_csv_row, flat_tasks(roots)))
+            nodes = workspace.ask(lambda view: flat_tasks(view, request))
+            print_csv([*_NAMES, "startedAt", "endedAt", *sums], (_csv_row(task_document(node)) for node in nodes))
         else:
-            from adeusage_tui.cli.commands.task_tables import print_tasks
+            from adeusage_tui.cli.commands.task_tables import print_tasks, task_table
 
-            print_tasks(view, period, roots)
-
-    with scanned_workspace(arguments) as workspace:
-        workspace.ask(show)
+            print_tasks(workspace.ask(lambda view: task_table(view, request)))
     return 0
 
 
-def _csv_row(node: TaskNode) -> list[object]:
-    document = task_document(node)
-    row = [*(document[name] for name in _NAMES), iso_time(node.started_at), iso_time(node.ended_at)]
-    for tally in (node.own, node.all):
-        row += [*tally.totals().values(), cost_text(tally), tally.unpriced, tally.failed]
+def _csv_row(task: Task) -> list[object]:
+    row: list[object] = [task.id, task.parent, task.forked_from, task.provider, task.account, task.session, task.agent]
+    row += [task.role, task.title, task.folder, task.branch, iso_time(task.started_at), iso_time(task.ended_at)]
+    for sums in (task.own, task.all):
+        row += [*astuple(sums.totals), sums.cost, sums.unpriced_calls, sums.failed]
     return row

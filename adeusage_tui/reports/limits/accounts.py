@@ -1,11 +1,14 @@
 """How much of each plan is left."""
 
 import os
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
+
+from msgspec import to_builtins
 
 from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, merged_windows, tightest
+from adeusage_tui.documents import limits as documents
 from adeusage_tui.ledger.accounts import Account, stored_roots
 from adeusage_tui.ledger.limits import fact_of, last_attempt, latest_readings
 from adeusage_tui.probes.commands import ALWAYS_SHOWN, PROBED, obstacle_of
@@ -65,9 +68,12 @@ def may_probe(view: LedgerView, folder: CliFolder) -> bool:
     return view.config.limits.probe and (folder.named is None or folder.named.probe)
 
 
-def limits_document(view: LedgerView) -> dict[str, Any]:
-    """The JSON of `contracts.limits.LimitsSnapshot`."""
-    return {"providers": [_card_document(card) for card in account_limits(view)]}
+def limits_snapshot(view: LedgerView) -> documents.LimitsSnapshot:
+    return documents.LimitsSnapshot([_card_document(card) for card in account_limits(view)])
+
+
+def limits_document(view: LedgerView) -> Any:  # deprecated
+    return to_builtins(limits_snapshot(view))  # deprecated
 
 
 def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder: CliFolder | None) -> AccountLimits:
@@ -111,31 +117,32 @@ def _typed(view: LedgerView, folder: CliFolder) -> str:
     return printable(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
 
 
-def _card_document(card: AccountLimits) -> dict[str, Any]:
-    account, extra = card.account, card.extra_usage
-    return {
-        "kind": account.provider,
-        "account": {"id": account.id, "label": account.label} | ({"color": account.color} if account.color else {}),
-        "plan": card.plan,
-        "checkedAt": card.checked_at,
-        "source": card.source or "probe",
-        "windows": [_window_document(window) for window in card.windows],
-        "cost": None if card.session_usd is None else {"sessionUsd": card.session_usd},
-        "unavailable": card.unavailable._asdict() if card.unavailable else None,
-        "credits": card.credits,
-        "extraUsage": extra._asdict() if extra else None,
-    }
+def _card_document(card: AccountLimits) -> documents.ProviderLimits:
+    account, extra, unavailable = card.account, card.extra_usage, card.unavailable
+    return documents.ProviderLimits(
+        kind=account.provider,
+        account=documents.LimitsAccount(account.id, account.label, account.color or None),
+        plan=card.plan,
+        checked_at=card.checked_at,
+        source=cast("documents.ReadingSource", card.source or "probe"),
+        windows=[_window_document(window) for window in card.windows],
+        cost=None if card.session_usd is None else documents.SessionCost(card.session_usd),
+        unavailable=documents.LimitsUnavailable(unavailable.reason, unavailable.message) if unavailable else None,
+        credits=card.credits,
+        extra_usage=documents.ExtraUsage(extra.spent, extra.cap, extra.currency) if extra else None,
+    )
 
 
-def _window_document(window: Window) -> dict[str, Any]:
-    return {
-        "id": window.id,
-        "kind": window.kind,
-        "label": window.label,
-        "used": window.used,
-        "resetsAt": window.resets_at,
-        "durationMs": window.duration_ms,
-        "pace": None if window.pace is None else {"percent": window.pace, "standing": window.standing},
-        "checkedAt": window.checked_at,
-        "source": window.source,
-    }
+def _window_document(window: Window) -> documents.LimitWindow:
+    pace, standing = window.pace, window.standing
+    return documents.LimitWindow(
+        id=window.id,
+        kind=window.kind,
+        label=window.label,
+        used=window.used,
+        resets_at=window.resets_at,
+        duration_ms=window.duration_ms,
+        pace=None if pace is None or standing is None else documents.Pace(pace, standing),
+        checked_at=window.checked_at,
+        source=cast("documents.ReadingSource", window.source),
+    )

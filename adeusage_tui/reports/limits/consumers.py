@@ -1,4 +1,4 @@
-"""What ate a window."""
+"""What used up a window."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import root_ids, task_node
 from adeusage_tui.reports.tasks.nodes import task_name
+from adeusage_tui.reports.tasks.tree import task_node, top_ids
 
 MAX_TASKS = 25
 
@@ -20,17 +20,17 @@ class Consumer(NamedTuple):
 
 
 class Consumers(NamedTuple):
-    """Dearest first."""
+    """The projects, models and tasks behind a gauge, most expensive first."""
 
     projects: list[Consumer]
     models: list[Consumer]
-    tasks: list[Consumer]  # whole trees, and only the dearest
+    tasks: list[Consumer]  # whole trees, and only the most expensive
     task_count: int
 
 
 def consumers_of(view: LedgerView, cells: list[Cell]) -> Consumers:
     cells = [cell for cell in cells if cell.tally.calls]
-    whole, roots = sum(cell.tally.cost for cell in cells), root_ids(view)
+    whole, tops = sum(cell.tally.cost for cell in cells), top_ids(view)
 
     def ranked(key: Callable[[Cell], str], name: Callable[[Cell], str]) -> list[Consumer]:
         sums = [(own[0], total_of(own)) for own in grouped(cells, key).values()]
@@ -43,7 +43,7 @@ def consumers_of(view: LedgerView, cells: list[Cell]) -> Consumers:
         node = task_node(view, task.key)
         return task._replace(name=task_name(node, view.zone)) if node else task
 
-    tasks = ranked(lambda cell: roots.get(cell.origin.task, cell.origin.task), lambda cell: cell.origin.task)
+    tasks = ranked(lambda cell: tops.get(cell.origin.task, cell.origin.task), lambda cell: cell.origin.task)
     return Consumers(
         ranked(lambda cell: cell.origin.project.folder, lambda cell: cell.origin.project.name),
         ranked(lambda cell: cell.model, lambda cell: cell.model or "unknown model"),

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.windows import Window
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.memo import cached_past
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.gauges import Gauge
@@ -41,7 +40,7 @@ def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSi
             return None
         return TaskSizes(median(costs), quantiles(costs, n=10, method="inclusive")[-1])
 
-    return cached_past(view, f"task sizes of {provider}/{window.scope}", end, measure)
+    return view.memo.of_past(f"task sizes of {provider}/{window.scope}", end, measure)
 
 
 Fit = Literal["large", "median", "neither"]

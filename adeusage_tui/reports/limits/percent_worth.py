@@ -11,7 +11,6 @@ from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import Window
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.memo import cached_past
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import Point
 from adeusage_tui.reports.limits.gauges import Gauge, points_of
@@ -92,4 +91,4 @@ def past_of(view: LedgerView, gauge: Gauge) -> PastWindows:
         worth = Worth(median(w.per_percent for w in worths), any(w.partial for w in worths)) if worths else None
         return PastWindows(tuple((cycle.resets_at, cycle.peak) for cycle in cycles), worth)
 
-    return cached_past(view, f"past of {gauge.key}", gauge.span[0] if gauge.span else gauge.window.ends_at, look_back)
+    return view.memo.of_past(f"past of {gauge.key}", gauge.span[0] if gauge.span else gauge.window.ends_at, look_back)

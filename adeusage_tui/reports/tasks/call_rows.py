@@ -1,25 +1,27 @@
-"""One priced call in its task, and the `calls --json` document."""
+"""One priced call in its task, and whether it paid to rebuild the prompt cache."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Any
 
 from msgspec import Struct
 
-from adeusage_tui.core.clock import SECOND_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, SECOND_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.text.dates import iso_time as iso_time  # deprecated
 from adeusage_tui.text.figures import counted
 from adeusage_tui.text.figures import duration_text as duration_text  # deprecated
-from adeusage_tui.text.money import cost_text
 
 SLOW_MS = 30 * SECOND_MS
+# What Anthropic keeps by default. Vendors that cache unasked report no lifetime, and keep about this or longer.
+SHORT_CACHE_MS = 5 * MINUTE_MS
+_SMALLEST_CACHE = 1024  # tokens
+_LOOK_BACK = 12  # failures and other models' calls may lie between two calls that share a cache
 
 
 class CallRow(Struct, eq=False, gc=False):
-    """Never changed once it has been handed out."""
+    """A call with its price and place. It is never changed once it has been handed out."""
 
     task: str
     model: str
@@ -53,26 +55,6 @@ FLAGS: dict[str, Callable[[CallRow], object]] = {
 }
 
 
-def call_document(row: CallRow) -> dict[str, Any]:
-    tally = row.tally
-    return {
-        "model": row.model,
-        "turn": row.turn,
-        "inputTokens": tally.input,
-        "outputTokens": tally.output,
-        "cacheCreationTokens": tally.cache_write,
-        "cacheReadTokens": tally.cache_read,
-        "cost": cost_text(tally),
-        "durationMs": row.duration_ms,
-        "truncated": row.truncated,
-        "error": row.error or None,
-        "at": iso_time(row.at),
-        "task": row.task,
-        "prompt": row.prompt or None,
-        "calls": tally.calls or 1,
-    }
-
-
 def call_notes(row: CallRow, money: Currency) -> list[str]:
     """What sets this call apart, the gravest first."""
     extra = money.show(row.rebuild_cost if row.rates else None)
@@ -84,3 +66,40 @@ def call_notes(row: CallRow, money: Currency) -> list[str]:
         f"sum of {counted(row.tally.calls, 'call')}" if row.tally.calls > 1 else "",
     )
     return [note for note in notes if note]
+
+
+def written_cache_ms(tally: Tally) -> int:
+    """The lifetime of what these calls wrote to the cache, or 0 if they wrote nothing."""
+    return HOUR_MS if tally.cache_write_1h else SHORT_CACHE_MS if tally.cache_write else 0
+
+
+def mark_rebuild(row: CallRow, earlier: Sequence[CallRow]) -> None:
+    """Fills in the row's cache fields from the calls before it in its task."""
+    before = _last_on_same_context(row, earlier)
+    row.cache_ms = written_cache_ms(row.tally) or (before.cache_ms if before else 0)
+    if before is None or row.at - before.at <= (before.cache_ms or SHORT_CACHE_MS) or row.tally.calls != 1:
+        return
+    tally, cached = row.tally, before.tally.cache_read + before.tally.cache_write
+    if cached and not before.cache_ms:
+        cached = before.context  # an unasked cache keeps the whole prompt
+    cached = min(cached, before.context, row.context)
+    lost = min(cached - tally.cache_read, tally.cache_write or tally.input)
+    if lost < _SMALLEST_CACHE or 2 * lost < cached:
+        return
+    row.rebuilt = lost
+    if rates := row.rates:
+        for_an_hour = min(lost, tally.cache_write_1h)
+        paid = rates.cost(0, 0, lost, for_an_hour, 0, 0) if tally.cache_write else lost * rates.input
+        row.rebuild_cost = max(paid - lost * rates.cache_read, 0)
+
+
+def _last_on_same_context(row: CallRow, earlier: Sequence[CallRow]) -> CallRow | None:
+    if row.after_compaction or not row.context:
+        return None
+    for back in range(1, min(len(earlier), _LOOK_BACK) + 1):
+        before = earlier[-back]
+        if before.context and before.model == row.model:
+            return before
+        if before.after_compaction:
+            break
+    return None

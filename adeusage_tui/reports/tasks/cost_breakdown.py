@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
@@ -30,7 +30,7 @@ class Rebuilds(NamedTuple):
 
 
 class CostBreakdown(NamedTuple):
-    """Each list adds up to the total's cost."""
+    """A cost, split in several ways. Each list adds up to the total's cost."""
 
     total: Tally
     by_model: list[Share[str]]
@@ -42,7 +42,7 @@ class CostBreakdown(NamedTuple):
 
 
 def shares_of(pairs: Iterable[tuple[K, Tally]]) -> list[Share[K]]:
-    """Added up by key, dearest first."""
+    """The tallies added up by key, most expensive first."""
     groups = defaultdict(list)
     for key, tally in pairs:
         groups[key].append(tally)
@@ -51,14 +51,11 @@ def shares_of(pairs: Iterable[tuple[K, Tally]]) -> list[Share[K]]:
 
 
 def cost_breakdown(view: LedgerView, rows: list[CallRow], roles: Mapping[str, str]) -> CostBreakdown:
-    """`roles` are by task. A live task grows at its end, so the sums of its earlier chunks are used again."""
-    known = cast("dict[tuple[CallRow, CallRow, int], CostBreakdown]", view.memo.get("task_spending", {}))
-    parts = {}
-    for start in range(0, len(rows), _CHUNK):
-        chunk = rows[start : start + _CHUNK]
-        ends = chunk[0], chunk[-1], len(chunk)
-        parts[ends] = known.get(ends) or _spending_by_task(chunk)
-    view.memo["task_spending"] = parts
+    """The calls' cost, split in several ways. `roles` are by task."""
+    # A live task grows at its end, so the sums of its earlier chunks are used again.
+    chunks = (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
+    by_ends = {(chunk[0], chunk[-1], len(chunk)): chunk for chunk in chunks}
+    parts = view.memo.for_each("cost breakdowns", by_ends, lambda ends: _breakdown_by_task(by_ends[ends]))
     by_model = shares_of(share for part in parts.values() for share in part.by_model)
     return CostBreakdown(
         total_of(by_model),
@@ -71,8 +68,8 @@ def cost_breakdown(view: LedgerView, rows: list[CallRow], roles: Mapping[str, st
     )
 
 
-def _spending_by_task(rows: list[CallRow]) -> CostBreakdown:
-    """Its `by_role` is by task, since a task's role may be learned later."""
+def _breakdown_by_task(rows: list[CallRow]) -> CostBreakdown:
+    """A breakdown whose `by_role` is by task, since a task's role may be learned later."""
     groups = list(grouped(rows, attrgetter("task", "model", "prompt", "rates", "charged")).values())
     sums = [(group[0], total_of(group)) for group in groups]
     kinds = (

@@ -1,63 +1,64 @@
-"""The task trees of a period, and the `tasks --json` document."""
+"""Tasks and calls as the documents that `tasks` and `calls` print."""
 
-from collections.abc import Iterable
-from typing import Any
-
-from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.documents.tasks import Call, Task, TaskSums
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first, walk
-from adeusage_tui.reports.tasks.tree import forest_of
-from adeusage_tui.text.money import cost_text as cost_text  # deprecated
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.nodes import TaskNode, walk
+from adeusage_tui.reports.tasks.tree import task_trees as task_trees  # deprecated
+from adeusage_tui.text.dates import iso_time
+from adeusage_tui.text.money import cost_text as cost_text
 from adeusage_tui.text.money import known_cost as known_cost  # deprecated
 from adeusage_tui.text.money import shown_cost as shown_cost  # deprecated
 
 
-def task_trees(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> list[TaskNode]:
-    """The roots of the trees that had such a call from `start` up to `end`, dearest first."""
-    return most_expensive_first(trees_with(view, view.cells(start, end, filters)))
+def flat_tasks(view: LedgerView, request: Request) -> list[TaskNode]:
+    """Every task of the trees that had such a call, most expensive first, which still puts each after its parent."""
+    _, start, end, filters = request.resolve(view)
+    nodes = (node for _, node in walk(task_trees(view, start, end, filters)))
+    return sorted(nodes, key=lambda node: -node.all.cost)
 
 
-def trees_with(view: LedgerView, cells: Iterable[Cell]) -> list[TaskNode]:
-    """The roots of the trees that these cells belong to, in no order."""
-    return forest_of(view).trees(view, {cell.origin.task for cell in cells})
+def task_document(node: TaskNode) -> Task:
+    return Task(
+        id=node.id,
+        parent=node.parent or None,
+        forked_from=node.forked_from or None,
+        provider=node.provider,
+        account=node.account,
+        session=node.session,
+        agent=node.agent or None,
+        role=node.role or None,
+        title=node.title or None,
+        folder=node.folder or None,
+        branch=node.branch or None,
+        started_at=node.started_at,
+        ended_at=node.ended_at,
+        own=_sums(node.own),
+        all=_sums(node.all),
+    )
 
 
-def task_node(view: LedgerView, task: str) -> TaskNode | None:
-    """By its full id. None unless there is a call in its tree."""
-    return forest_of(view).node(view, task)
+def call_document(row: CallRow) -> Call:
+    tally = row.tally
+    return Call(
+        model=row.model,
+        turn=row.turn,
+        input_tokens=tally.input,
+        output_tokens=tally.output,
+        cache_creation_tokens=tally.cache_write,
+        cache_read_tokens=tally.cache_read,
+        cost=cost_text(tally),
+        duration_ms=row.duration_ms,
+        truncated=row.truncated,
+        error=row.error or None,
+        at=iso_time(row.at),
+        task=row.task,
+        prompt=row.prompt or None,
+        calls=tally.calls or 1,
+    )
 
 
-def root_ids(view: LedgerView) -> dict[str, str]:
-    """The id of the root above every task. Builds no tree."""
-    return forest_of(view).family.roots
-
-
-def flat_tasks(roots: Iterable[TaskNode]) -> list[TaskNode]:
-    """Dearest first, which still puts every task after its parent."""
-    return sorted((node for _, node in walk(roots)), key=lambda node: -node.all.cost)
-
-
-def task_document(node: TaskNode) -> dict[str, Any]:
-    return {
-        "id": node.id,
-        "parent": node.parent or None,
-        "forkedFrom": node.forked_from or None,
-        "provider": node.provider,
-        "account": node.account,
-        "session": node.session,
-        "agent": node.agent or None,
-        "role": node.role or None,
-        "title": node.title or None,
-        "folder": node.folder or None,
-        "branch": node.branch or None,
-        "startedAt": node.started_at,
-        "endedAt": node.ended_at,
-        "own": _sums(node.own),
-        "all": _sums(node.all),
-    }
-
-
-def _sums(tally: Tally) -> dict[str, Any]:
-    return {"totals": tally.totals(), "cost": cost_text(tally), "unpricedCalls": tally.unpriced, "failed": tally.failed}
+def _sums(tally: Tally) -> TaskSums:
+    return TaskSums(tally.totals(), cost_text(tally), tally.unpriced, tally.failed)

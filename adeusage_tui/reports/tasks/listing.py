@@ -9,10 +9,9 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.cost_breakdown import Share, shares_of
-from adeusage_tui.reports.tasks.documents import trees_with
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.running import RunningTask, is_running, running_tasks, state_of
-from adeusage_tui.reports.tasks.tree import forest_of
+from adeusage_tui.reports.tasks.tree import forest_of, trees_with
 
 _MOST_SUB_AGENT_STATES = 40
 

@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import root_ids, task_node
 from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.tree import task_node, top_ids
 
 _SHORTEST = 8
 _SUGGESTIONS = 5
@@ -14,7 +14,7 @@ _SUGGESTIONS = 5
 
 def find_task(view: LedgerView, typed: str) -> TaskNode:
     """By its id or a unique prefix, with or without the provider, in any letter case."""
-    ids, wanted = sorted(root_ids(view)), typed.strip().lower()
+    ids, wanted = sorted(top_ids(view)), typed.strip().lower()
     if not wanted:
         raise InputError("the task id is empty; `adeusage tasks` lists the ids")
 
@@ -38,7 +38,7 @@ def find_task(view: LedgerView, typed: str) -> TaskNode:
 
 def short_ids(view: LedgerView) -> dict[str, str]:
     """For every task, a prefix that `find_task` takes for it alone."""
-    ids = sorted(root_ids(view), key=_bare)
+    ids = sorted(top_ids(view), key=_bare)
     shared = [0, *(_shared_length(_bare(one), _bare(other)) for one, other in pairwise(ids)), 0]
     namesakes = {_bare(one) for one, other in pairwise(ids) if _bare(one) == _bare(other)}
     short = {}

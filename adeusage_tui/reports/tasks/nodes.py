@@ -18,10 +18,10 @@ MAIN_THREAD = "main thread"
 
 
 class TaskNode(Struct, frozen=True, eq=False, gc=False):
-    """Figures cover the task's whole life. A task that did not change stays the very same object."""
+    """A task and its figures, which cover its whole life. One that did not change stays the very same object."""
 
     id: str
-    parent: str  # empty for a root
+    parent: str  # empty for a top task
     forked_from: str
     provider: str
     account: str
@@ -41,14 +41,14 @@ class TaskNode(Struct, frozen=True, eq=False, gc=False):
     own: Tally
     all: Tally
     descendants: int
-    children: tuple["TaskNode", ...]  # dearest first
+    children: tuple["TaskNode", ...]  # most expensive first
 
     def __repr__(self) -> str:
         return f"TaskNode({self.id!r})"
 
 
 def make_node(task: Task, parent: str, origin: Origin, cells: list[Cell], children: list[TaskNode]) -> TaskNode:
-    """`origin` is where the task began. There are cells or children, or both."""
+    """The node of a task that has cells or children, or both. `origin` is where it began."""
     children = most_expensive_first(children)
     own = total_of(cells)
     first = min(cells, key=lambda cell: cell.first_at, default=None)
@@ -82,7 +82,7 @@ def make_node(task: Task, parent: str, origin: Origin, cells: list[Cell], childr
 
 
 def _main_model(cells: list[Cell]) -> str:
-    """By cost, or by tokens where a price is missing."""
+    """The model used most: by cost, or by tokens where a price is missing."""
     by_tokens = any(cell.tally.unpriced for cell in cells)
     weights: Counter[str] = Counter()
     for cell in cells:
@@ -94,9 +94,9 @@ def most_expensive_first(nodes: Iterable[TaskNode]) -> list[TaskNode]:
     return sorted(nodes, key=lambda node: (-node.all.cost, -node.ended_at, node.id))
 
 
-def walk(roots: Iterable[TaskNode]) -> Iterator[tuple[int, TaskNode]]:
+def walk(top_tasks: Iterable[TaskNode]) -> Iterator[tuple[int, TaskNode]]:
     """Each task with its depth, followed by those beneath it."""
-    stack = [(0, root) for root in roots][::-1]
+    stack = [(0, top) for top in top_tasks][::-1]
     while stack:
         depth, node = stack.pop()
         yield depth, node
@@ -104,7 +104,7 @@ def walk(roots: Iterable[TaskNode]) -> Iterator[tuple[int, TaskNode]]:
 
 
 def task_name(node: TaskNode, zone: ZoneInfo) -> str:
-    """Its title. An untitled task goes by its start time, model and branch."""
+    """A task's title. An untitled task goes by its start time, model and branch."""
     if node.title:
         return node.title
     start = local_time(node.started_at, zone)

@@ -8,13 +8,13 @@ from pathlib import PureWindowsPath
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import root_ids, task_node
+from adeusage_tui.reports.tasks.tree import task_node, top_ids
 from adeusage_tui.sources.registry import source_of
 
 
 def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name == "nt") -> str | None:
     """For a sub-agent, that of its session. None where the CLI has none, or would take the id for an option."""
-    if (node := task_node(view, root_ids(view).get(task, ""))) is None:
+    if (node := task_node(view, top_ids(view).get(task, ""))) is None:
         return None
     source = source_of(node.provider)
     if not source.resume_command or not node.session[:1].isalnum():

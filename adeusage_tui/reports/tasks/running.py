@@ -1,22 +1,21 @@
 """The tasks that are at work now."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.documents import trees_with
+from adeusage_tui.reports.tasks.call_rows import SHORT_CACHE_MS, written_cache_ms
 from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first
-from adeusage_tui.reports.tasks.prompt_cache import SHORT_CACHE_MS, written_cache_ms
-from adeusage_tui.reports.tasks.tree import forest_of
+from adeusage_tui.reports.tasks.tree import forest_of, trees_with
 
 # Transcripts do not say that a CLI is still open, and a tool can run for minutes between two calls.
 RUNNING_MS = 5 * MINUTE_MS
 
 
 class RunningTask(NamedTuple):
-    task: TaskNode  # `task.all` is the whole job's cost
+    task: TaskNode  # `task.all` is the whole tree's cost
     context: int  # tokens in the prompt of its own last call; 0 when not known
     warm_until: int  # when its prompt cache expires, which may have passed; 0 without a cache
     warm_is_estimate: bool  # the vendor reports no lifetime
@@ -27,16 +26,14 @@ def is_running(node: TaskNode, now: int) -> bool:
 
 
 def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: int = RUNNING_MS) -> list[RunningTask]:
-    """The roots of the trees with a recent call, dearest first. Builds no other tree."""
+    """The top tasks of the trees with a recent call, most expensive first. Builds no other tree."""
     since = view.now - within_ms
     # Whole quarters are cached. The end leaves room for another machine's clock.
     start = since // QUARTER_MS * QUARTER_MS
     cells = [cell for cell in view.cells(start, start + DAY_MS, filters) if since < cell.last_at]
     cells = [cell for cell in cells if cell.first_at < view.now + QUARTER_MS]
-    known = cast("dict[TaskNode, RunningTask]", view.memo.get("running", {}))
-    found = {root: known.get(root) or state_of(view, root) for root in most_expensive_first(trees_with(view, cells))}
-    view.memo["running"] = found
-    return list(found.values())
+    top_tasks = most_expensive_first(trees_with(view, cells))
+    return list(view.memo.for_each("running tasks", top_tasks, lambda node: state_of(view, node)).values())
 
 
 def state_of(view: LedgerView, node: TaskNode) -> RunningTask:

@@ -5,35 +5,39 @@ from collections.abc import Collection, Iterable, Mapping
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
 from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger import meta
 from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import parent_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, role_name
+from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, most_expensive_first, role_name
+
+_END_OF_TIME = 2**62 // DAY_MS * DAY_MS
 
 
 class Family:
-    """A task whose parent is not among the tasks is a root, and so is the lowest id of a cycle."""
+    """Which task is beneath which. One whose parent is unknown is a top task, and so is the lowest id of a cycle."""
 
     def __init__(self, named_parents: Mapping[str, str]) -> None:
         self.parents = {task: parent for task, parent in named_parents.items() if parent in named_parents}
-        self.roots = {task: task for task in named_parents if task not in self.parents}
+        self.tops = {task: task for task in named_parents if task not in self.parents}
         for task in list(self.parents):
-            if task not in self.roots:
+            if task not in self.tops:
                 self._climb(task)
+        self.roots = self.tops  # deprecated
         self.children: dict[str, list[str]] = {}
         for task, parent in self.parents.items():
             self.children.setdefault(parent, []).append(task)
 
     def _climb(self, task: str) -> None:
         path: dict[str, int] = {}
-        while task not in self.roots and task not in path:
+        while task not in self.tops and task not in path:
             path[task] = len(path)
             task = self.parents[task]
         if task in path:
             task = min(list(path)[path[task] :])
             del self.parents[task]
-        self.roots.update(dict.fromkeys(path, self.roots.get(task, task)))
+        self.tops.update(dict.fromkeys(path, self.tops.get(task, task)))
 
     def members(self, task: str) -> list[str]:
         """The task and all beneath it, each after its parent."""
@@ -43,10 +47,9 @@ class Family:
         return found
 
 
-_END_OF_TIME = 2**62 // DAY_MS * DAY_MS
-
-
 class Forest:
+    """Every task's node, and the cells of the span of time that the nodes asked for so far have needed."""
+
     def __init__(self, view: LedgerView) -> None:
         self.family = Family({})
         self._named_parents: dict[str, str] = {}
@@ -57,19 +60,18 @@ class Forest:
         self._tasks_in: dict[int, set[str]] = {}  # by quarter
         self._last_origin = 0
         self._folder_count = stored_calls.folder_count(view.db)
-        self._revision = view.revision
         self._link(view, view.tasks())
 
-    def catch_up(self, view: LedgerView) -> None:
+    def catch_up(self, view: LedgerView, changes: Changes) -> "Forest":
         if (folders := stored_calls.folder_count(view.db)) != self._folder_count:
             self._folder_count = folders
             self._nodes.clear()  # a new project can lengthen the name of its namesake
-        if view.revision == self._revision:
-            return
-        changed = stored_calls.tasks_changed(view.db, self._revision)
+        if view.revision == changes.since_revision:
+            return self
+        changed = stored_calls.tasks_changed(view.db, changes.since_revision)
         self._link(view, changed)
         self._expire(changed)
-        starts = [quarter * QUARTER_MS for quarter in meta.changed_quarters(view.db, self._revision)]
+        starts = changes.quarter_starts
         if starts and starts[0] < self._since:
             self._whole.clear()
         if starts := [start for start in starts if start >= self._since]:
@@ -79,40 +81,40 @@ class Forest:
                     self._expire([task])
             stale = set(starts)
             self._keep([cell for cell in view.cells(starts[0], starts[-1] + QUARTER_MS) if cell.start in stale])
-        self._revision = view.revision
+        return self
 
     def trees(self, view: LedgerView, tasks: Iterable[str]) -> list[TaskNode]:
-        """The roots above these tasks, in no order."""
-        roots = {self.family.roots[task] for task in tasks}
-        unsure = [task for root in roots - self._whole for task in self.family.members(root)]
+        """The top tasks above these tasks, in no order."""
+        tops = {self.family.tops[task] for task in tasks}
+        unsure = [task for top in tops - self._whole for task in self.family.members(top)]
         if unsure:
             if (first := stored_calls.first_call_at(view.db, unsure)) is not None:
-                self.cover(view, first)
-            self._whole |= roots
-        for root in roots.difference(self._nodes):
-            self._build(view, root)
-        return [node for root in roots if (node := self._nodes[root])]
+                self._cover(view, first)
+            self._whole |= tops
+        for top in tops.difference(self._nodes):
+            self._build(view, top)
+        return [node for top in tops if (node := self._nodes[top])]
 
     def node(self, view: LedgerView, task: str) -> TaskNode | None:
-        """None unless there is a call in its tree."""
-        if task not in self.family.roots:
+        """A task's node. None unless there is a call in its tree."""
+        if task not in self.family.tops:
             return None
         self.trees(view, [task])
         return self._nodes[task]
 
-    def cover(self, view: LedgerView, start: int) -> None:
-        if (start := start // QUARTER_MS * QUARTER_MS) < self._since:
-            self._keep(view.cells(start, self._since))
-            self._since = start
-
     def cells_of(self, task: str) -> list[Cell]:
-        """All of them, once the task's node has been asked for."""
+        """A task's own cells. They are whole once its node has been asked for."""
         return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
 
     def role_of(self, task: str) -> str:
-        """Once the task's node has been asked for."""
+        """The role's name of a task whose node has been asked for."""
         node = self._nodes[task]
         return role_name(node) if node else ""
+
+    def _cover(self, view: LedgerView, start: int) -> None:
+        if (start := start // QUARTER_MS * QUARTER_MS) < self._since:
+            self._keep(view.cells(start, self._since))
+            self._since = start
 
     def _keep(self, cells: list[Cell]) -> None:
         for cell in cells:
@@ -138,12 +140,12 @@ class Forest:
         self._expire(moved)
         self.family = new
         self._expire([new.parents.get(task, "") for task in moved])
-        self._expire([task for task in self._nodes if old.roots[task] != new.roots[task]])  # their session may differ
-        self._whole -= {new.roots[task] for task in moved}
+        self._expire([task for task in self._nodes if old.tops[task] != new.tops[task]])  # their session may differ
+        self._whole -= {new.tops[task] for task in moved}
 
-    def _build(self, view: LedgerView, root: str) -> None:
+    def _build(self, view: LedgerView, top: str) -> None:
         known, nodes, beneath = view.tasks(), self._nodes, self.family.children
-        missing = [root]
+        missing = [top]
         for task in missing:
             missing += [child for child in beneath.get(task, ()) if child not in nodes]
         for task in reversed(missing):
@@ -158,18 +160,31 @@ class Forest:
             nodes[task] = make_node(row, self.family.parents.get(task, ""), view.origin_of(row), cells, children)
 
 
+def forest_of(view: LedgerView) -> Forest:
+    return view.memo.kept("forest", lambda: Forest(view), lambda forest, changes: forest.catch_up(view, changes))
+
+
+def task_trees(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> list[TaskNode]:
+    """The top tasks of the trees that had such a call from `start` up to `end`, most expensive first."""
+    return most_expensive_first(trees_with(view, view.cells(start, end, filters)))
+
+
+def trees_with(view: LedgerView, cells: Iterable[Cell]) -> list[TaskNode]:
+    """The top tasks of the trees that these cells belong to, in no order."""
+    return forest_of(view).trees(view, {cell.origin.task for cell in cells})
+
+
+def task_node(view: LedgerView, task: str) -> TaskNode | None:
+    """The task with this full id. None unless there is a call in its tree."""
+    return forest_of(view).node(view, task)
+
+
+def top_ids(view: LedgerView) -> dict[str, str]:
+    """The id of the top task above every task. Builds no tree."""
+    return forest_of(view).family.tops
+
+
 def _implied_task(task: str) -> Task:
     """What its id says of a task that only calls name."""
     agent, _, session = task.partition(":")[2].rpartition("@")
     return Task(task, session, agent)
-
-
-def forest_of(view: LedgerView) -> Forest:
-    # Out of the memo while it changes, so that an error leaves no half-updated forest behind.
-    forest = view.memo.pop("forest", None)
-    if isinstance(forest, Forest):
-        forest.catch_up(view)
-    else:
-        forest = Forest(view)
-    view.memo["forest"] = forest
-    return forest

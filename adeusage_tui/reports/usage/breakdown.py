@@ -1,24 +1,21 @@
 """A period's use by bucket, model and project, beside that of the period before."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.days import daily_cells
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.periods import Period, day_start
+from adeusage_tui.query.grouping import by_start, groups_of, sessions_of, with_usage
+from adeusage_tui.query.periods import Period, Resolution, day_start
 from adeusage_tui.query.request import PeriodChoice, Request
-from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
+from adeusage_tui.query.tally import Tally, add_up, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.usage.summary import basis_of
 from adeusage_tui.scan.scanner import ScanStatus
-
-Resolution = Literal["hour", "day", "week", "month"]
 
 _LONGEST_BY_HOUR_DAYS = 92
 
@@ -36,7 +33,7 @@ class UsageRow(NamedTuple):
     end: int = 0
 
 
-class Bucket(NamedTuple):
+class BucketUsage(NamedTuple):
     row: UsageRow
     models: dict[tuple[str, str], Tally]  # by provider and model
 
@@ -51,8 +48,8 @@ class UsageBreakdown(NamedTuple):
     resolution: Resolution
     total: UsageRow
     before: UsageRow | None  # the same span of the period before; None for all time
-    buckets: list[Bucket]  # the empty ones too
-    models: list[UsageRow]  # dearest first
+    buckets: list[BucketUsage]  # the empty ones too
+    models: list[UsageRow]  # most expensive first
     projects: list[UsageRow]
     currency: Currency
     prices_at: int
@@ -65,7 +62,7 @@ class UsageBreakdown(NamedTuple):
 
 
 def resolutions_for(period: Period) -> list[Resolution]:
-    """Those that cut the period into a useful number of buckets, the usual one first."""
+    """The resolutions that cut the period into a useful number of buckets, the usual one first."""
     days = period.days
     useful: dict[Resolution, bool] = {"day": days > 1, "week": days > 7, "month": days > 31}
     useful["hour"] = days <= _LONGEST_BY_HOUR_DAYS
@@ -82,14 +79,14 @@ def usage_breakdown(view: LedgerView, request: Any, resolution: Any = "", old: s
         cells = view.cells(period.start, period.end, filters)
     else:
         cells = _whole_days(view, period.first, period.last, filters)
-    failed, cells = sum(cell.tally.failed for cell in cells), _used(cells)
+    failed, cells = sum(cell.tally.failed for cell in cells), with_usage(cells)
     models = [
-        _use(own)._replace(name=model, provider=provider, basis=basis_of(own)[0])
-        for (provider, model), own in grouped(cells, _model_of).items()
+        UsageRow(group.tally, group.sessions, name=group.names[1], provider=group.names[0], basis=group.basis[0])
+        for group in groups_of(cells, ["model"], period)
     ]
     projects = [
-        _use(own)._replace(name=project.name, folder=project.folder)
-        for project, own in grouped(cells, lambda cell: cell.origin.project).items()
+        UsageRow(group.tally, group.sessions, name=group.names[0], folder=group.names[1])
+        for group in groups_of(cells, ["project"], period)
     ]
     total = summed(models)
     return UsageBreakdown(
@@ -97,10 +94,10 @@ def usage_breakdown(view: LedgerView, request: Any, resolution: Any = "", old: s
         period,
         cut_by,
         total._replace(tally=total.tally._replace(failed=failed)),
-        None if choice.name == "all" else _use(_used(_span_before(view, choice, period, filters))),
-        _buckets(cells, [*_bucket_starts(period, cut_by), period.end]),
-        sorted(models, key=_most_expensive_first),
-        sorted(projects, key=_most_expensive_first),
+        None if choice.name == "all" else _row_of(with_usage(_span_before(view, choice, period, filters))),
+        _buckets(cells, period, cut_by),
+        models,
+        projects,
         view.currency,
         view.prices.fetched_at,
         view.scan,
@@ -108,24 +105,12 @@ def usage_breakdown(view: LedgerView, request: Any, resolution: Any = "", old: s
     )
 
 
-def summed(uses: Sequence[UsageRow]) -> UsageRow:
-    return UsageRow(total_of(uses), frozenset[str]().union(*(use.sessions for use in uses)))
+def summed(rows: Sequence[UsageRow]) -> UsageRow:
+    return UsageRow(total_of(rows), frozenset[str]().union(*(row.sessions for row in rows)))
 
 
-def _model_of(cell: Cell) -> tuple[str, str]:
-    return cell.origin.provider, cell.model
-
-
-def _most_expensive_first(use: UsageRow) -> tuple[int, int, str, str]:
-    return -use.tally.cost, -use.tally.tokens, use.name, use.provider
-
-
-def _used(cells: Iterable[Cell]) -> list[Cell]:
-    return [cell for cell in cells if cell.tally.calls or cell.tally.tokens]
-
-
-def _use(cells: list[Cell]) -> UsageRow:
-    return UsageRow(total_of(cells), frozenset({cell.origin.session for cell in cells}))
+def _row_of(cells: list[Cell]) -> UsageRow:
+    return UsageRow(total_of(cells), sessions_of(cells))
 
 
 def _whole_days(view: LedgerView, first: date, last: date, filters: Filters) -> list[Cell]:
@@ -133,7 +118,7 @@ def _whole_days(view: LedgerView, first: date, last: date, filters: Filters) -> 
 
 
 def _span_before(view: LedgerView, choice: PeriodChoice, period: Period, filters: Filters) -> list[Cell]:
-    """A period that is under way is compared with the one before up to the same day and time on the clock."""
+    """The cells to compare with. For a period that is under way, they end at the same day and time on the clock."""
     earlier, now = choice.earlier(period), local_time(view.now, period.zone)
     same_day = earlier.first + (now.date() - period.first)
     if not period.first <= now.date() <= period.last or same_day > earlier.last:
@@ -143,25 +128,13 @@ def _span_before(view: LedgerView, choice: PeriodChoice, period: Period, filters
     return _whole_days(view, earlier.first, same_day - timedelta(days=1), filters) + part_of_day
 
 
-def _bucket_starts(period: Period, resolution: Resolution) -> list[int]:
-    if resolution == "hour":
-        return [slot.start for slot in period.slots("hour")]
-    begins: dict[str, Callable[[date], bool]] = {
-        "day": lambda day: True,
-        "week": lambda day: day.weekday() == 0,
-        "month": lambda day: day.day == 1,
-    }
-    days = (period.first + timedelta(days=offset) for offset in range(period.days))
-    return [day_start(day, period.zone) for day in days if day == period.first or begins[resolution](day)]
-
-
-def _buckets(cells: list[Cell], edges: list[int]) -> list[Bucket]:
-    by_bucket, buckets = grouped(cells, lambda cell: bisect_right(edges, cell.start) - 1), []
-    for index, (start, end) in enumerate(pairwise(edges)):
-        own = by_bucket.get(index, [])
-        models = {model: total_of(part) for model, part in grouped(own, _model_of).items()}
-        sessions = frozenset({cell.origin.session for cell in own})
-        buckets.append(Bucket(UsageRow(add_up(models.values()), sessions, start=start, end=end), models))
+def _buckets(cells: list[Cell], period: Period, resolution: Resolution) -> list[BucketUsage]:
+    starts = [bucket.start for bucket in period.buckets(resolution)]
+    by_index, buckets = by_start(cells, starts), []
+    for index, (start, end) in enumerate(pairwise([*starts, period.end])):
+        own = by_index.get(index, [])
+        models = {(group.names[0], group.names[1]): group.tally for group in groups_of(own, ["model"], period)}
+        buckets.append(BucketUsage(UsageRow(add_up(models.values()), sessions_of(own), start=start, end=end), models))
     return buckets
 
 

@@ -3,43 +3,53 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import astuple
 
 from adeusage_tui.core.money import decimal_text
 from adeusage_tui.core.rows import Root, Task
+from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.exchange.records import key_text
 from adeusage_tui.ledger.calls import select_calls
 from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.view import LedgerView
 
 COLUMNS = (
     *("key", "answeredAt", "day", "provider", "account", "machine", "project", "folder", "branch", "session", "task"),
-    *("model", "calls", "input", "cacheRead", "cacheWrite", "cacheWrite1h", "output", "reasoning", "searches"),
-    *("costUsd", "error"),
+    *("model", *TOTALS_COLUMNS, "searches", "costUsd", "error"),
 )
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
+class _Sample(NamedTuple):
+    """As much of a call as filters look at."""
+
+    origin: Origin
+    model: str
+
+
 def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator[list[object]]:
-    """In order of time. The key starts with a letter so that no reader takes it for a number."""
+    """A row of `COLUMNS` for each call, in order of time."""
 
     @lru_cache(maxsize=1024)
-    def place_of(task: str, root: Root, folder: str, branch: str) -> list[str] | None:
+    def place_of(task: str, root: Root, folder: str, branch: str, model: str) -> list[str] | None:
         origin = view.origin_of(Task(task, folder=folder, branch=branch, root=root))
-        for name, wanted in ((origin.account, filters.accounts), (origin.machine, filters.machines)):
-            if wanted is not None and name not in wanted:
-                return None
+        if not filters.keep([_Sample(origin, model)]):
+            return None
         session = origin.session.partition(":")[2]
         return [origin.provider, origin.account, origin.machine, origin.project.name, folder, branch, session, task]
 
     for call in select_calls(view.db, "NOT shadowed AND at >= ? AND at < ? ORDER BY at", (period.start, period.end)):
-        if place := place_of(call.task, call.root, call.folder, call.branch):
+        if place := place_of(call.task, call.root, call.folder, call.branch, call.model):
             tally = view.tally_of(call)
             moment = (_EPOCH + timedelta(milliseconds=call.at)).isoformat(timespec="milliseconds")
             cost = None if tally.unpriced else decimal_text(tally.cost)
-            figures = [*tally.totals().values(), call.searches, cost]
+            figures = [*astuple(tally.totals()), call.searches, cost]
             yield [
-                f"k{key_text(call.key)}",
+                f"k{key_text(call.key)}",  # with a letter, so that no reader takes it for a number
                 moment,
                 day_of(call.at, period.zone),
                 *place,

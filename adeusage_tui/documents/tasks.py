@@ -1,0 +1,45 @@
+"""What `adeusage tasks --json` and `adeusage calls --json` list."""
+
+from adeusage_tui.documents.base import Document, Totals
+
+
+class Call(Document):
+    model: str
+    turn: int
+    input_tokens: int
+    output_tokens: int
+    cache_creation_tokens: int
+    cache_read_tokens: int
+    cost: str | None
+    duration_ms: int | None
+    truncated: bool
+    error: str | None
+    at: str
+    task: str
+    prompt: int | None
+    calls: int
+
+
+class TaskSums(Document):
+    totals: Totals
+    cost: str | None
+    unpriced_calls: int
+    failed: int
+
+
+class Task(Document):
+    id: str
+    parent: str | None
+    forked_from: str | None
+    provider: str
+    account: str
+    session: str
+    agent: str | None
+    role: str | None
+    title: str | None
+    folder: str | None
+    branch: str | None
+    started_at: int
+    ended_at: int
+    own: TaskSums
+    all: TaskSums
