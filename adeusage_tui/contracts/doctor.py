@@ -10,48 +10,67 @@ class RootReport(Contract):
     """A CLI's folder, or a call log's."""
 
     provider: str
+    """The CLI's id, such as `claude`."""
     account: str
+    """The id of the account that its calls count toward."""
     machine: str
+    """The name of the machine that it is on."""
     path: str
+    """The folder."""
     status: Literal["ok", "missing", "failed", "pending", "kept", "imported"]
     """`pending` is not scanned yet, `kept` is no longer read, and `imported` is on another machine."""
     message: str | None
+    """Why it is missing or could not be read."""
     files: int
+    """How many transcript files the last scan found in it."""
     calls: int
+    """How many of the ledger's calls came from it."""
     summed_calls: int
     """Of `calls`, those that the CLI recorded only as part of a sum."""
     files_without_calls: int
     """The newest files that should hold calls and do not: a sign that the format has changed."""
     last_call_at: int | None
+    """The time of its newest call, in epoch milliseconds."""
 
 
 class Suggestion(Contract):
     """A folder that is worth naming as an account."""
 
     provider: str
+    """The CLI's id, such as `claude`."""
     path: str
+    """The folder."""
     reason: str
+    """Why it is suggested, in words that follow its path."""
     config: str
-    """To paste into config.toml."""
+    """The lines to paste into config.toml."""
 
 
 class SkippedLine(Contract):
     path: str
+    """The file."""
     line: int
+    """The line's number, from 1. It is 0 where no line can be named."""
     reason: str
+    """What was wrong with it."""
 
 
 class ModelReport(Contract):
     model: str
+    """Its name; empty when the files name none."""
     calls: int
+    """How many calls this is about."""
     tokens: int
+    """Their input, cache reads, cache writes and output together."""
     priced_as: str | None
+    """The entry of the price table that stands in for it, if any."""
     config: str | None
     """An override to fill in and paste into config.toml. Null for calls that name no model."""
 
 
 class PriceReport(PricingInfo):
     offline: bool
+    """Whether downloads are turned off."""
     problem: str | None
     """Why the last download failed."""
 
@@ -63,40 +82,60 @@ class RateReport(ExchangeRate):
 
 class Paths(Contract):
     config: str
+    """The config file, which need not exist."""
     ledger: str
+    """The ledger's file."""
     backups: str
+    """The folder of the ledger's backups."""
     log: str
+    """The file in which errors are logged."""
 
 
 class SyncReport(Contract):
     folder: str
+    """The sync folder."""
     written_at: int | None
+    """When this machine last wrote there, in epoch milliseconds."""
     merged_at: int | None
+    """When another machine's files were last merged, in epoch milliseconds."""
     machines: list[str]
-    """The others that have files there."""
+    """The other machines that have files there."""
     refused: list[str]
     """Why some of their files were not merged."""
 
 
 class Doctor(Contract):
     version: str
+    """The version of adeusage."""
     at: int
+    """When this report was made, in epoch milliseconds."""
     machine: str
+    """This machine's name."""
     problems: list[str]
     """Reasons why the figures may be short of the truth."""
     roots: list[RootReport]
+    """The folders that are read, and then those of which the ledger only has history."""
     suggestions: list[Suggestion]
+    """Folders that are worth naming as accounts."""
     skipped_lines: int
+    """How many lines of transcripts could not be understood."""
     skipped: list[SkippedLine]
-    """At most 100 of a file, and 1,000 in all."""
+    """Some of the skipped lines: at most 100 of a file, and 1,000 in all."""
     unpriced: list[ModelReport]
+    """Models with calls that have no price, most tokens first."""
     estimated: list[ModelReport]
     """Models with calls whose price basis is `family`."""
     pricing: PriceReport
+    """The price table, and how its downloads go."""
     rate: RateReport | None
+    """The exchange rate. Null when the currency is dollars."""
     paths: Paths
+    """Where adeusage keeps its own files."""
     has_config: bool
+    """Whether the config file exists."""
     ledger_bytes: int
+    """The ledger's size on disk."""
     backups: list[int]
-    """When each was made, newest first."""
+    """When each backup was made, newest first."""
     sync: SyncReport | None
+    """How syncing goes. Null when it is off."""

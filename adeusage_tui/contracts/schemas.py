@@ -9,7 +9,7 @@ from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.contracts.tasks import Call, Task
 
-_OUTPUTS: dict[str, Any] = {
+OUTPUTS: dict[str, Any] = {
     "summary": Summary,
     "limits": LimitsSnapshot,
     "tasks": list[Task],
@@ -19,5 +19,5 @@ _OUTPUTS: dict[str, Any] = {
 
 
 def schema_of(command: str) -> dict[str, Any]:
-    schema = TypeAdapter(_OUTPUTS[command]).json_schema(mode="serialization")
+    schema = TypeAdapter(OUTPUTS[command]).json_schema(mode="serialization")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

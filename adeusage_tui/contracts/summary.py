@@ -9,108 +9,165 @@ from adeusage_tui.contracts.totals import Totals
 
 
 class SummaryRequest(Contract):
-    """Dates and the zone are checked when the summary is made."""
+    """What to summarise. Dates and the zone are checked when the summary is made."""
 
     from_: str
+    """The first day, as `YYYY-MM-DD`."""
     to: str
-    """Included, like `from`."""
+    """The last day, which is included."""
     resolution: Literal["hour", "day"] = "day"
+    """The length of a bucket."""
     time_zone: str | None = None
+    """The IANA zone in which days are read. Null for the user's own."""
     accounts: list[str] | None = Field(default=None, exclude_if=is_none)
-    """Keeps only these, and splits buckets and models by account."""
+    """Keeps only these accounts, and splits buckets and models by account."""
     machines: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only the machines with these names."""
 
 
 class Bucket(Contract):
     slot: str
     """A date, or an hour's ISO start with the zone's offset."""
     provider: str
+    """The CLI's id, such as `claude`."""
     model: str
+    """The model that answered; empty when the files name none."""
     account: str | None = Field(default=None, exclude_if=is_none)
+    """The account's id. Left out unless the request names accounts."""
     totals: Totals
+    """Its calls and tokens."""
     cost_usd: float | None
+    """Dollars at list prices. Null when a call has no price."""
     cache_savings_usd: float | None
+    """The dollars that cache reads saved, against uncached input. Null when a call has no price."""
     sessions: int
+    """How many sessions had a call in it."""
 
 
 class ModelUsage(Contract):
     provider: str
+    """The CLI's id, such as `claude`."""
     model: str
+    """The model that answered; empty when the files name none."""
     account: str | None = Field(default=None, exclude_if=is_none)
+    """The account's id. Left out unless the request names accounts."""
     totals: Totals
+    """Its calls and tokens."""
     cost_usd: float | None
+    """Dollars at list prices. Null when a call has no price."""
     price_basis: Literal["exact", "family", "override", "unknown"]
+    """The least certain way in which its calls were priced. `family` is an estimate; `override` is the config's."""
     priced_as: str | None
+    """The entry of the price table that matched, if any."""
 
 
 class ProviderShare(Contract):
     cost_usd: float
+    """Dollars of the priced calls."""
     tokens: int
+    """Input, cache reads, cache writes and output together."""
 
 
 class ProjectUsage(Contract):
     folder: str
+    """The folder that tells it from every other project."""
     name: str
+    """Its name in the config, or else the end of its folder."""
     project_id: str | None
-    """Set for a project that the config names."""
+    """Its id in the config. Null for a project that the config does not name."""
     by_provider: dict[str, ProviderShare]
+    """What each CLI spent on it, by the CLI's id."""
     totals: Totals
+    """Its calls and tokens."""
     cost_usd: float
-    """Of the priced calls."""
+    """Dollars of the priced calls."""
     unpriced_calls: int
+    """The calls that `costUsd` lacks, because their price is unknown."""
 
 
 class ScanInfo(Contract):
     at: int | None
+    """When the last scan ended, in epoch milliseconds. Null before the first."""
     files: int
+    """How many transcript files it found."""
     changed_files: int
+    """How many of them were new or had changed."""
     duration_ms: int
+    """How long it took."""
     running: bool
+    """Whether a scan is under way."""
     failed: bool
+    """Whether a folder could not be read, or the ledger not written."""
     skipped_lines: int = 0
+    """Lines of transcripts that could not be understood, in all scans."""
 
 
 class PricingInfo(Contract):
     source: Literal["litellm", "snapshot", "none"]
+    """`litellm` is a downloaded table, and `snapshot` the bundled one."""
     fetched_at: int | None
+    """When the table was downloaded or made, in epoch milliseconds."""
     models: int
+    """How many models it prices."""
 
 
 class RootInfo(Contract):
     provider: str
+    """The CLI's id, such as `claude`."""
     path: str
+    """A folder in which transcripts are looked for."""
     status: Literal["ok", "missing", "failed"]
+    """Whether it could be read."""
     message: str | None
+    """Why it could not, if that is known."""
 
 
 class ExchangeRate(Contract):
     currency: str
+    """Its ISO code, such as `EUR`."""
     rate: float
     """Units of the currency per dollar."""
     date: str | None
-    """Null for a rate fixed in the config."""
+    """The day that the rate is for. Null for a rate fixed in the config."""
     fetched_at: int | None
+    """When the rate was downloaded, in epoch milliseconds. Null for a fixed rate."""
 
 
 class AccountInfo(Contract):
     id: str
+    """A CLI's default account has the CLI's id."""
     kind: str
+    """The CLI's id, such as `claude`."""
     label: str
+    """Its name on screen."""
     color: str | None = Field(default=None, exclude_if=is_none)
+    """As `#rrggbb`. Left out unless the config gives one."""
 
 
 class Summary(Contract):
     from_: str
+    """The first day, as `YYYY-MM-DD`."""
     to: str
+    """The last day, which is included."""
     resolution: Literal["hour", "day"]
+    """The length of a bucket."""
     time_zone: str
+    """The IANA zone in which days were read."""
     buckets: list[Bucket]
+    """One for each hour or day, CLI and model that has usage, in order of time."""
     models: list[ModelUsage]
+    """One for each CLI and model, most expensive first."""
     projects: list[ProjectUsage]
+    """One for each project, most expensive first."""
     sessions: int
-    """Distinct over the whole period, so the buckets' counts do not add up to it."""
+    """How many sessions had a call in the period. The buckets' counts do not add up to it."""
     scan: ScanInfo
+    """How the last scan of the transcripts went."""
     pricing: PricingInfo
+    """The price table that was used."""
     roots: list[RootInfo]
+    """The folders in which transcripts were looked for."""
     rate: ExchangeRate | None
+    """From dollars to the chosen currency. Null when that is dollars."""
     accounts: list[AccountInfo]
+    """Every account that a call in the ledger names, removed ones too."""

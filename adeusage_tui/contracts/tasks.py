@@ -23,12 +23,15 @@ class Call(Contract):
     input_tokens: int
     """Uncached input only."""
     output_tokens: int
+    """Output tokens, with reasoning."""
     cache_creation_tokens: int
+    """Input tokens that were written to the prompt cache."""
     cache_read_tokens: int
+    """Input tokens that were read from the prompt cache."""
     cost: Dollars | None
     """Exact dollars. Null only when the price is unknown."""
     duration_ms: int | None
-    """Null when the files cannot tell."""
+    """The call's wall time. Null when the files cannot tell."""
     truncated: bool
     """The answer hit its token ceiling."""
     error: str | None
@@ -45,14 +48,17 @@ class Call(Contract):
 
 class TaskSums(Contract):
     totals: Totals
+    """The calls and their tokens."""
     cost: Dollars | None
     """Exact dollars of the priced calls. Null when no call with usage has a price."""
     unpriced_calls: int
+    """The calls that `cost` lacks, because their price is unknown."""
     failed: int
+    """The calls that ended in an error."""
 
 
 class _CallLists:
-    """Read once, when first used. It is no part of a task's value: all are equal, and a pickled one is empty."""
+    """A task's calls, read when first used. No part of its value: all are equal, and a pickled one is empty."""
 
     def __init__(self, read: Callable[[bool], list[dict[str, Any]]] | None = None) -> None:
         self._read = read
@@ -79,27 +85,35 @@ class Task(Contract):
     """A session's main thread, or a sub-agent beneath the task that started it."""
 
     id: str
+    """Unique among all CLIs, and never changes."""
     parent: str | None
-    """Null for a main thread, and for a sub-agent whose parent has not been read."""
+    """The id of the task that started it. Null for a main thread, and where that task has not been read."""
     forked_from: str | None
+    """The id of the task whose history it began with, if any."""
     provider: str
+    """The CLI's id, such as `claude`."""
     account: str
+    """The id of the account that it ran on."""
     session: str
     """The CLI's own id of the session."""
     agent: str | None
     """The CLI's own id of the sub-agent."""
     role: str | None
+    """The kind of sub-agent, such as `Explore`."""
     title: str | None
+    """The CLI's title for it. Null without one, or when the config turns titles off."""
     folder: str | None
+    """The working folder in which it began."""
     branch: str | None
     """The git branch of its latest call."""
     started_at: int
+    """When it began, in epoch milliseconds."""
     ended_at: int
     """The time of the last call in its tree."""
     own: TaskSums
-    """Over its own calls, for its whole life."""
+    """The sums over its own calls, for its whole life."""
     all: TaskSums
-    """Over its own calls and those of every task beneath it."""
+    """The sums over its own calls and those of every task beneath it."""
 
     _call_lists: _CallLists = PrivateAttr(default_factory=_CallLists)
 
@@ -115,7 +129,7 @@ class Task(Contract):
 
 
 def task_with_calls(document: dict[str, Any], read_calls: Callable[[bool], list[dict[str, Any]]]) -> Task:
-    """`read_calls` is told whether the whole tree's are wanted."""
+    """A task that can list its calls. `read_calls` is told whether the whole tree's are wanted."""
     task = Task.model_validate(document)
     task._call_lists = _CallLists(read_calls)
     return task

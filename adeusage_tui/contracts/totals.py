@@ -11,10 +11,13 @@ class Totals(Contract):
     input: NonNegativeInt = 0
     """Uncached input only."""
     cache_read: NonNegativeInt = 0
+    """Input tokens that were read from the prompt cache."""
     cache_write: NonNegativeInt = 0
+    """Input tokens that were written to the prompt cache."""
     cache_write_1h: NonNegativeInt = 0
     """The part of the cache writes that lasts an hour."""
     output: NonNegativeInt = 0
+    """Output tokens, with reasoning."""
     reasoning: NonNegativeInt = 0
     """A part of the output."""
 

@@ -40,3 +40,16 @@ def test_the_public_names_load_without_textual():
     code = "import sys; from adeusage_tui import *; Usage, even_pace; sys.exit('textual' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
     assert adeusage_tui.USAGE_PROVIDERS[:2] == ("claude", "codex")
+
+
+def test_a_resolution_that_a_summary_lacks_is_an_input_error():
+    with Usage() as usage, pytest.raises(InputError, match="unknown resolution 'week'; use hour or day"):
+        usage.summary(resolution="week")
+
+
+def test_one_account_may_be_given_as_a_string(tmp_path):
+    for recording in ("claude/plain", "codex/plain"):
+        install(recording, tmp_path)
+    with Usage(tmp_path) as usage:
+        assert {model.account for model in usage.summary(period="all", accounts="claude").models} == {"claude"}
+        assert {task.account for task in usage.tasks(accounts="codex")} == {"codex"}

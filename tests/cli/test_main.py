@@ -1,7 +1,10 @@
+import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import jsonschema
 import pytest
@@ -10,7 +13,8 @@ from adeusage_tui import __version__
 from adeusage_tui.cli.main import main
 from adeusage_tui.cli.parser import COMMANDS
 from tests.lines import answer, append
-from tests.support import install, run
+from tests.made_tasks import call
+from tests.support import add_calls, install, run
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
@@ -94,3 +98,30 @@ def test_json_output_follows_its_schema(command, home, cli):
         if "properties" in shape:
             shape["additionalProperties"] = False  # so that no field goes undescribed
     jsonschema.validate(document, schema)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(
+            f"{name} {flag}"
+            for name in ("summary --period all", "tasks", "calls a")
+            for flag in ("", "--json", "--csv")
+        ),
+        *(f"{name} {flag}" for name in ("limits --no-probe", "doctor") for flag in ("", "--json")),
+    ],
+)
+def test_a_command_whose_reader_is_slow_does_not_hold_the_write_ahead_log(command, workspace, monkeypatch):
+    add_calls(workspace, [call("a")])
+    held = []
+
+    class Pager(io.BytesIO):
+        def write(self, data):
+            if not held:
+                add_calls(workspace, [call("b")])
+                with closing(sqlite3.connect(workspace.places.ledger_file, timeout=0)) as db:
+                    held.append(db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+            return len(data)
+
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(Pager(), encoding="utf-8", write_through=True))
+    assert (main(command.split()), held) == (0, [0])

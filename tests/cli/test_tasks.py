@@ -34,7 +34,7 @@ def test_a_fork_names_its_origin_and_counts_its_own_prompts(cli, home):
 
 
 @pytest.fixture
-def job(workspace):
+def tasks(workspace):
     calls = [
         call("1234567890", 60, duration_ms=2500, truncated=True),
         failure("1234567890", 50),
@@ -46,7 +46,7 @@ def job(workspace):
     add_calls(workspace, calls, tasks)
 
 
-def test_the_table_shows_trees_most_expensive_first_with_ids_that_work(cli, job):
+def test_the_table_shows_trees_most_expensive_first_with_ids_that_work(cli, tasks):
     lines = [line.split() for line in cli("tasks").splitlines() if "shop" in line]
     assert [(words[0], *words[-2:]) for words in lines] == [
         ("12345678", "$0.01", "≥$0.07"),
@@ -59,12 +59,12 @@ def test_the_table_shows_trees_most_expensive_first_with_ids_that_work(cli, job)
     assert "mystery" in cli("calls", lines[0][0], "--all")
 
 
-def test_from_and_to_choose_the_trees(cli, job):
+def test_from_and_to_choose_the_trees(cli, tasks):
     assert [task["id"] for task in cli("tasks", "--to", "2026-12-13", "--json")] == ["claude:cheap"]
     assert cli("tasks", "--from", "2020-01-01", "--to", "2020-01-02", "--json") == []
 
 
-def test_csv_has_exact_costs_and_no_formulas(cli, job):
+def test_csv_has_exact_costs_and_no_formulas(cli, tasks):
     task = next(csv.DictReader(io.StringIO(cli("tasks", "--csv"))))
     assert (task["title"][:5], task["allCost"], task["allUnpricedCalls"], task["ownFailed"]) == (
         "'=SUM",
@@ -77,6 +77,6 @@ def test_csv_has_exact_costs_and_no_formulas(cli, job):
     assert (calls[0]["at"], calls[0]["truncated"]) == ("2026-12-14T11:00:00.000Z", "true")
 
 
-def test_an_unknown_id_is_a_wrong_call(cli, job):
+def test_an_unknown_id_is_a_wrong_call(cli, tasks):
     assert cli("calls", "helpre", "--json", status=2) == ""
     assert "the nearest: claude:helper" in cli.stderr
