@@ -10,6 +10,7 @@ from tests.ui.driving import opened, press, screen_strips, screen_text, settle
 
 SIZES = [(200, 50), (120, 35), (80, 24), (60, 15), (40, 10)]
 KEYS = [*"0123jkhlvvzmbctofdsS[]+-xgG", "enter", "enter", "enter", "tab", "tab", "escape", "space", "pagedown"]
+KEYS += ["slash"]
 
 
 @pytest.mark.parametrize("size", [(120, 35), (80, 24), (40, 10)], ids="{0[0]}x{0[1]}".format)

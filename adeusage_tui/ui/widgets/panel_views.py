@@ -49,7 +49,7 @@ class PanelViews(Widget):
         for panel in self.panels:
             panel.display = panel in shown
         for row in self.children:
-            if row.children:
+            if row.children and row not in self.panels:
                 count = sum(panel.display for panel in row.children)
                 row.set_class(count > 1, "-several").display = count > 0
         is_in_sight = all(node.display for node in self.ancestors_with_self)

@@ -43,3 +43,9 @@ async def test_a_running_task_is_marked_and_ticks_upward(size, plans):
         pilot.app.notice_change()
         await settle(pilot)
         assert ("$7.00" in screen_text(pilot), pilot.app.clipboard) == (True, "codex:two")
+
+
+async def test_a_searched_list_is_still_there_after_a_task_was_open(plans):
+    async with opened(plans.workspace, "tasks") as pilot:
+        await press(pilot, "slash", *"fix", "enter", "enter", "escape")
+        assert re.search(r"/fix +1 of 2", screen_text(pilot))

@@ -133,8 +133,8 @@ def _time_axis(span: tuple[int, int], at: Locale, columns: int) -> str:
     last = name(end, True)
     text = name(start, True)
     days = Period(day_of(start, at.zone), day_of(end, at.zone), at.zone)
-    for slot in days.slots("day" if by_day else "hour"):
-        column, label = (slot.start - start) * columns // (end - start), name(slot.start)
+    for bucket in days.buckets("day" if by_day else "hour"):
+        column, label = (bucket.start - start) * columns // (end - start), name(bucket.start)
         if len(text) + 2 <= column <= columns - len(last) - len(label) - 2:
             text = text.ljust(column) + label
     return text.ljust(columns - len(last)) + last if len(text) + len(last) < columns else text
