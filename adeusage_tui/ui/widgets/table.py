@@ -216,7 +216,12 @@ class Table(Canvas, Generic[Row], can_focus=True):
             self.post_message(self.Moved(self, self.current))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        applies = {"search": not self._typing, "fold": self.order.children, "end_search": self.search or self._typing, "choose": self.enter_label}
+        applies = {
+            "search": not self._typing,
+            "fold": self.order.children,
+            "end_search": self.search or self._typing,
+            "choose": self.enter_label,
+        }
         return bool(applies.get(action, True) and (self._given or action == "end_search"))
 
     def watch_has_focus(self, has_focus: bool) -> None:
