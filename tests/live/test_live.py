@@ -75,10 +75,10 @@ def test_a_mount_without_events_is_still_followed(home, watch, no_events, monkey
 
 
 def test_exhausted_file_watches_are_shown_and_sweeps_take_over(home, watch, monkeypatch):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise OSError("OS file watch limit reached. about []")
 
-    monkeypatch.setattr("watchfiles._rust_notify.RustNotify", refuse)
+    monkeypatch.setattr("watchfiles.watch", refuse)
     monkeypatch.setattr(follower, "_SWEEPS_WITHOUT_EVENTS", (0, 0.05, 0.05))
     append(home, answer(1))
     seen = watch()

@@ -1,5 +1,6 @@
 """However the files came to be as they are, the ledger equals one clean scan of them."""
 
+import json
 import os
 import random
 import shutil
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.workspace import Workspace
-from tests.support import install, ledger_calls, ledger_tasks, recordings
+from tests.support import RECORDINGS, install, ledger_calls, ledger_tasks, recordings
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -22,8 +23,6 @@ else:
 
 SEEDS = range(int(os.environ.get("HISTORY_SEEDS", "1")))
 TICKS = count(1_700_000_000)
-# These readers look at another file, which the CLI always makes earlier. docs/sources.md says what follows.
-MADE_FIRST = {"copilot/spans": "events.jsonl", "gemini/fork": "session-2026-12-25T17-05-2026b90f.jsonl"}
 
 
 def scanned(home):
@@ -51,11 +50,13 @@ def lay_out(recording, tmp_path):
 @pytest.mark.parametrize("recording", recordings())
 def test_appends_cut_anywhere_in_any_order_with_restarts(recording, seed, tmp_path):
     pick, files = random.Random(f"{recording}{seed}"), lay_out(recording, tmp_path)
+    # Some readers look at another file, which the CLI always makes earlier. docs/sources.md says what follows.
+    written_first = json.loads((RECORDINGS / recording / "expected.json").read_bytes()).get("written_first", ())
     pieces = {path: [len(data)] for path, data in files.items()}
     for path, data in files.items():
-        if path.name == MADE_FIRST.get(recording):
+        if path.name in written_first:
             write(path, data)
-        elif data and path.suffix == ".jsonl":
+        elif len(data) > 3 and path.suffix in (".jsonl", ".json"):
             pieces[path][:0] = sorted(pick.sample(range(len(data)), 3))
     while pieces:
         path = pick.choice(list(pieces))

@@ -5,9 +5,10 @@ import sqlite3
 from contextlib import closing
 
 from adeusage_tui.ledger.bookmarks import skipped_lines
+from adeusage_tui.sources.registry import SOURCES
 from tests.support import ledger_calls
 
-PROVIDERS = ("copilot", "gemini", "grok", "opencode", "pi", "qwen")
+PROVIDERS = [provider for provider in SOURCES if provider not in ("claude", "codex")]
 COUNTS = {
     "calls": "calls",
     "input": "input",

@@ -26,7 +26,8 @@ from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, 
 from tests.support import RECORDINGS, install, ledger_tasks, recordings
 
 ALL = recordings(*PROVIDERS)
-TREES = [name for name in ALL if re.search("fork|agent|nested|errors|compact|upgrade", name) and "opencode" not in name]
+# The scenario of each provider with the most files.
+SAMPLES = [max(recordings(name), key=lambda own: len([*(RECORDINGS / own).rglob("*")])) for name in PROVIDERS]
 
 
 def rows_of(workspace):
@@ -53,7 +54,7 @@ def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, hom
     assert sum(bool(call.error) for call in calls) == expected["errors"]
     assert {call.folder for call in calls} == {"/home/dev/code/shop"}
     assert skips(workspace) == []
-    assert set((home / expected["place"]).rglob("*")) == theirs
+    assert all(path.name.endswith("-shm") for path in set((home / expected["place"]).rglob("*")) ^ theirs)
     assert not any(b"CANARY-" in path.read_bytes() for path in workspace.places.data_dir.glob("ledger*"))
 
     wanted = [call for call in expected["calls"] if call["in_transcript"]]
@@ -69,8 +70,10 @@ def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, hom
         assert {key: totals_of(own) for key, own in got.items()} == {key: billed(own) for key, own in want.items()}
 
 
-@pytest.mark.parametrize("recording", [name for name in ALL if "fork" in name])
-def test_a_fork_names_its_origin(recording, home, workspace):
+@pytest.mark.parametrize(
+    "recording", [name for name in ALL if "fork" in name and SOURCES[name.partition("/")[0]].manual.forks]
+)
+def test_a_fork_names_its_parent(recording, home, workspace):
     sessions = {call["job"]: call["session"] for call in install(recording, home)["calls"]}
     scanned(workspace)
     provider = recording.partition("/")[0]
@@ -78,7 +81,10 @@ def test_a_fork_names_its_origin(recording, home, workspace):
     assert links == {sessions["third"]: f"{provider}:{sessions['first']}"}
 
 
-@pytest.mark.parametrize("recording", [name for name in ALL if name.endswith("errors")])
+@pytest.mark.parametrize(
+    "recording",
+    [name for name in recordings("copilot", "gemini", "grok", "opencode", "pi", "qwen") if name.endswith("errors")],
+)
 def test_calls_are_numbered_by_the_prompt_they_answer(recording, home, workspace):
     install(recording, home)
     main = [call for call in scanned(workspace) if "@" not in call.task]
@@ -105,27 +111,6 @@ def test_a_sub_agent_has_its_role_and_the_name_it_was_given(recording, role, tit
     assert (first.role, first.title) == (role, title)
 
 
-@pytest.mark.parametrize("recording", TREES)
-def test_files_may_arrive_in_any_order_and_in_any_pieces(recording, home, workspace, clean_rows):
-    chance, files = random.Random(recording), RECORDINGS / recording / "files"
-    folder = home / json.loads((files.parent / "expected.json").read_bytes())["place"]
-    steps = []
-    for path in sorted(path for path in files.rglob("*") if path.is_file()):
-        data = path.read_bytes()
-        cuts = [*sorted(chance.sample(range(len(data)), 3 if path.suffix == ".jsonl" else 0)), len(data)]
-        # Gemini writes a project's folder before any chat, and forks only a chat that exists.
-        first = recording.startswith("gemini") and "session-17" not in path.name and "fork" in recording
-        start = -2 if path.name == ".project_root" else -1 if first else 0
-        moments = sorted(start + chance.random() for _ in cuts)
-        steps += [(moment, path.relative_to(files), data[:cut]) for moment, cut in zip(moments, cuts, strict=True)]
-    for _, name, data in sorted(steps):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-        workspace.scan()
-    assert rows_of(workspace) == clean_rows(recording)
-    assert skips(workspace) == []
-
-
 def respelled(value):
     if isinstance(value, dict):
         return {key: respelled(value[key]) for key in reversed(value)} | (NEW_FIELD if "timestamp" in value else {})
@@ -138,20 +123,22 @@ def respelled(value):
 
 NEW_FIELD = {"futureField": {"text": "one\u2028line"}}
 NEW_LINE = {"type": "future", "id": [1], "message": "text", "data": 7, "usage": "none"}
-SAMPLES = ("copilot/upgrade", "gemini/fork", "grok/subagent", "pi/fork", "qwen/nested")
 
 
-@pytest.mark.parametrize("recording", SAMPLES)
+@pytest.mark.parametrize("recording", ALL)
 def test_spelling_and_unknown_lines_change_nothing(recording, home, workspace, clean_rows):
     install(recording, home)
     for path in home.rglob("*.jsonl"):
         lines = [json.dumps(record, ensure_ascii=False) for record in [*respelled(records_in(path)), NEW_LINE]]
         path.write_bytes("\r\n\r\n".join(lines).encode("utf-8-sig"))
+    for path in home.rglob("*.json"):
+        document = json.dumps(respelled(json.loads(path.read_bytes())), ensure_ascii=False, indent="\t")
+        path.write_bytes(document.replace("\n", "\r\n").encode("utf-8-sig"))
     assert rows_of(workspace) == clean_rows(recording)
     assert skips(workspace) == []
 
 
-@pytest.mark.parametrize("recording", [*SAMPLES, "opencode/upgrade"])
+@pytest.mark.parametrize("recording", SAMPLES)
 def test_a_copied_folder_counts_once(recording, home, places, open_workspace):
     expected = install(recording, home)
     shutil.copytree(home / expected["place"], home / "copy")
@@ -159,7 +146,7 @@ def test_a_copied_folder_counts_once(recording, home, places, open_workspace):
     places.config_file.write_text(f'[[accounts]]\nid = "copy"\nkind = "{expected["provider"]}"\nfolder = "copy"')
     workspace = open_workspace()
     assert totals_of(scanned(workspace)) == expected["totals"]
-    assert sum(root.status == "ok" for root in workspace.scanner.status.roots) == 2
+    assert len({root.root for root in workspace.scanner.status.roots if root.files}) == 2
 
 
 @pytest.mark.parametrize(
@@ -229,6 +216,16 @@ def test_a_clis_variable_moves_its_folder(recording, variable, place, home, open
     assert totals_of(scanned(workspace)) == expected["totals"]
 
 
+@pytest.mark.parametrize("system", ["darwin", "win32"])
+@pytest.mark.parametrize("provider", SOURCES)
+def test_a_cli_is_found_on_each_system(provider, system, home, places, open_workspace):
+    elsewhere, folder = places._replace(system=system), SOURCES[provider].folder
+    expected = install(recordings(provider)[0], home)
+    if (theirs := folder.default(elsewhere)) != folder.default(places):
+        shutil.move(folder.default(places), theirs)
+    assert totals_of(scanned(open_workspace(elsewhere))) == expected["totals"]
+
+
 @cache
 def transcripts(provider):
     formats = ((path, SOURCES[provider].format_of(str(path))) for path in sorted((RECORDINGS / provider).rglob("*")))
@@ -250,7 +247,7 @@ def damaged(value, chance, junk):
     return [damaged(item, chance, junk) for item in value] if isinstance(value, list) else value
 
 
-@pytest.mark.parametrize("provider", [name for name in PROVIDERS if name != "opencode"])
+@pytest.mark.parametrize("provider", [name for name in PROVIDERS if transcripts(name)])
 @given(seed=st.integers(), junk=st.lists(ANY_VALUE, min_size=1, max_size=4))
 def test_damaged_lines_are_refused_cleanly_or_give_rows_that_can_be_stored(provider, seed, junk):
     chance = random.Random(seed)

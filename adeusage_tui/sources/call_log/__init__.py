@@ -9,7 +9,6 @@ _MANUAL = Manual(
     duration="yes",
     failures="yes",
     cut_off="yes",
-    unchecked="a log written by adecore",
 )
 
 

@@ -42,7 +42,7 @@ SOURCE = Source(
         compactions="yes",
         branch="yes",
         title="yes",
-        also_read="the same in `~/.config/claude/projects`",
         unchecked="see [its page](claude-and-codex.md)",
+        notes="[Claude Code and Codex](claude-and-codex.md) says how its files are read.",
     ),
 )

@@ -15,6 +15,7 @@ from adeusage_tui.sources.claude.records import Line, TokenCounts
 from adeusage_tui.sources.claude.tasks import Owner, branch_of, session_of
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 
 T = TypeVar("T")
@@ -128,7 +129,6 @@ class _Request(Struct, gc=False):
 
 
 _LINE = Decoder(_RecordLine, strict=False)
-_STATE = Decoder(dict[str, _Request])
 
 
 class ModelCallsReader:
@@ -136,7 +136,7 @@ class ModelCallsReader:
 
     def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
         self._file = Owner.of_file(path)
-        self._unanswered = _STATE.decode(state) if state else {}  # by the uuid of each one's latest line
+        self._unanswered = restored(state, {}, dict[str, _Request])  # by the uuid of each one's latest line
         self._found = found
 
     def feed(self, raw: bytes) -> None:

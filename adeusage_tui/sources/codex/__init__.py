@@ -30,5 +30,6 @@ SOURCE = Source(
         branch="yes",
         title="yes",
         unchecked="see [its page](claude-and-codex.md)",
+        notes="[Claude Code and Codex](claude-and-codex.md) says how its files are read.",
     ),
 )

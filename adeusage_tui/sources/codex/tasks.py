@@ -10,6 +10,7 @@ from adeusage_tui.core.rows import Task, task_id
 from adeusage_tui.sources.codex.records import SessionMeta
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _FIRST_WITH_RECORDS = (0, 153)
@@ -71,7 +72,7 @@ class IndexReader:
     """Reads `session_index.jsonl`, where the last line for a thread names it."""
 
     def __init__(self, _path: Path, state: bytes | None, found: Found) -> None:
-        self._order = int(state or 0)
+        self._order = restored(state, 0)
         self._found = found
 
     def feed(self, raw: bytes) -> None:

@@ -5,7 +5,7 @@ Every command imports all sources, so a source is plain data, and names its read
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import Format, ReadFormat, matcher
@@ -102,24 +102,9 @@ class Source(NamedTuple):
             ]
         return list(dict.fromkeys(found)) or [folder]
 
-    @property
-    def default_folder(self) -> str:
-        return self.folder.linux
-
-    def moved_folder(self, places: Places) -> Path | None:
-        return self.folder.moved(places)
-
 
 def _matches(path: Path, declared: str) -> list[Path]:
     if "*" not in declared or "*" not in str(path):
         return [path]
     plain = next(parent for parent in path.parents if "*" not in str(parent))
     return sorted(plain.glob(str(path.relative_to(plain))))
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("EARLIEST_MS", "latest_possible_ms"):
-        raise AttributeError(name)
-    from adeusage_tui.sources.kit import times
-
-    return getattr(times, name)

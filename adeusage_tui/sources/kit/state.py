@@ -9,7 +9,7 @@ from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of, task_id
 from adeusage_tui.sources.kit.errors import BadStateError
 from adeusage_tui.sources.kit.found import Found
 
-State = TypeVar("State", bound=Struct)
+State = TypeVar("State")
 
 
 class TaskState(Struct):
@@ -79,10 +79,10 @@ def _says_the_same(task: Task, known: Task) -> bool:
     return task.id == known.id and structs.replace(task, root=known.root) == known
 
 
-def restored(saved: bytes | None, fresh: State) -> State:
+def restored(saved: bytes | None, fresh: State, shape: type[State] | None = None) -> State:
     """A reader's state as it was saved, or `fresh` at the start of a file."""
     try:
-        return msgspec.json.decode(saved, type=type(fresh)) if saved else fresh
+        return msgspec.json.decode(saved, type=shape or type(fresh)) if saved else fresh
     except msgspec.DecodeError:
         raise BadStateError from None
 

@@ -25,7 +25,7 @@ SOURCE = Source(
         compactions="yes",
         branch="yes",
         title="the user's",
-        unchecked="other API styles, compactions, branches, titles, archived chats",
+        unchecked="API styles other than OpenAI's, compactions, branches, titles, archived chats",
         notes="""
             - The background memory agent is a sub-agent with the role `managed-auto-memory-extractor`.
         """,
