@@ -14,7 +14,7 @@ def print_json(document: object) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """None becomes an empty cell. Text, unlike a number, is kept from being a formula."""
+    """Prints rows as CSV. None becomes an empty cell, and text is kept from being a formula."""
     import csv
 
     writer = csv.writer(sys.stdout, lineterminator="\n")

@@ -31,7 +31,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
-    """With `only`, no other command's module is imported."""
+    """The parser of all commands. With `only`, no other command's module is imported."""
     parser = _Parser(
         prog="adeusage",
         description="What your coding agents cost, and how much of your plan is left. "
@@ -51,7 +51,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """Options before a command count for it too, as in `adeusage --offline summary`."""
+    """The command's arguments. Options before a command count for it too, as in `adeusage --offline summary`."""
     named = [word for word in words if word in COMMANDS]
     parser = build_parser(only=words[0] if words[:1] == named[:1] != [] else None if named else "")
     arguments = parser.parse_args(words)

@@ -27,16 +27,11 @@ class Filters(NamedTuple):
     providers: tuple[str, ...] | None = None
     models: tuple[str, ...] | None = None
     projects: tuple[str, ...] | None = None  # folders
-    provider: str | None = None  # deprecated
-    model: str | None = None  # deprecated
-    project: str | None = None  # deprecated
 
     def keep(self, items: list[T]) -> list[T]:
         for field, value_of in _VALUE_OF.items():
             if (wanted := getattr(self, field)) is not None:
                 items = [item for item in items if value_of(item) in wanted]
-            if (one := getattr(self, field[:-1], None)) is not None:  # deprecated
-                items = [item for item in items if value_of(item) == one]  # deprecated
         return items
 
 

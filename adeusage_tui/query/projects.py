@@ -17,7 +17,7 @@ class Project(Struct, frozen=True, cache_hash=True):
 
 
 def _parts(folder: str) -> tuple[str, ...]:
-    """Folders come from other machines too, so either kind of slash separates."""
+    """The names in a folder's path. Folders come from other machines too, so either kind of slash separates."""
     return tuple(part for part in re.split(r"[/\\]", folder) if part)
 
 

@@ -87,7 +87,7 @@ class Request(NamedTuple):
         else:
             choice = PeriodChoice.between(*(None if day is None else parse_day(day) for day in (first, last)))
         names = {field: _as_names(field, value) for field, value in filters.items() if value is not None}
-        return cls(choice, Filters(**names), zone=None if zone is None else zone_named(zone), is_typed=True)  # type: ignore[arg-type]
+        return cls(choice, Filters(**names), zone=None if zone is None else zone_named(zone), is_typed=True)
 
     def resolve(self, view: LedgerView) -> Selection:
         period = self.period.resolve(view, self.zone)
@@ -109,7 +109,7 @@ def _checked(view: LedgerView, filters: Filters) -> Filters:
         for field, known in _KNOWN_NAMES.items()
         if (names := getattr(filters, field))
     }
-    return filters._replace(**spelled)  # type: ignore[arg-type]
+    return filters._replace(**spelled)
 
 
 def _as_spelled(what: str, names: tuple[str, ...], known: Collection[str]) -> tuple[str, ...]:

@@ -42,7 +42,7 @@ def header_figures(view: LedgerView, choice: PeriodChoice) -> HeaderFigures:
 
 
 def account_labels(view: LedgerView) -> dict[str, str]:
-    """Of the accounts with calls. One with a name of its own also says which CLI it is for."""
+    """The labels of the accounts with calls, by id. One with a name of its own also says which CLI it is for."""
     return {
         account.id: account.label if account.id == account.provider else f"{account.label} ({account.provider})"
         for account in view.accounts_with_calls()

@@ -46,10 +46,6 @@ class Overview(NamedTuple):
     cards: list[Card]  # each with its tightest gauge first
     tasks: list[TaskRow]  # those running, most expensive first, and then the latest others of today
 
-    @property  # deprecated
-    def moment(self) -> Locale:  # deprecated
-        return self.locale  # deprecated
-
     @property
     def burn_per_hour(self) -> float:
         return self.burn.cost * HOUR_MS / BURN_MS
@@ -80,7 +76,7 @@ def _bars(cells: list[Cell], starts: Sequence[int], now: int) -> Bars:
 
 
 def _tightest_first(rows: list[RatedGauge]) -> list[RatedGauge]:
-    """A window that has ended may be the fullest by now, so it comes before any that seems to leave room."""
+    """The gauges with the tightest first. One that has ended may be full by now, so it outranks any with room."""
     fullest = tightest(row.gauge.window for row in rows if not row.gauge.expired)
     ended = next((row.gauge.window for row in rows if row.gauge.expired), None)
     first = fullest if fullest and (fullest.level != "ok" or not ended) else ended

@@ -21,10 +21,10 @@ def test_one_object_answers_summary_limits_and_tasks(tmp_path):
     expected = install("codex/subagent", tmp_path)
     with Usage(tmp_path) as usage:
         summary = usage.summary(SummaryRequest(from_="2026-01-01", to="2027-01-01", time_zone="UTC"))
-        root = usage.task(usage.tasks()[0].id)
+        top = usage.task(usage.tasks()[0].id)
         assert reduce(add_totals, (model.totals for model in summary.models)) == Totals(**expected["totals"])
-        assert sum(call.cost for call in root.all_calls) == root.all.cost
-        assert float(root.all.cost) == pytest.approx(summary.projects[0].cost_usd)
+        assert sum(call.cost for call in top.all_calls) == top.all.cost
+        assert float(top.all.cost) == pytest.approx(summary.projects[0].cost_usd)
         assert [entry.plan for entry in usage.limits(probe=False).providers] == [None, expected["limits"]["plan"]]
         assert usage.warnings == []
 

@@ -15,13 +15,13 @@ SHAPES = {"inputTokens": "input", "outputTokens": "output", "cacheReadTokens": "
 def test_each_recorded_call_is_in_its_task_and_answers_the_one_prompt(cli, home, recording):
     billed = [call for call in install(recording, home)["calls"] if call["in_transcript"]]
     tasks = {task["id"]: task for task in cli("tasks", "--json")}
-    root = next(iter(tasks.values()))
-    calls = cli("calls", root["id"], "--all", "--json")
+    top = next(iter(tasks.values()))
+    calls = cli("calls", top["id"], "--all", "--json")
 
     listed = [(tasks[call["task"]]["agent"] or "", *(call[name] for name in SHAPES)) for call in calls]
     assert sorted(listed) == sorted((call["agent"] or "", *(call[name] for name in SHAPES.values())) for call in billed)
     assert {call["prompt"] for call in calls} == {1}
-    assert sum(Decimal(call["cost"]) for call in calls) == Decimal(root["all"]["cost"])
+    assert sum(Decimal(call["cost"]) for call in calls) == Decimal(top["all"]["cost"])
     assert [Task.model_validate(task).model_dump(mode="json") for task in tasks.values()] == list(tasks.values())
     assert all(list(Call.model_validate(call).model_dump()) == list(call) for call in calls)
 

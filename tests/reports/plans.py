@@ -44,9 +44,9 @@ class Plans:
         with self.workspace.writing() as db:
             store_readings(db, self._root_id(db, account), readings)
 
-    def fail(self, trouble, account="claude"):
+    def fail(self, cause, account="claude"):
         with self.workspace.writing() as db:
-            store_attempt(db, self._root_id(db, account), Attempt(at(self.minute), trouble, 1))
+            store_attempt(db, self._root_id(db, account), Attempt(at(self.minute), cause, 1))
 
     def spend(self, dollars, account="claude", task="one", project="shop", model="big", title="Fix checkout"):
         """`dollars` maps minutes to the cost of a call."""

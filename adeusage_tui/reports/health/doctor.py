@@ -1,4 +1,4 @@
-"""What was found, skipped and unpriced. Encoded as JSON it is `contracts.doctor.Doctor`. All its text is printable."""
+"""What was found, skipped and unpriced. All its text is printable."""
 
 import os
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from adeusage_tui import __version__
 from adeusage_tui.config.snippets import price_snippet
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.documents.doctor import Checkup as Checkup  # deprecated
 from adeusage_tui.documents.doctor import (
+    Checkup,
     ModelReport,
     Paths,
     PriceReport,
@@ -36,8 +36,8 @@ from adeusage_tui.scan.discover import RootStatus
 MOST_SKIPPED_LISTED = 1000
 
 
-def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup:
-    """`problems` and `offline` are the workspace's."""
+def checkup(view: LedgerView, warnings: Iterable[str], offline: bool) -> Checkup:
+    """The whole report. `warnings` and `offline` are the workspace's."""
     places, prices, cells = view.places, view.prices, view.all_cells()
     skipped = bookmarks.skipped_lines(view.db, MOST_SKIPPED_LISTED)
     own_paths = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
@@ -46,7 +46,7 @@ def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup
         version=__version__,
         at=view.now,
         machine=printable(machine_names(view.db).get(this_machine(view.db), "")),
-        problems=[printable(problem) for problem in (*problems, *warnings_of(view), *_absent_folders(view))],
+        problems=[printable(warning) for warning in (*warnings, *warnings_of(view), *_absent_folders(view))],
         roots=_roots(view, cells),
         suggestions=suggested_accounts(view),
         skipped_lines=bookmarks.skipped_count(view.db),
@@ -66,7 +66,7 @@ def checkup(view: LedgerView, problems: Iterable[str], offline: bool) -> Checkup
 
 
 def _absent_folders(view: LedgerView) -> list[str]:
-    """A CLI that is not installed is no fault, but a folder that the config names may be mistyped."""
+    """Warnings for missing folders that the config names, which may be mistyped."""
     named = (cli for cli in view.folders if cli.named or cli.source.is_call_log)
     return [f"the config names {cli.path}, which does not exist" for cli in named if not os.path.exists(cli.path)]
 
@@ -105,7 +105,7 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
 
 
 def _status(folders: list[RootStatus]) -> tuple[Status, str | None]:
-    """Of a CLI's folder, which may hold several folders of transcripts."""
+    """The status of a CLI's folder, which may hold several folders of transcripts."""
     if failed := [folder for folder in folders if folder.status == "failed"]:
         return "failed", failed[0].message
     if any(folder.status == "ok" for folder in folders):

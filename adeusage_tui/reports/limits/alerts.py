@@ -27,10 +27,10 @@ RESET_IS_NEWS_MS = HOUR_MS
 FORECAST_FROM_PERCENT = 30
 
 
-class Occasion(NamedTuple):
-    """Is told once: `key` names the event, and `at` the window in which it happened."""
+class AlertKey(NamedTuple):
+    """What makes an alert the same as one already given: `event` names it, and `at` its window."""
 
-    key: str
+    event: str
     at: int
     tolerance_ms: int = SAME_RESET_MS
 
@@ -43,10 +43,16 @@ class Alert(NamedTuple):
 
 
 class Due(NamedTuple):
+    """An alert that applies now."""
+
     alert: Alert
-    occasion: Occasion
+    key: AlertKey
     values: dict[str, str]  # for the user's command
-    implies: tuple[Occasion, ...] = ()  # lesser news, which it makes needless
+    implies: tuple[AlertKey, ...] = ()  # lesser news, which it makes needless
+
+    @property  # deprecated
+    def occasion(self) -> AlertKey:  # deprecated
+        return self.key  # deprecated
 
 
 def due_alerts(view: LedgerView) -> Iterator[Due]:
@@ -70,10 +76,10 @@ def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
     if not (crossed or runs_out):
         return
 
-    def occasion(event: object) -> Occasion:
+    def key_for(event: object) -> AlertKey:
         # A gauge without a reset time is in the same window until one window's length has gone by.
         tolerance_ms = SAME_RESET_MS if window.resets_at else window.ends_at - window.checked_at
-        return Occasion(f"{gauge.key}/{gauge.budget}/{event}", window.ends_at, tolerance_ms)
+        return AlertKey(f"{gauge.key}/{gauge.budget}/{event}", window.ends_at, tolerance_ms)
 
     values, verdict = _values_of(gauge.account, window), verdict_of(view, gauge)
     parts = [verdict.text] if verdict.tone != "unknown" else []
@@ -88,16 +94,16 @@ def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
     message = " · ".join(parts) or verdict.text
     if crossed:
         title = f"{name} is at {'≥' if gauge.partial else ''}{window.percent}%"
-        lesser = (*map(occasion, crossed[:-1]), *([occasion("forecast")] if runs_out else []))
+        lesser = (*map(key_for, crossed[:-1]), *([key_for("forecast")] if runs_out else []))
         alert = Alert(title, message, "error" if window.level == "red" else "warning")
-        yield Due(alert, occasion(crossed[-1]), values | {"KIND": "threshold", "THRESHOLD": str(crossed[-1])}, lesser)
+        yield Due(alert, key_for(crossed[-1]), values | {"KIND": "threshold", "THRESHOLD": str(crossed[-1])}, lesser)
     if runs_out:
         alert = Alert(f"{name} is running out", message, "warning")
-        yield Due(alert, occasion("forecast"), values | {"KIND": "forecast"})
+        yield Due(alert, key_for("forecast"), values | {"KIND": "forecast"})
 
 
 def _of_resets(view: LedgerView, limits: AccountLimits) -> Iterator[Due]:
-    """From the history, since the next window's first reading may be in before anyone looks."""
+    """The alerts for full windows that have reset. It reads the history: the next reading may be in already."""
     account, since = limits.account.id, view.now - RESET_IS_NEWS_MS
     for window in (*limits.windows, *limits.expired):
         if not (window.resets_at and window.duration_ms):
@@ -114,7 +120,7 @@ def _of_resets(view: LedgerView, limits: AccountLimits) -> Iterator[Due]:
             message = f"still full: {', '.join(others)}" if others else "it was full, and can be used again"
             alert = Alert(f"{limits.title} · {window.label} has reset", message, "information")
             values = {"KIND": "reset", "ACCOUNT": account, "WINDOW": window.id}
-            yield Due(alert, Occasion(f"{account}/{window.id}/reset", ended[-1]), values)
+            yield Due(alert, AlertKey(f"{account}/{window.id}/reset", ended[-1]), values)
 
 
 def _of_tasks(view: LedgerView) -> Iterator[Due]:
@@ -127,8 +133,8 @@ def _of_tasks(view: LedgerView) -> Iterator[Due]:
             alert = Alert(f"A task has passed {view.currency.show(limit)}", message, "warning", cost)
             values = {"KIND": "task", "ACCOUNT": task.account, "TASK": task.id, "PROJECT": task.project.name}
             # Hashed, so that a forgotten task leaves no name behind.
-            occasion = Occasion(f"task/{key_of(task.id)}/{limit}", 0)
-            yield Due(alert, occasion, values | {"COST_USD": _dollars(task.all.cost)})
+            key = AlertKey(f"task/{key_of(task.id)}/{limit}", 0)
+            yield Due(alert, key, values | {"COST_USD": _dollars(task.all.cost)})
 
 
 def _values_of(account: str, window: Window) -> dict[str, str]:

@@ -32,7 +32,7 @@ def in_units(dollars: float) -> int:
 
 
 def billing_month(today: date, billing_day: int) -> tuple[date, date]:
-    """Its first and last day. A month too short for the billing day starts on its own last day."""
+    """The billing month's first and last day. A month too short for the billing day starts on its own last day."""
 
     def start_in(months_on: int) -> date:
         year, month = divmod(today.year * 12 + today.month - 1 + months_on, 12)
@@ -43,7 +43,7 @@ def billing_month(today: date, billing_day: int) -> tuple[date, date]:
 
 
 def budget_periods(view: LedgerView) -> dict[str, Period]:
-    """By their keys in the config."""
+    """The present day, week and billing month, by their keys in the config."""
     today = day_of(view.now, view.zone)
     monday = today - timedelta(days=today.weekday())
     return {
@@ -54,7 +54,7 @@ def budget_periods(view: LedgerView) -> dict[str, Period]:
 
 
 def spending_in(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> Spending:
-    """The rate looks back beyond the period's start, so that a month's first day is not all there is to go by."""
+    """A period's cost and projection. The rate looks back beyond its start, so that one day is not all to go by."""
     start, end = period.start, period.end
     first_call, _ = view.call_span() or (view.now, view.now)
     since = max(view.now - lookback_ms(end - start), first_call)

@@ -18,7 +18,7 @@ class Forecast(NamedTuple):
 
 
 def is_long(duration_ms: int) -> bool:
-    """Long enough to hold nights, in which nothing is spent."""
+    """Whether a window is long enough to hold nights, in which nothing is spent."""
     return duration_ms >= 2 * DAY_MS
 
 
@@ -30,12 +30,12 @@ def lookback_ms(duration_ms: int) -> int:
 
 
 def rate_of(rise: float, span_ms: int, duration_ms: int) -> float:
-    """A long window's first morning counts as a whole day, or it would be taken to go on through every night."""
+    """The rise per millisecond. A long window's first morning counts as a whole day, since nights are idle."""
     return max(rise, 0) / max(span_ms, DAY_MS if is_long(duration_ms) else MIN_OBSERVED_MS)
 
 
 def used_at(points: Sequence[Point], at: int) -> float:
-    """On the straight line between the readings either side."""
+    """The share used at a moment, on the straight line between the readings either side."""
     after = bisect_left(points, (at,))
     if after in (0, len(points)):
         return points[min(after, len(points) - 1)][1]
@@ -50,7 +50,7 @@ def project(latest: Point, rate: float, resets_at: int) -> Forecast:
 
 
 def forecast(points: Sequence[Point], resets_at: int, duration_ms: int) -> Forecast | None:
-    """From one window's readings, oldest first. None while they are too few to show a rate."""
+    """The forecast from one window's readings, oldest first. None while they are too few to show a rate."""
     if not points or points[-1][0] - points[0][0] < MIN_OBSERVED_MS:
         return None
     at, used = points[-1]

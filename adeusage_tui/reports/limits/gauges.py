@@ -30,7 +30,7 @@ class Gauge(NamedTuple):
 
     @property
     def is_full(self) -> bool:
-        """A stale reading tells this too, as nothing but a reset empties a window."""
+        """Whether nothing is left. A stale reading tells this too, as nothing but a reset empties a window."""
         return not self.expired and self.window.percent >= 100
 
     @property
@@ -46,7 +46,7 @@ class Gauge(NamedTuple):
 
 
 def account_gauges(view: LedgerView, limits: AccountLimits) -> list[Gauge]:
-    """A window keeps its place among the others when it expires."""
+    """An account's gauges, shortest first. A window keeps its place among the others when it expires."""
     gauges = [window_gauge(view, limits.account.id, window) for window in limits.windows]
     gauges += [Gauge(limits.account.id, window, expired=True) for window in limits.expired]
     return sorted(gauges, key=lambda gauge: (gauge.window.scope, gauge.window.duration_ms or 2**62))
@@ -68,7 +68,7 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
 
 
 def points_of(cycle: Cycle) -> tuple[Point, ...]:
-    """Never falling: a session that reports an older, lower value does not make the next reading a rise."""
+    """A cycle's readings, never falling: an older, lower value must not make the next reading a rise."""
     points: list[Point] = []
     highest, last = 0.0, cycle.readings[-1].used
     for reading in cycle.readings:

@@ -16,18 +16,17 @@ from adeusage_tui.text.figures import roughly, share_text
 
 MIN_TASKS = 5
 TASK_SIZE_DAYS = 14
-JOB_DAYS = TASK_SIZE_DAYS  # deprecated
 
 
 class TaskSizes(NamedTuple):
-    """In units, with sub-agents."""
+    """What the user's tasks cost, with their sub-agents, in units of `core.money`."""
 
     median: float
     large: float  # nine in ten cost less
 
 
 def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSizes | None:
-    """Of the recent tasks of one CLI, on any of its accounts. Tasks with an unknown price are left out."""
+    """The sizes of one CLI's recent tasks, on any of its accounts. Tasks with an unknown price are left out."""
     end = view.now // HOUR_MS * HOUR_MS
 
     def measure() -> TaskSizes | None:
@@ -80,7 +79,7 @@ class Advice(NamedTuple):
 
 
 def room_of(view: LedgerView, name: str, provider: str | None, gauges: list[Gauge]) -> Room:
-    """A window for one model does not stop the account, so the plan's own windows decide."""
+    """The room on one account. A window for one model does not stop it, so the plan's own windows decide."""
     own = [gauge for gauge in gauges if not gauge.window.scope] or gauges
     if full := [gauge for gauge in own if gauge.is_full]:
         return Room(name, max(full, key=lambda gauge: gauge.window.ends_at), "full")
@@ -97,7 +96,7 @@ def room_of(view: LedgerView, name: str, provider: str | None, gauges: list[Gaug
 
 
 def advise(view: LedgerView, rooms: list[Room]) -> Advice:
-    """Plans differ in size, so accounts are compared in money where it is known for all, and else in percent."""
+    """Where to start a task. Plans differ in size, so accounts are compared in money if that is known for all."""
     if not rooms:
         return Advice("unknown", "No limit has been read yet", "No reading yet", ("how much is left is not known",))
     usable, full, unknown = ([room for room in rooms if room.state == state] for state in ("open", "full", "unknown"))

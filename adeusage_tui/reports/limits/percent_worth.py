@@ -34,7 +34,7 @@ class PastWindows(NamedTuple):
 
 
 def counts_toward(window: Window, model: str) -> bool:
-    """A scoped window counts the models that bear its name."""
+    """Whether a model's calls fill a window. A scoped one counts the models that bear its name."""
     name = window.label.rpartition(" · ")[2].lower().replace(" ", "-")
     return not window.scope or window.scope in model.lower() or name in model.lower()
 
@@ -73,7 +73,7 @@ def present_worth(view: LedgerView, gauge: Gauge) -> Worth | None:
 
 
 def worth_for_planning(view: LedgerView, gauge: Gauge) -> Worth | None:
-    """From earlier windows while this one is too young to tell. A budget's is exact."""
+    """A percent's worth, from earlier windows while this one is too young to tell. A budget's is exact."""
     if gauge.budget:
         return Worth(gauge.budget / 100, False)
     return present_worth(view, gauge) or past_of(view, gauge).worth

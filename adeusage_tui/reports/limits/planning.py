@@ -57,20 +57,12 @@ class CloseUp(NamedTuple):
     task_sizes: TaskSizes | None = None
     rise_elsewhere: float = 0
 
-    @property  # deprecated
-    def jobs(self) -> TaskSizes | None:  # deprecated
-        return self.task_sizes  # deprecated
-
 
 class LimitsAnswer(NamedTuple):
     locale: Locale
     advice: Advice
     cards: list[Card]
     close_up: CloseUp
-
-    @property  # deprecated
-    def moment(self) -> Locale:  # deprecated
-        return self.locale  # deprecated
 
 
 def cards_of(view: LedgerView, accounts: tuple[str, ...] | None) -> list[Card]:
@@ -87,7 +79,7 @@ def cards_of(view: LedgerView, accounts: tuple[str, ...] | None) -> list[Card]:
 
 
 def limits_answer(view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: str | None = None) -> LimitsAnswer:
-    """`chosen` is the key of the gauge to look at closely; by default, the one that the advice rests on."""
+    """The advice, the cards and one gauge in full: that with the key `chosen`, or else the advice's."""
     cards = [
         c._replace(value=plan_value(view, c.limits.account.id)) if c.limits else c for c in cards_of(view, accounts)
     ]
@@ -138,6 +130,3 @@ def _provider(card: Card) -> str | None:
 
 def _place(card: Card) -> str:
     return printable(card.limits.account.label) if card.limits else card.name
-
-
-Moment = Locale  # deprecated

@@ -6,10 +6,8 @@ from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.working_hours import shifts
-from adeusage_tui.text.dates import short_time
-from adeusage_tui.text.dates import when as when  # deprecated
-from adeusage_tui.text.figures import share_text as share_text  # deprecated
-from adeusage_tui.text.figures import short_span
+from adeusage_tui.text.dates import short_time, when
+from adeusage_tui.text.figures import share_text, short_span
 
 Tone = Literal["good", "warn", "bad", "unknown"]
 
@@ -71,6 +69,3 @@ def _allowance(view: LedgerView, gauge: Gauge, end: int) -> str:
     if gauge.working_pace is not None and (spans := shifts(view.now, end, limits, view.zone)):
         count, unit = len(spans), "a working day"
     return f"{amount(view, gauge, (1 - gauge.window.used) / count)} {unit} would last"
-
-
-moment = short_time  # deprecated

@@ -31,7 +31,7 @@ class WindowHistory(NamedTuple):
 
 
 def window_history(view: LedgerView, account: str, window: str, since: int = 0) -> WindowHistory:
-    """Takes ids. A reading without a reset time belongs to no cycle."""
+    """The readings of one window, by account and window id. One without a reset time belongs to no cycle."""
     roots = [row.id for row in stored_roots(view.db) if row.account == account]
     readings = [r for r in readings_since(view.db, roots, window, since) if r.at <= view.now + CLOCK_SLACK_MS]
     cycle_of: dict[int, list[Reading]] = {}

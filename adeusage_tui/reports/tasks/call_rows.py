@@ -9,9 +9,7 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, SECOND_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.tally import Tally
-from adeusage_tui.text.dates import iso_time as iso_time  # deprecated
 from adeusage_tui.text.figures import counted
-from adeusage_tui.text.figures import duration_text as duration_text  # deprecated
 
 SLOW_MS = 30 * SECOND_MS
 # What Anthropic keeps by default. Vendors that cache unasked report no lifetime, and keep about this or longer.

@@ -35,20 +35,24 @@ class TaskDetail(NamedTuple):
     fork_origin: TaskNode | None
     rows: list[CallRow]  # in order
     kept: list[CallRow]  # by the filter, latest first
-    spending: CostBreakdown
+    costs: CostBreakdown
     course: Course
+
+    @property  # deprecated
+    def spending(self) -> CostBreakdown:  # deprecated
+        return self.costs  # deprecated
 
 
 def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | None) -> TaskDetail | None:
-    """None once the task has no calls."""
+    """One task with its calls, and with `whole` those beneath it. None once it has no calls."""
     if (node := task_node(view, task)) is None:
         return None
     nodes = {member.id: member for _, member in walk([node])}
     rows, roles = calls_of(view, node, whole=whole), {name: role_name(member) for name, member in nodes.items()}
-    spending = cost_breakdown(view, rows, roles)
+    costs = cost_breakdown(view, rows, roles)
     match keep:
         case ("flag", str(flag)):
-            kept = spending.flagged[flag]
+            kept = costs.flagged[flag]
         case ("role", role):
             kept = [row for row in rows if roles[row.task] == role]
         case (field, value):
@@ -56,7 +60,7 @@ def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | Non
         case _:
             kept = rows
     parent, origin = task_node(view, node.parent), task_node(view, node.forked_from)
-    return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], spending, _course(node, rows))
+    return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], costs, _course(node, rows))
 
 
 def _course(node: TaskNode, rows: list[CallRow]) -> Course:

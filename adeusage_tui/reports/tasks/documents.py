@@ -6,11 +6,9 @@ from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
-from adeusage_tui.reports.tasks.tree import task_trees as task_trees  # deprecated
+from adeusage_tui.reports.tasks.tree import task_trees
 from adeusage_tui.text.dates import iso_time
-from adeusage_tui.text.money import cost_text as cost_text
-from adeusage_tui.text.money import known_cost as known_cost  # deprecated
-from adeusage_tui.text.money import shown_cost as shown_cost  # deprecated
+from adeusage_tui.text.money import cost_text
 
 
 def flat_tasks(view: LedgerView, request: Request) -> list[TaskNode]:

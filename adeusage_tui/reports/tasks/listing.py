@@ -1,7 +1,7 @@
 """What the tasks page shows of a period."""
 
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.query.filters import Filters
@@ -25,14 +25,8 @@ class TaskListing(NamedTuple):
     by_role: list[Share[str]]
     by_branch: list[Share[tuple[str, str]]]  # project and branch
 
-    @property  # deprecated
-    def roots(self) -> list[TaskNode]:  # deprecated
-        return self.top_tasks  # deprecated
 
-
-def task_listing(view: LedgerView, request: Any, *old: Any) -> TaskListing:
-    if old:  # deprecated
-        request = Request(filters=old[1], between=(request, old[0]))  # deprecated
+def task_listing(view: LedgerView, request: Request) -> TaskListing:
     _, start, end, filters = request.resolve(view)
     cells = view.cells(start, end, filters)
     top_tasks, role_of = trees_with(view, cells), forest_of(view).role_of

@@ -13,7 +13,7 @@ _SUGGESTIONS = 5
 
 
 def find_task(view: LedgerView, typed: str) -> TaskNode:
-    """By its id or a unique prefix, with or without the provider, in any letter case."""
+    """The task with this id or unique prefix, with or without the provider, in any letter case."""
     ids, wanted = sorted(top_ids(view)), typed.strip().lower()
     if not wanted:
         raise InputError("the task id is empty; `adeusage tasks` lists the ids")

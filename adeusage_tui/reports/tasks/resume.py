@@ -13,7 +13,7 @@ from adeusage_tui.sources.registry import source_of
 
 
 def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name == "nt") -> str | None:
-    """For a sub-agent, that of its session. None where the CLI has none, or would take the id for an option."""
+    """The command for a task's session. None where the CLI has none, or would take the id for an option."""
     if (node := task_node(view, top_ids(view).get(task, ""))) is None:
         return None
     source = source_of(node.provider)
@@ -36,5 +36,5 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
 
 
 def _powershell_quote(text: str) -> str:
-    """PowerShell also takes curly quotes for straight ones."""
+    """The text as one word of PowerShell, which also takes curly quotes for straight ones."""
     return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"

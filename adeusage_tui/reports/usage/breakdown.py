@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
@@ -37,10 +37,6 @@ class BucketUsage(NamedTuple):
     row: UsageRow
     models: dict[tuple[str, str], Tally]  # by provider and model
 
-    @property  # deprecated
-    def use(self) -> UsageRow:  # deprecated
-        return self.row  # deprecated
-
 
 class UsageBreakdown(NamedTuple):
     now: int
@@ -56,10 +52,6 @@ class UsageBreakdown(NamedTuple):
     scan: ScanStatus
     ledger_is_empty: bool
 
-    @property  # deprecated
-    def grain(self) -> Resolution:  # deprecated
-        return self.resolution  # deprecated
-
 
 def resolutions_for(period: Period) -> list[Resolution]:
     """The resolutions that cut the period into a useful number of buckets, the usual one first."""
@@ -69,9 +61,8 @@ def resolutions_for(period: Period) -> list[Resolution]:
     return [resolution for resolution, is_useful in useful.items() if is_useful]
 
 
-def usage_breakdown(view: LedgerView, request: Any, resolution: Any = "", old: str = "") -> UsageBreakdown:
-    if isinstance(request, PeriodChoice):  # deprecated
-        request, resolution = Request(request, resolution), old  # deprecated
+def usage_breakdown(view: LedgerView, request: Request, resolution: str = "") -> UsageBreakdown:
+    """All that the usage page shows. A `resolution` that does not suit the period gives way to the usual one."""
     choice, (period, _, _, filters) = request.period, request.resolve(view)
     resolutions = resolutions_for(period)
     cut_by = next((useful for useful in resolutions if useful == resolution), resolutions[0])
@@ -136,7 +127,3 @@ def _buckets(cells: list[Cell], period: Period, resolution: Resolution) -> list[
         models = {(group.names[0], group.names[1]): group.tally for group in groups_of(own, ["model"], period)}
         buckets.append(BucketUsage(UsageRow(add_up(models.values()), sessions_of(own), start=start, end=end), models))
     return buckets
-
-
-Use = UsageRow  # deprecated
-grains_for = resolutions_for  # deprecated

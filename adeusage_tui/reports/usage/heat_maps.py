@@ -1,14 +1,14 @@
 """When the agents work: each day of the year, and each hour of the week."""
 
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.days import DayCache
 from adeusage_tui.query.periods import Period, day_of
-from adeusage_tui.query.request import PeriodChoice, Request
+from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 
@@ -29,10 +29,8 @@ class _Day(NamedTuple):
     hours: dict[int, Tally]
 
 
-def heat_maps_of(view: LedgerView, request: Any, measure: Any, old: str = "") -> HeatMaps | None:
-    """None while the year is still being loaded: ask again. `measure` names a figure of a tally."""
-    if isinstance(request, PeriodChoice):  # deprecated
-        request, measure = Request(request, measure), old  # deprecated
+def heat_maps_of(view: LedgerView, request: Request, measure: str) -> HeatMaps | None:
+    """Both maps of `measure`, a figure of a tally. None while the year is still being loaded: ask again."""
     chosen, _, _, filters = request.resolve(view)
     zone, last = view.zone, day_of(view.now, view.zone)
     if chosen.last < last - timedelta(weeks=WEEKS - 1):

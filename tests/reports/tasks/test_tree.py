@@ -56,7 +56,7 @@ def test_tasks_that_only_calls_name_take_their_place_from_their_ids(workspace):
 
 def test_an_orphan_is_a_root_until_its_parent_arrives(workspace):
     add_calls(workspace, [call("b")], [sub_agent("b", "a")])
-    assert [task_document(root).parent for root in trees(workspace)] == [None]
+    assert [task_document(top).parent for top in trees(workspace)] == [None]
     add_calls(workspace, [call("top", 90 * 1440)], [main_thread("top"), sub_agent("a", "top")])
     assert outline(workspace, start=NOW - DAY) == ["top", " a", "  b"]
     assert trees(workspace, NOW - DAY)[0].all.cost == 3 * CENT
@@ -71,9 +71,9 @@ def test_a_cycle_is_cut_at_its_lowest_id(workspace):
 def test_a_chain_of_1500_sub_agents(workspace):
     tasks = [main_thread("0"), *(sub_agent(str(depth + 1), str(depth)) for depth in range(1500))]
     add_calls(workspace, [call("0", 70, prompt=1), *(call(task.id) for task in tasks[1:])], tasks)
-    (root,) = trees(workspace)
-    rows = workspace.ask(lambda view: calls_of(view, root, whole=True))
-    assert (root.descendants, root.all.calls, [row.prompt for row in rows]) == (1500, 1501, [1] * 1501)
+    (top,) = trees(workspace)
+    rows = workspace.ask(lambda view: calls_of(view, top, whole=True))
+    assert (top.descendants, top.all.calls, [row.prompt for row in rows]) == (1500, 1501, [1] * 1501)
 
 
 def test_a_period_chooses_trees_and_their_figures_cover_their_whole_lives(workspace):
@@ -86,9 +86,9 @@ def test_a_period_chooses_trees_and_their_figures_cover_their_whole_lives(worksp
 
 def test_a_tree_that_did_not_change_is_not_built_again(workspace):
     add_calls(workspace, [call("quiet", 600), call("busy")])
-    before = {root.id: root for root in trees(workspace)}
+    before = {top.id: top for top in trees(workspace)}
     add_calls(workspace, [call("busy", 1)])
-    assert [(root.id, root is before[root.id]) for root in trees(workspace)] == [
+    assert [(top.id, top is before[top.id]) for top in trees(workspace)] == [
         ("claude:busy", False),
         ("claude:quiet", True),
     ]
@@ -222,9 +222,9 @@ def test_trees_add_up_and_are_the_same_however_they_were_reached(steps):
 
 
 def check_sums(view):
-    roots = task_trees(view, 0, NOW)
-    assert add_up(root.all for root in roots) == total_of(view.all_cells())
-    for _, node in walk(roots):
+    tops = task_trees(view, 0, NOW)
+    assert add_up(top.all for top in tops) == total_of(view.all_cells())
+    for _, node in walk(tops):
         own, whole = calls_of(view, node, whole=False), calls_of(view, node, whole=True)
         beneath = [row for child in node.children for row in calls_of(view, child, whole=True)]
         assert sorted(map(id, whole)) == sorted(map(id, own + beneath))

@@ -1,3 +1,0 @@
-"""Deprecated."""
-
-from adeusage_tui.query.request import PeriodChoice as PeriodChoice
