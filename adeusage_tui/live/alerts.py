@@ -21,10 +21,10 @@ def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S) -> l
     claimed = []
     with workspace.writing() as db:
         for due in fresh:
-            if claim(db, *due.occasion):
+            if claim(db, *due.key):
                 claimed.append(due)
-                for occasion in due.implies:
-                    claim(db, *occasion)
+                for key in due.implies:
+                    claim(db, *key)
     if config.command and claimed:
         work = (workspace, config.command, claimed, timeout_s)
         threading.Thread(target=_run_for_each, args=work, name="alert command", daemon=True).start()
@@ -32,7 +32,7 @@ def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S) -> l
 
 
 def _not_yet_given(view: LedgerView) -> list[Due]:
-    return [due for due in due_alerts(view) if not was_given(view.db, *due.occasion)]
+    return [due for due in due_alerts(view) if not was_given(view.db, *due.key)]
 
 
 def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeout_s: float) -> None:

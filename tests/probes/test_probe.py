@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from msgspec import to_builtins
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.reports.limits.accounts import limits_document
-from tests.probes import stand_in
+from adeusage_tui.reports.limits.accounts import limits_snapshot
 from tests.lines import answer, append
+from tests.probes import stand_in
 from tests.support import RECORDINGS, eventually, write_config
 
 RECORDED_AT = 1_798_219_100_000
@@ -34,7 +35,9 @@ def panes(open_workspace):
             workspace = self.open()
             poll_limits(workspace, **options)
             return next(
-                card for card in workspace.ask(limits_document)["providers"] if card["account"]["id"] == account
+                card
+                for card in to_builtins(workspace.ask(limits_snapshot))["providers"]
+                if card["account"]["id"] == account
             )
 
     return Panes()

@@ -36,7 +36,7 @@ class CallTable(Table[CallRow]):
 
     def _sum_row(self, rows: Sequence[CallRow]) -> CallRow:
         detail = self._detail
-        tally = detail.spending.total if detail and len(rows) == len(detail.rows) else total_of(rows)
+        tally = detail.costs.total if detail and len(rows) == len(detail.rows) else total_of(rows)
         return replace(rows[0], turn=0, tally=tally)
 
 

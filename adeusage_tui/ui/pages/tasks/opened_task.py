@@ -83,7 +83,7 @@ class OpenedTask(PanelViews):
     def show(self, detail: TaskDetail, words: Wording) -> None:
         if (before := self.selected) and before.id != detail.state.task.id:
             self._forget_places()
-        self._shown, spending = (detail, words), detail.spending
+        self._shown, spending = (detail, words), detail.costs
         scope = "Calls" if len(detail.nodes) == 1 else "All calls" if self.whole else "Own calls"
         self.calls.set_title(f"{scope} · {filter_name(self.keep)}" if self.keep else scope)
         self.calls.show_calls(detail, words, self.whole)
@@ -133,7 +133,7 @@ class OpenedTask(PanelViews):
         """Filters by a flag or, without a name, by the next one that any call has."""
         if not self._shown:
             return
-        flags = [CallFilter("flag", name) for name, rows in self._shown[0].spending.flagged.items() if rows]
+        flags = [CallFilter("flag", name) for name, rows in self._shown[0].costs.flagged.items() if rows]
         if flag:
             self._filter(None if self.keep == ("flag", flag) else CallFilter("flag", flag))
         elif flags:

@@ -12,7 +12,7 @@ def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -
     node = detail.state.task
     name = [Span("‹ ", "key", "back"), *words.task(node, ink="bold")]
     if with_cost:
-        return spread(name, [Span(words.cost(detail.spending.total), "accent bold")], width)
+        return spread(name, [Span(words.cost(detail.costs.total), "accent bold")], width)
 
     def link(relation: str, other: TaskNode) -> Line:
         return [Span(relation, "muted"), Span(words.name(other), "accent", f"open({other.id!r})")]
@@ -30,7 +30,7 @@ def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -
 
 
 def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
-    state, node, rebuilds = detail.state, detail.state.task, detail.spending.rebuilds
+    state, node, rebuilds = detail.state, detail.state.task, detail.costs.rebuilds
     is_live = is_running(node, words.now) or state.warm_until > words.now
     extra = words.money.show(rebuilds.cost, partial=bool(rebuilds.unpriced))
     return those_that_fit(
@@ -39,7 +39,7 @@ def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
             figure(words.cost(node.own), "own") if node.children else [Span(words.cost(node.own), "accent bold")],
             figure(words.context(state), "context") if is_live and state.context else [],
             words.cache(state) if is_live else [],
-            count_of(detail.spending.total.calls, "call"),
+            count_of(detail.costs.total.calls, "call"),
             [Span(f"{REBUILD_MARK} ", "warn"), *figure(f"+{extra}", "cache rebuilds")] if rebuilds.calls else [],
             count_of(node.descendants, "sub-agent") if node.children else [],
             figure(short_span(node.ended_at - node.started_at), f"from {words.moment(node.started_at)}"),
@@ -52,7 +52,7 @@ def switches(detail: TaskDetail, whole: bool, keep: CallFilter | None, room: int
     scope = [tab("Own", not whole, "scope(False)"), tab("All", whole, "scope(True)")] * (len(detail.nodes) > 1)
     flags = [
         tab(f"{len(rows):,} {flag}", keep == ("flag", flag), f"flag({flag!r})")
-        for flag, rows in detail.spending.flagged.items()
+        for flag, rows in detail.costs.flagged.items()
         if rows or keep == ("flag", flag)
     ]
     chip = [tab(f"{filter_name(keep)} ✕", True, "unfilter")] if keep else []
