@@ -74,11 +74,11 @@ def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, hom
     "recording", [name for name in ALL if "fork" in name and SOURCES[name.partition("/")[0]].manual.forks]
 )
 def test_a_fork_names_its_parent(recording, home, workspace):
-    sessions = {call["job"]: call["session"] for call in install(recording, home)["calls"]}
+    parent, *_, fork = (call["session"] for call in install(recording, home)["calls"])
     scanned(workspace)
     provider = recording.partition("/")[0]
     links = {task.session: task.forked_from for task in ledger_tasks(workspace).values() if task.forked_from}
-    assert links == {sessions["third"]: f"{provider}:{sessions['first']}"}
+    assert links == {fork: f"{provider}:{parent}"}
 
 
 @pytest.mark.parametrize(
