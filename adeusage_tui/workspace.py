@@ -16,7 +16,14 @@ from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
-from adeusage_tui.ledger.connection import is_damage, open_frozen, open_ledger, transaction
+from adeusage_tui.ledger.connection import (
+    NewerLedgerError,
+    OnProgress,
+    is_damage,
+    open_for_reading,
+    open_ledger,
+    transaction,
+)
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
 from adeusage_tui.query.view import Caches, LedgerView, Setup
@@ -42,7 +49,18 @@ class Overrides(NamedTuple):
 class Workspace:
     """Safe to use from several threads. Questions never wait for a scan."""
 
-    def __init__(self, places: Places, overrides: Overrides | None = None, clock: Clock = now_ms) -> None:
+    def __init__(
+        self,
+        places: Places,
+        overrides: Overrides | None = None,
+        clock: Clock = now_ms,
+        *,
+        read_only: bool = False,
+        on_upgrade: OnProgress | None = None,
+    ) -> None:
+        """Upgrades an older ledger, unless `read_only`. `on_upgrade` hears how far that has come."""
+        self._read_only = read_only
+        self._on_upgrade = on_upgrade
         self.places = places
         self.clock = clock
         self.problems: dict[str, str] = {}  # by the part that has one; shown until that part clears it
@@ -117,7 +135,7 @@ class Workspace:
                     self._recover()
                     self._scan(None, progress)
                 self.problems.pop("ledger", None)
-            except (sqlite3.OperationalError, OSError) as error:
+            except (sqlite3.OperationalError, OSError, NewerLedgerError) as error:
                 self._cannot_write(error)
                 self.scanner.status = self.scanner.status._replace(failed=True)
 
@@ -214,11 +232,16 @@ class Workspace:
     def _connect(self) -> None:
         path, writer = self.places.ledger_file, None
         try:
-            reader, writer = open_ledger(path), open_ledger(path)
+            if self._read_only:
+                reader = open_for_reading(path)
+            else:
+                writer = open_ledger(path, on_progress=self._on_upgrade)
+                meta.note_location(writer)
+                reader = open_ledger(path)
         except (sqlite3.OperationalError, OSError) as error:
             if not os.path.exists(path) or not path.stat().st_size:
                 raise AdeusageError(f"cannot make the ledger {path}: {cause_of(error)}") from error
-            reader = open_frozen(path)
+            reader = open_for_reading(path)
             self._cannot_write(error)
         for db in filter(None, (reader, writer)):
             db.execute("PRAGMA cache_size = -500")  # these stay open for weeks, and the system caches the file too

@@ -6,10 +6,12 @@ import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.core.places import Places
-from adeusage_tui.scan.scanner import Progress, ScanStatus
+from adeusage_tui.ledger.connection import OnProgress
+from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.workspace import Overrides, Workspace
 
 
@@ -24,12 +26,24 @@ def exit_on_signals() -> None:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
+def open_workspace(arguments: Namespace) -> Workspace:
+    """The user's workspace. If its ledger needs an upgrade, a terminal shows the progress of that."""
+    with _progress_bar("Backing up and upgrading the ledger") as show:
+        return Workspace(Places.of_user(), overrides_of(arguments), on_upgrade=show)
+
+
 @contextmanager
 def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Workspace]:
     """Afterwards says on standard error what may be missing from the result."""
     exit_on_signals()
-    with closing(Workspace(Places.of_user(), overrides_of(arguments))) as workspace:
-        with _progress_bar() as progress:
+    with closing(open_workspace(arguments)) as workspace:
+        with _progress_bar("Reading transcripts") as show:
+
+            def progress(status: ScanStatus) -> bool:
+                if status.running:
+                    show(status.done_bytes, status.total_bytes)
+                return True
+
             workspace.catch_up(progress)
         yield workspace
         sys.stdout.flush()
@@ -40,27 +54,17 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """Drawn only on a terminal, and only once a scan proves long."""
+def _progress_bar(label: str) -> Iterator[OnProgress]:
+    """Drawn only on a terminal, and only once there is progress to show."""
     with ExitStack() as stack:
-        shown: list[Progress] = []
 
-        def start() -> Progress:
+        @cache
+        def start() -> OnProgress:
             from rich.console import Console
             from rich.progress import Progress as Bar
 
             bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
-            task = bar.add_task("Reading transcripts", total=None)
+            task = bar.add_task(label, total=None)
+            return lambda done, total: bar.update(task, completed=done, total=total or None)
 
-            def move(status: ScanStatus) -> bool:
-                bar.update(task, completed=status.done_bytes, total=status.total_bytes or None)
-                return True
-
-            return move
-
-        def report(status: ScanStatus) -> bool:
-            if status.running and not shown and sys.stderr.isatty():
-                shown.append(start())
-            return all(move(status) for move in shown)
-
-        yield report
+        yield lambda done, total: start()(done, total) if sys.stderr.isatty() else None

@@ -13,7 +13,8 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from adeusage_tui.core.errors import AdeusageError
-from adeusage_tui.exchange.records import FORMAT, MAX_TEXT, VERSION, BodyRecord, End, Header
+from adeusage_tui.core.fields import MAX_TEXT
+from adeusage_tui.exchange.records import FORMAT, VERSION, AnyLine, BodyRecord, End, Header
 
 MAX_LINE_BYTES = 2**20
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -22,7 +23,7 @@ _BUFFER_BYTES = 2**17
 _FOREIGN = "it is not an adeusage export"
 _CUT_OFF = "it is cut off"
 
-_decode = msgspec.json.Decoder(BodyRecord | End).decode
+_decode = msgspec.json.Decoder(AnyLine).decode
 _encode = msgspec.json.Encoder().encode
 
 

@@ -10,8 +10,9 @@ from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import write_records
 from adeusage_tui.exchange.records import BodyRecord
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.accounts import machine_names, stored_accounts, stored_roots
+from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_accounts, stored_roots
 from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.ledger.tombstones import all_tombstones
 
 
 class Part(NamedTuple):
@@ -34,27 +35,36 @@ def write_export(db: Connection, file: IO[bytes], now: int, part: Part = WHOLE, 
             written[type(record)] += 1
             yield record
 
-    write_records(file, records.Header(records.FORMAT, 1, this_machine(db), now), counted())
+    write_records(file, records.Header(records.FORMAT, records.VERSION, this_machine(db), now), counted())
     return written
 
 
 def _records(db: Connection, part: Part, titles: bool) -> Iterator[BodyRecord]:
-    yield from (records.MachineRecord(*machine) for machine in machine_names(db).items())
+    people = machine_people(db)
+    yield from (records.MachineRecord(one, name, people.get(one, "")) for one, name in machine_names(db).items())
     yield from (records.AccountRecord(*account) for account in stored_accounts(db).values())
     numbers = {}
     for root in stored_roots(db):
         numbers[Root(root.machine, root.provider, root.path)] = root.id
         yield records.RootRecord(root.id, root.machine, root.provider, root.path, root.account)
     if part.tombstones:
-        yield from (records.TombstoneRecord(records.key_text(key)) for key in stored_calls.tombstones(db))
+        for tombstone in all_tombstones(db):
+            yield records.TombstoneRecord(records.key_text(tombstone.key), tombstone.reason, tombstone.version)
 
     folders, span = set(), (part.start, part.end)
+    task_record, call_record = records.TASKS.writer(numbers, titles), records.CALLS.writer(numbers, titles)
     for task in stored_calls.select_tasks(db, "started_at >= ? AND started_at < ?", span):
         folders.add((task.root.machine, task.folder))
-        yield records.task_record(task, numbers[task.root], titles)
+        yield task_record(task)
+    for table, row_format in records.EXTRAS.items():
+        where = "at >= ?1 AND at < ?2"
+        if table.series:
+            where = f"at < ?2 AND {table.series} IN (SELECT {table.series} FROM {table.name} WHERE {where})"
+        yield from map(row_format.writer(numbers, titles), stored_calls.select_rows(db, table, where, span))
     for call in stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
         folders.add((call.root.machine, call.folder))
-        yield records.call_record(call, numbers[call.root])
+        yield call_record(call)
+    remotes = stored_calls.remotes(db)
     for place, repository in stored_calls.repositories(db).items():
         if place in folders:
-            yield records.FolderRecord(*place, repository)
+            yield records.FolderRecord(*place, repository, remotes.get(place, ""))

@@ -8,16 +8,17 @@ from typing import IO, Any, cast
 
 from msgspec import Struct
 
-from adeusage_tui.core.rows import Root, Task
+from adeusage_tui.core.rows import Call, Root, Task, Tombstone
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import RefusedError, read_records
 from adeusage_tui.exchange.names import merge_names
-from adeusage_tui.exchange.records import BodyRecord, CallRecord, FolderRecord, RootRecord, TaskRecord, TombstoneRecord
+from adeusage_tui.exchange.records import BodyRecord, FolderRecord, RootRecord, RowRecord, TombstoneRecord
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import next_revision
-from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.ledger.tombstones import forgotten_tasks
+from adeusage_tui.ledger.writer import store, store_remotes, store_repositories
 from adeusage_tui.sources.kit.times import latest_possible_ms
 
 MAX_FILE_BYTES = 2 * 2**30
@@ -27,7 +28,7 @@ _BATCH_BYTES = 2 * 2**20
 
 class Imported(Struct):
     calls: int = 0  # in the file
-    rows: int = 0  # its calls, tasks and tombstones
+    rows: int = 0  # its calls, tasks, tombstones and rows of extra tables
     changed: int = 0  # calls that were new or told more
     removed: int = 0  # calls that its tombstones named
 
@@ -68,15 +69,9 @@ def _check(body: Iterable[tuple[int, int, BodyRecord]]) -> list[records.NameReco
     roots: set[int] = set()
     name_bytes, latest = 0, latest_possible_ms()
     for number, size, record in body:
-        if isinstance(record, CallRecord | TaskRecord):
-            if record.root not in roots:
-                raise RefusedError(f"line {number:,} names a root that no earlier line gives")
-            if (record.at if isinstance(record, CallRecord) else record.started_at) > latest:
-                raise RefusedError(f"line {number:,} has a time more than a year from now")
-            if isinstance(record, CallRecord) and (
-                record.cache_write_1h > record.cache_write or record.reasoning > record.output
-            ):
-                raise RefusedError(f"line {number:,} has token counts that contradict each other")
+        if isinstance(record, RowRecord):
+            if fault := _fault_of(record, roots, latest):
+                raise RefusedError(f"line {number:,} {fault}")
         elif isinstance(record, records.NameRecord):
             if (name_bytes := name_bytes + size) > MAX_NAME_BYTES:
                 raise RefusedError(f"its machines, accounts and roots take more than {MAX_NAME_BYTES:,} bytes")
@@ -86,6 +81,18 @@ def _check(body: Iterable[tuple[int, int, BodyRecord]]) -> list[records.NameReco
                     raise RefusedError(f"line {number:,} repeats the number of a root")
                 roots.add(record.number)
     return names
+
+
+def _fault_of(record: Any, roots: set[int], latest: int) -> str:
+    if hasattr(record, "root") and record.root not in roots:
+        return "names a root that no earlier line gives"
+    if (record.at if hasattr(record, "at") else record.started_at) > latest:
+        return "has a time more than a year from now"
+    if hasattr(record, "cache_write_1h") and (
+        record.cache_write_1h > record.cache_write or record.reasoning > record.output
+    ):
+        return "has token counts that contradict each other"
+    return ""
 
 
 def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyRecord]]:
@@ -102,23 +109,27 @@ def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyR
 class _Merge:
     def __init__(self, db: Connection, names: list[records.NameRecord], titles: bool) -> None:
         self._db = db
-        self._titles = titles
-        self._roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
+        roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
+        self._readers = {one.record_type: one.reader(roots, titles) for one in records.ROW_FORMATS}
         self._outlines: dict[str, Task] = {}
         self._result = Imported()
 
     def add(self, batch: list[BodyRecord]) -> None:
-        db, roots, result = self._db, self._roots, self._result
-        keys = [records.key_number(r.key) for r in batch if isinstance(r, TombstoneRecord)]
-        tasks = [records.task_of(r, roots[r.root], self._titles) for r in batch if isinstance(r, TaskRecord)]
-        calls = [records.call_of(r, roots[r.root]) for r in batch if isinstance(r, CallRecord)]
-        if keys:
-            result.removed += forget.apply_tombstones(db, keys)
-        result.changed += store(db, calls, tasks)
+        db, result = self._db, self._result
+        tombstones = [
+            Tombstone(records.key_number(record.key), record.reason, record.reader_version)
+            for record in batch
+            if isinstance(record, TombstoneRecord)
+        ]
+        rows = [self._readers[type(record)](record) for record in batch if isinstance(record, RowRecord)]
+        calls, tasks = [row for row in rows if type(row) is Call], [row for row in rows if type(row) is Task]
+        if tombstones:
+            result.removed += forget.apply_tombstones(db, tombstones)
+        result.changed += store(db, calls, tasks, rows=[row for row in rows if type(row) not in (Call, Task)])
         result.calls += len(calls)
-        result.rows += len(calls) + len(tasks) + len(keys)
-        buried = forget.tasks_with_tombstones(db, [task.id for task in tasks])
-        self._outlines |= {task.id: forget.outline_of(task) for task in tasks if task.id in buried}
+        result.rows += len(rows) + len(tombstones)
+        forgotten = forgotten_tasks(db, [task.id for task in tasks])
+        self._outlines |= {task.id: forget.outline_of(task) for task in tasks if task.id in forgotten}
         self._add_folders([record for record in batch if isinstance(record, FolderRecord)])
 
     def finish(self) -> Imported:
@@ -135,3 +146,4 @@ class _Merge:
             store_repositories(self._db, [(*place, new[place]) for place in wanted])
             if wanted:
                 next_revision(self._db)
+        store_remotes(self._db, [(folder.machine, folder.path, folder.remote) for folder in folders])

@@ -10,17 +10,21 @@ from adeusage_tui.ledger.meta import get_meta, set_meta, this_machine
 
 
 def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> None:
-    """Any file fills gaps. Only a machine's own newest file changes its names, so old news never goes round."""
+    """Any file fills gaps. Only a machine's own newest file changes its names, so an old name never comes back."""
     heard_key = f"heard_from:{header.machine}"
-    is_news = header.machine != this_machine(db) and header.exported_at > int(get_meta(db, heard_key, "-1"))
-    speaker = header.machine if is_news else None
-    if is_news:
+    is_latest = header.machine != this_machine(db) and header.exported_at > int(get_meta(db, heard_key, "-1"))
+    speaker = header.machine if is_latest else None
+    if is_latest:
         set_meta(db, heard_key, str(header.exported_at))
 
-    machines = stored.machine_names(db)
-    for machine, name in {one.id: one.name for one in names if isinstance(one, MachineRecord)}.items():
-        if machine not in machines or (machine == speaker and machines[machine] != name):
-            stored.name_machine(db, machine, name)
+    machines, people = stored.machine_names(db), stored.machine_people(db)
+    for machine in {one.id: one for one in names if isinstance(one, MachineRecord)}.values():
+        if machine.id not in machines or (machine.id == speaker and machines[machine.id] != machine.name):
+            stored.name_machine(db, machine.id, machine.name)
+        # A file that names nobody takes no name away, and no file says whose this machine is.
+        may_name = machine.id == speaker or (machine.id not in people and machine.id != this_machine(db))
+        if may_name and machine.person and machine.person != people.get(machine.id):
+            stored.set_person(db, machine.id, machine.person)
 
     offered = {
         one.id: Account(one.id, one.kind, one.label, one.color) for one in names if isinstance(one, AccountRecord)

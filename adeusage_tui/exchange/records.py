@@ -1,25 +1,21 @@
 """The records of an export. Their JSON names are a promise: docs/machines.md lists them."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import attrgetter, or_
+from typing import Annotated, Any, Final, Generic, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import NODEFAULT, Meta, Struct, defstruct, field
 
+from adeusage_tui.core.fields import YEAR_3000_MS, Count, Duration, Field, Key, Name, Text, Time, stored_fields
 from adeusage_tui.core.rows import NO_DURATION, Call, Root, Task
-from adeusage_tui.sources.kit.times import EARLIEST_MS
+from adeusage_tui.ledger.tables import EXTRA_TABLES, Row
 
 FORMAT = "adeusage-export"
-VERSION = 1
-MAX_TEXT = 10_000
+VERSION: Final = 2
 
-_YEAR_3000_MS = 32_503_680_000_000
-
-Text = Annotated[str, Meta(max_length=MAX_TEXT)]
-Name = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
 # Text, because most JSON readers round a 64-bit number.
-Key = Annotated[str, Meta(pattern="^[0-9a-f]{16}$", max_length=16)]
-Count = Annotated[int, Meta(ge=0, le=10**12)]
-Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
-Time = Annotated[int, Meta(ge=0, lt=_YEAR_3000_MS)]
+KeyText = Annotated[str, Meta(pattern="^[0-9a-f]{16}$", max_length=16)]
 
 
 class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, gc=False):
@@ -28,7 +24,7 @@ class Record(Struct, tag_field="type", rename="camel", omit_defaults=True, gc=Fa
 
 class Header(Record, tag="header"):
     format: str
-    version: Literal[1]
+    version: Literal[1, 2]
     machine: Name  # the one that wrote the file
     exported_at: Time
 
@@ -36,6 +32,7 @@ class Header(Record, tag="header"):
 class MachineRecord(Record, tag="machine"):
     id: Name
     name: Name
+    person: Text = ""
 
 
 class AccountRecord(Record, tag="account"):
@@ -54,64 +51,20 @@ class RootRecord(Record, tag="root"):
 
 
 class TombstoneRecord(Record, tag="tombstone"):
-    key: Key
-
-
-class TaskRecord(Record, tag="task"):
-    id: Name
-    root: Count
-    session: Text = ""
-    agent: Text = ""
-    parent: Text = ""
-    forked_from: Text = ""
-    role: Text = ""
-    title: Text = ""
-    title_order: Whole = 0
-    folder: Text = ""
-    branch: Text = ""
-    started_at: Time = 0
-
-
-class CallRecord(Record, tag="call"):
-    key: Key
-    at: Annotated[int, Meta(ge=EARLIEST_MS, lt=_YEAR_3000_MS)]
-    task: Name
-    root: Count
-    model: Text = ""
-    folder: Text = ""
-    branch: Text = ""
-    input: Count = 0
-    cache_read: Count = 0
-    cache_write: Count = 0
-    cache_write_1h: Count = field(default=0, name="cacheWrite1h")
-    output: Count = 0
-    reasoning: Count = 0
-    calls: Count = 1
-    searches: Count = 0
-    largest_prompt: Count = 0
-    charge: Annotated[int, Meta(ge=0, le=10**15)] = 0
-    speed: Text = ""
-    tier: Text = ""
-    geo: Text = ""
-    requested_at: Time = 0
-    duration_ms: Annotated[int, Meta(ge=0, lt=_YEAR_3000_MS)] | None = None
-    truncated: bool = False
-    error: Text = ""
-    prompt: Count = 0
-    prompt_key: Key | None = None
-    compaction: bool = False
-    after_compaction: bool = False
-    copied: bool = False
-    secondary: bool = False
-    echo: Key | None = None
+    key: KeyText
+    reason: Literal["forgotten", "rejected"] = "forgotten"
     reader_version: Count = 0
-    placed_version: Count = 0
+
+
+class RowRecord(Record):
+    """A call, a task or a row of an extra table. `RowFormat` makes the type for each."""
 
 
 class FolderRecord(Record, tag="folder"):
     machine: Name
     path: Text
     repository: Text
+    remote: Text = ""
 
 
 class End(Record, tag="end"):
@@ -119,7 +72,7 @@ class End(Record, tag="end"):
 
 
 NameRecord = MachineRecord | AccountRecord | RootRecord
-BodyRecord = NameRecord | TombstoneRecord | TaskRecord | CallRecord | FolderRecord
+BodyRecord = NameRecord | TombstoneRecord | FolderRecord | RowRecord
 
 
 def key_text(key: int) -> str:
@@ -130,89 +83,86 @@ def key_number(text: str) -> int:
     return int.from_bytes(bytes.fromhex(text), signed=True)
 
 
-def task_record(task: Task, root: int, titles: bool) -> TaskRecord:
-    title = (task.title, task.title_order) if titles else ("", 0)
-    links = (task.session, task.agent, task.parent, task.forked_from)
-    return TaskRecord(task.id, root, *links, task.role, *title, task.folder, task.branch, task.started_at)
+Convert = Callable[[Any], Any]
 
 
-def task_of(record: TaskRecord, root: Root, titles: bool) -> Task:
-    title = (record.title, record.title_order) if titles else ("", 0)
-    links = (record.session, record.agent, record.parent, record.forked_from)
-    return Task(record.id, *links, record.role, *title, record.folder, record.branch, record.started_at, root)
+class RowFormat(Generic[Row]):
+    """The record type of a row type, which follows from its declared fields, and the way between the two."""
+
+    def __init__(self, tag: str, row_type: type[Row]) -> None:
+        self._row_type = row_type
+        self._fields = stored_fields(row_type)
+        self._values_of = attrgetter(*(one.name for one in self._fields))
+        # In the row's order, so that values go over by position. `root` is required, and so must come first.
+        self._order = sorted(range(len(self._fields)), key=lambda index: not _is_required(self._fields[index]))
+        declared = [_record_field(self._fields[index]) for index in self._order]
+        self.record_type: Any = defstruct(f"{row_type.__name__}Record", declared, bases=(RowRecord,), tag=tag)
+
+    def writer(self, root_numbers: Mapping[Root, int], private: bool) -> Callable[[Row], RowRecord]:
+        values_of = attrgetter(*(self._fields[index].name for index in self._order))
+        fields = [self._fields[index] for index in self._order]
+        return _converter(values_of, [_to_record(one, root_numbers, private) for one in fields], self.record_type)
+
+    def reader(self, roots: Mapping[int, Root], private: bool) -> Callable[[RowRecord], Row]:
+        return _converter(self._values_of, [_to_row(one, roots, private) for one in self._fields], self._row_type)
 
 
-def call_record(call: Call, root: int) -> CallRecord:
-    return CallRecord(
-        key=key_text(call.key),
-        at=call.at,
-        task=call.task,
-        root=root,
-        model=call.model,
-        folder=call.folder,
-        branch=call.branch,
-        input=call.input,
-        cache_read=call.cache_read,
-        cache_write=call.cache_write,
-        cache_write_1h=call.cache_write_1h,
-        output=call.output,
-        reasoning=call.reasoning,
-        calls=call.calls,
-        searches=call.searches,
-        largest_prompt=call.largest_prompt,
-        charge=call.charge,
-        speed=call.speed,
-        tier=call.tier,
-        geo=call.geo,
-        requested_at=call.requested_at if 0 < call.requested_at < _YEAR_3000_MS else 0,
-        duration_ms=call.duration_ms if 0 <= call.duration_ms < _YEAR_3000_MS else None,
-        truncated=call.truncated,
-        error=call.error,
-        prompt=call.prompt,
-        prompt_key=key_text(call.prompt_key) if call.prompt_key else None,
-        compaction=call.compaction,
-        after_compaction=call.after_compaction,
-        copied=call.copied,
-        secondary=call.secondary,
-        echo=key_text(call.echo) if call.echo else None,
-        reader_version=call.version,
-        placed_version=call.placed_version,
-    )
+def _converter(values_of: Convert, conversions: list[Convert | None], make: Callable[..., Any]) -> Convert:
+    needed = [(index, convert) for index, convert in enumerate(conversions) if convert]
+
+    def converted(source: object) -> Any:
+        values = list(values_of(source))
+        for index, convert in needed:
+            values[index] = convert(values[index])
+        return make(*values)
+
+    return converted
 
 
-def call_of(record: CallRecord, root: Root) -> Call:
-    return Call(
-        key=key_number(record.key),
-        at=record.at,
-        task=record.task,
-        root=root,
-        model=record.model,
-        folder=record.folder,
-        branch=record.branch,
-        input=record.input,
-        cache_read=record.cache_read,
-        cache_write=record.cache_write,
-        cache_write_1h=record.cache_write_1h,
-        output=record.output,
-        reasoning=record.reasoning,
-        calls=record.calls,
-        searches=record.searches,
-        largest_prompt=record.largest_prompt,
-        charge=record.charge,
-        speed=record.speed,
-        tier=record.tier,
-        geo=record.geo,
-        requested_at=record.requested_at,
-        duration_ms=NO_DURATION if record.duration_ms is None else record.duration_ms,
-        truncated=record.truncated,
-        error=record.error,
-        prompt=record.prompt,
-        prompt_key=key_number(record.prompt_key) if record.prompt_key else 0,
-        compaction=record.compaction,
-        after_compaction=record.after_compaction,
-        copied=record.copied,
-        secondary=record.secondary,
-        echo=key_number(record.echo) if record.echo else 0,
-        version=record.reader_version,
-        placed_version=record.placed_version,
-    )
+def _is_required(one: Field) -> bool:
+    return one.is_required or one.type is Root
+
+
+def _record_field(one: Field) -> tuple[str, Any, Any]:
+    values, default = one.values, one.default
+    if one.type is Root:
+        values, default = Count, NODEFAULT
+    elif values == Key:
+        values, default = (KeyText, NODEFAULT) if one.is_required else (KeyText | None, None)
+    elif values == Duration:
+        values, default = Duration | None, None
+    first, *others = one.name.split("_")
+    camel_case = first + "".join(map(str.capitalize, others))  # msgspec's own would give `cacheWrite1H`
+    return one.name, values, field(default=default, name=one.stored.json_name or camel_case)
+
+
+def _to_record(one: Field, root_numbers: Mapping[Root, int], private: bool) -> Convert | None:
+    """An impossible time from a transcript is left out, or it would get the whole export refused."""
+    if one.stored.private and not private:
+        return lambda _: one.default
+    if one.type is Root:
+        return root_numbers.__getitem__
+    if one.values == Key:
+        return key_text if one.is_required else lambda key: key_text(key) if key else None
+    if one.values in (Time, Duration):
+        unknown = 0 if one.values == Time else None
+        return lambda ms: ms if 0 <= ms < YEAR_3000_MS else unknown
+    return None
+
+
+def _to_row(one: Field, roots: Mapping[int, Root], private: bool) -> Convert | None:
+    if one.stored.private and not private:
+        return lambda _: one.default
+    if one.type is Root:
+        return roots.__getitem__
+    if one.values == Key:
+        return lambda text: key_number(text) if text else 0
+    if one.values == Duration:
+        return lambda ms: NO_DURATION if ms is None else ms
+    return None
+
+
+CALLS, TASKS = RowFormat("call", Call), RowFormat("task", Task)
+EXTRAS = {table: RowFormat(table.record, table.row_type) for table in EXTRA_TABLES}
+ROW_FORMATS: list[RowFormat[Any]] = [CALLS, TASKS, *EXTRAS.values()]
+AnyLine: Any = reduce(or_, (one.record_type for one in ROW_FORMATS), NameRecord | TombstoneRecord | FolderRecord | End)

@@ -1,6 +1,6 @@
 """Trades history with other machines through a folder that another program carries.
 
-Each machine writes all that it knows, a file for each week. Updates comes back once, changes nothing, and stops there.
+Each machine writes all that it knows, a file for each week. A change comes back once, and stops there.
 """
 
 import os
@@ -24,13 +24,14 @@ from adeusage_tui.exchange.sync_state import SYNC_FILE, Seen, SyncState, load_st
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import meta
 from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.tombstones import tombstone_count
 
 WRITE_EVERY_MS = 15 * SECOND_MS
 _TOMBSTONES = "tombstones"
 
 
 def sync(db: Connection, places: Places, config: Config, now: int, *, patient: bool = False) -> str | None:
-    """Returns a problem to show, if any. A `patient` caller comes again soon, so its news may wait."""
+    """Returns a problem to show, if any. A `patient` caller comes again soon, so its changes may wait."""
     if config.sync_folder is None:
         return None
     folder = places.expand(config.sync_folder)
@@ -61,7 +62,7 @@ class _Visit:
 
     def has_work(self) -> bool:
         seen = {name: seen.stamp for name, seen in self.state.files.items()}
-        return seen != self._stamps or (self._may_write and self._has_news())
+        return seen != self._stamps or (self._may_write and self._has_changes())
 
     def trade(self, titles: bool) -> None:
         state, before = self.state, repr(self.state)
@@ -73,13 +74,13 @@ class _Visit:
             for name in sorted(self._stamps, key=lambda name: name[len(self._prefix) :], reverse=True):
                 if name not in state.files or state.files[name].stamp != self._stamps[name]:
                     self._merge(name, titles)
-            if self._may_write and self._has_news():
-                self._write_news()
+            if self._may_write and self._has_changes():
+                self._write_changes()
         finally:
             if repr(state) != before:
                 save_state(self._db, state)
 
-    def _has_news(self) -> bool:
+    def _has_changes(self) -> bool:
         written = (self.state.revision, self.state.generation, self.state.tombstones)
         return _marks(self._db) != written or bool(self._writable(self.state.owed))
 
@@ -96,7 +97,7 @@ class _Visit:
             self.problems.append(f"cannot read {name}: {cause_of(error)}")
         self.state.owed.update(part for part in self._own_parts([name]) if rows != self._rows_in(part))
 
-    def _write_news(self) -> None:
+    def _write_changes(self) -> None:
         db, state = self._db, self.state
         with transaction(db, "DEFERRED"):
             state.owed |= self._changed_parts(state)
@@ -123,7 +124,7 @@ class _Visit:
         parts = {f"{datetime.fromtimestamp(day * 86_400, UTC):%G-W%V}" for day in {at // DAY_MS for at in times}}
         if renewed:
             parts.update(self._own_parts(list(self._stamps)))
-        if renewed or stored_calls.tombstone_count(db) != state.tombstones:
+        if renewed or tombstone_count(db) != state.tombstones:
             parts.add(_TOMBSTONES)
         return parts
 
@@ -145,12 +146,12 @@ class _Visit:
 
     def _rows_in(self, part: str) -> int:
         if part == _TOMBSTONES:
-            return stored_calls.tombstone_count(self._db)
+            return tombstone_count(self._db)
         return stored_calls.row_count(self._db, *_span_of(part)[:2])
 
 
 def _marks(db: Connection) -> tuple[int, int, int]:
-    return meta.revision(db), meta.generation(db), stored_calls.tombstone_count(db)
+    return meta.revision(db), meta.generation(db), tombstone_count(db)
 
 
 def _span_of(part: str) -> Part:

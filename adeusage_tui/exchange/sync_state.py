@@ -11,9 +11,11 @@ from msgspec import Struct
 from adeusage_tui import __version__
 from adeusage_tui.config.settings import Config
 from adeusage_tui.core.places import Places
+from adeusage_tui.core.rows import key_of
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.accounts import machine_names
 from adeusage_tui.ledger.meta import get_meta, set_meta, this_machine
+from adeusage_tui.ledger.tables import declared_columns
 
 # Takes in conflict copies, which may hold calls that the winning copy lacks. Temporary files start with `.` or `~`.
 SYNC_FILE = re.compile(r"adeusage-([0-9a-f]{16})-.+\.gz")
@@ -29,7 +31,7 @@ class SyncState(Struct):
     """Kept in the ledger, so that a restored backup forgets what it has not seen and reads it again."""
 
     folder: str
-    release: str
+    reader: str  # see `_reader_of`
     files: dict[str, Seen] = {}
     owed: set[str] = set()  # parts to write although the ledger has not changed
     # The ledger as it was when last written out.
@@ -53,14 +55,19 @@ class SyncStatus(NamedTuple):
 
 
 def load_state(db: Connection, path: Path) -> SyncState:
-    folder = printable(str(path))
+    """A state from another reader or folder starts afresh, so that all files are read and written again."""
+    fresh = SyncState(printable(str(path)), _reader_of(db))
     try:
         state = msgspec.json.decode(get_meta(db, "sync"), type=SyncState)
     except msgspec.DecodeError:
-        return SyncState(folder, __version__)
-    if state.release != __version__:  # this release may read what the last one could not
-        state.release, state.files = __version__, {name: seen for name, seen in state.files.items() if not seen.refusal}
-    return state if state.folder == folder else SyncState(folder, __version__)
+        return fresh
+    return state if (state.folder, state.reader) == (fresh.folder, fresh.reader) else fresh
+
+
+def _reader_of(db: Connection) -> str:
+    """Changes with the machine, the release and its fields: another release may have ignored or refused something."""
+    fields = " ".join(field.name for table in declared_columns().values() for field in table)
+    return f"{this_machine(db)} {__version__} {key_of(fields):x}"
 
 
 def save_state(db: Connection, state: SyncState) -> None:

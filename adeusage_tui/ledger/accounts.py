@@ -24,8 +24,9 @@ class StoredRoot(NamedTuple):
 def root_id(db: Connection, machine: str, provider: str, path: str) -> int:
     key = (machine, provider, path)
     row = db.execute("SELECT id FROM roots WHERE machine = ? AND provider = ? AND path = ?", key).fetchone()
-    row = row or db.execute("INSERT INTO roots (machine, provider, path) VALUES (?, ?, ?) RETURNING id", key).fetchone()
-    return int(row[0])
+    if row:
+        return int(row[0])
+    return db.execute("INSERT INTO roots (machine, provider, path) VALUES (?, ?, ?)", key).lastrowid or 0
 
 
 def stored_roots(db: Connection) -> list[StoredRoot]:
@@ -47,5 +48,17 @@ def assign_account(db: Connection, root: int, account: Account) -> None:
 
 
 def name_machine(db: Connection, machine: str, name: str) -> None:
-    db.execute("INSERT OR REPLACE INTO machines VALUES (?, ?)", (machine, name))
+    db.execute(
+        "INSERT INTO machines (id, name) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET name = ?2", (machine, name)
+    )
+    next_generation(db)
+
+
+def machine_people(db: Connection) -> dict[str, str]:
+    """The person of each machine that names one."""
+    return dict(db.execute("SELECT id, person FROM machines WHERE person != ''"))
+
+
+def set_person(db: Connection, machine: str, person: str) -> None:
+    db.execute("UPDATE machines SET person = ? WHERE id = ?", (person, machine))
     next_generation(db)

@@ -1,69 +1,115 @@
 """Reads calls and tasks."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec.json import decode
+from msgspec import Struct
+from msgspec.json import Decoder, decode
 
 from adeusage_tui.core.clock import QUARTER_MS
-from adeusage_tui.core.rows import Call, Root, Task
+from adeusage_tui.core.rows import Call, Task
+from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, ExtraTable, as_list, columns_of, roots_by_id
 
-# One parameter holds a whole list, so no list is too long for a statement.
-IN_LIST = "IN (SELECT value FROM json_each(?))"
+T = TypeVar("T")
 
-_CALLS = """
-SELECT key, at, task, model, folder, branch, input, cache_read, cache_write, cache_write_1h, output, reasoning, calls,
-       searches, largest_prompt, charge, speed, tier, geo, requested_at, duration_ms, truncated, error,
-       prompt, prompt_key, compaction, after_compaction, copied, secondary, echo, root, version, placed_version
-FROM calls JOIN origins ON origins.id = origin JOIN kinds ON kinds.id = kind
-"""
-_TASKS = """
-SELECT json_array(id, session, agent, parent, forked_from, role, title, title_order, folder, branch, started_at, root)
-AS row FROM tasks
-"""
+_CALLS = "calls JOIN origins ON origins.id = origin JOIN call_types ON call_types.id = call_type"
 _PROMPT_TOKENS = "iif(largest_prompt, largest_prompt, (calls = 1) * (input + cache_read + cache_write))"
+_OF_TASKS = f"origin IN (SELECT id FROM origins WHERE task {IN_LIST})"
+_COUNTS = ("calls", "input", "cache_read", "cache_write", "cache_write_1h", "output", "reasoning")  # as in a tally
 
 
-def as_list(values: Iterable[int] | Iterable[str]) -> str:
-    return json.dumps(list(values))
+class CallType(NamedTuple):
+    """What many calls share, apart from where they were made. A flag is 0 or 1."""
+
+    model: str
+    speed: str
+    tier: str
+    geo: str
+    error: str
+    truncated: int
+    compaction: int
+    after_compaction: int
+    lower_bound: int
+    approximate_date: int
 
 
-def rows_at_once(db: Connection, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+class StoredOrigin(Struct, array_like=True, gc=False):
+    id: int
+    task: str
+    root: int
+    folder: str
+    branch: str
+
+
+class QuarterSum(Struct, array_like=True, gc=False):
+    """Calls that share a quarter of an hour, an origin, a type and so a price."""
+
+    quarter: int
+    origin: int
+    call_type: int
+    prompt_tokens: int  # the largest
+    first_at: int
+    last_at: int
+    rows: int
+    counts: tuple[int, ...]
+    searches: int
+    charge: int
+
+
+class StoredCall(Struct, array_like=True, gc=False):
+    """A call with the ids of what it shares, which is much quicker to read than a `Call`."""
+
+    at: int
+    origin: int
+    call_type: int
+    counts: tuple[int, ...]
+    searches: int
+    prompt_tokens: int
+    charge: int
+    requested_at: int
+    duration_ms: int
+    prompt: int
+    prompt_key: int
+
+
+def _json_row(row_type: type[Struct], **expressions: str) -> str:
+    """The SQL for one row. A field is the column of its name, unless it is given an expression."""
+    return f"json_array({', '.join(expressions.get(name, name) for name in row_type.__struct_fields__)}) AS row"
+
+
+def _rows_at_once(db: Connection, row_type: type[T], query: str, parameters: Sequence[object] = ()) -> list[T]:
     """`query` selects a JSON array as `row`. Fetched one by one, each row would wait for any busy thread."""
     (text,) = db.execute(f"SELECT '[' || ifnull(group_concat(row), '') || ']' FROM ({query})", parameters).fetchone()
-    return decode(text, type=list[Any])
-
-
-def _roots(db: Connection) -> dict[int, Root]:
-    return {row[0]: Root(*row[1:]) for row in db.execute("SELECT id, machine, provider, path FROM roots")}
+    return decode(text, type=list[row_type])  # type: ignore[valid-type]
 
 
 def select_calls(db: Connection, where: str, parameters: Sequence[object] = ()) -> Iterator[Call]:
     """Streams rows. Reports must ask for `NOT shadowed`; merges and exports want those too."""
-    roots = _roots(db)
-    for row in db.execute(f"{_CALLS} WHERE {where}", parameters):
-        call = Call(*row)
-        call.root = roots[row[30]]
-        call.truncated, call.compaction, call.after_compaction = row[21] == 1, row[25] == 1, row[26] == 1
-        call.copied, call.secondary = row[27] == 1, row[28] == 1
-        yield call
+    columns = columns_of(Call)
+    read = columns.reader(roots_by_id(db))
+    return map(read, db.execute(f"SELECT {columns.names} FROM {_CALLS} WHERE {where}", parameters))
+
+
+def calls_between(db: Connection, start: int, end: int) -> Iterator[Call]:
+    """The calls that count, in the order of their answers."""
+    return select_calls(db, "at >= ? AND at < ? AND NOT shadowed ORDER BY at", (start, end))
 
 
 def select_tasks(db: Connection, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[Task]:
-    roots = _roots(db)
-    for row in rows_at_once(db, f"{_TASKS} WHERE {where}", parameters):
-        task = Task(*row)
-        task.root = roots[row[-1]]
-        yield task
+    columns = columns_of(Task)
+    query = f"SELECT json_array({columns.names}) AS row FROM tasks WHERE {where}"
+    return map(columns.reader(roots_by_id(db)), _rows_at_once(db, list, query, parameters))
 
 
-def keys_with_tombstones(db: Connection, keys: Iterable[int]) -> set[int]:
-    """Those of the keys that have a tombstone."""
-    if not db.execute("SELECT 1 FROM tombstones").fetchone():
-        return set()
-    return {row[0] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
+def tasks_by_id(db: Connection, ids: Iterable[str]) -> list[Task]:
+    return list(select_tasks(db, f"id {IN_LIST}", (as_list(ids),)))
+
+
+def select_rows(db: Connection, table: ExtraTable, where: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+    columns = columns_of(table.row_type)
+    read = columns.reader(roots_by_id(db))
+    return map(read, db.execute(f"SELECT {columns.names} FROM {table.name} WHERE {where}", parameters))
 
 
 def call_span(db: Connection) -> tuple[int, int] | None:
@@ -73,39 +119,51 @@ def call_span(db: Connection) -> tuple[int, int] | None:
     return None if first is None else (first, last)
 
 
-def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]) -> list[Any]:
-    """Sums over calls that share a quarter of an hour, an origin, a kind and so a price.
-
-    `tiered` has, for each long-context threshold, the kinds to which it applies.
-    """
+def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]) -> list[QuarterSum]:
+    """`tiered` has, for each long-context threshold, the call types to which it applies."""
     crossed = (
-        f"(kind IN ({', '.join(map(str, kinds))}) AND {_PROMPT_TOKENS} > {size})" for size, kinds in tiered.items()
+        f"(call_type IN ({', '.join(map(str, types))}) AND {_PROMPT_TOKENS} > {size})" for size, types in tiered.items()
     )
     band = " + ".join(crossed) or "NULL"
+    row = _json_row(
+        QuarterSum,
+        quarter=f"at / {QUARTER_MS}",
+        prompt_tokens=f"max({_PROMPT_TOKENS})",
+        first_at="min(at)",
+        last_at="max(at)",
+        rows="count(*)",
+        counts=f"json_array({', '.join(f'sum({name})' for name in _COUNTS)})",
+        searches="sum(searches)",
+        charge="sum(charge)",
+    )
+    # A vendor's charge stands in for the price of all that it is summed with, so charged calls are summed apart.
     query = f"""
-        SELECT json_array(
-            at / {QUARTER_MS}, origin, kind, max({_PROMPT_TOKENS}), min(at), max(at), count(*),
-            sum(calls), sum(input), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(output),
-            sum(reasoning), sum(searches), sum(charge)
-        ) AS row
-        FROM calls WHERE at >= ? AND at < ? AND NOT shadowed
-        GROUP BY at / {QUARTER_MS}, origin, kind, charge > 0, {band}
+        SELECT {row} FROM calls WHERE at >= ? AND at < ? AND NOT shadowed
+        GROUP BY at / {QUARTER_MS}, origin, call_type, charge > 0, {band}
     """
-    return rows_at_once(db, query, (start, end))
+    return _rows_at_once(db, QuarterSum, query, (start, end))
 
 
-def select_kinds(db: Connection, after_id: int) -> list[tuple[int, str, str, str, str, str]]:
-    return db.execute("SELECT id, model, speed, tier, geo, error FROM kinds WHERE id > ?", (after_id,)).fetchall()
+def call_types(db: Connection, after_id: int = 0) -> dict[int, CallType]:
+    rows = db.execute(f"SELECT id, {', '.join(CallType._fields)} FROM call_types WHERE id > ?", (after_id,))
+    return {number: CallType(*values) for number, *values in rows}
 
 
-def select_origins(db: Connection, ids: Collection[int]) -> list[tuple[int, str, int, str, str]]:
-    query = f"SELECT json_array(id, task, root, folder, branch) AS row FROM origins WHERE id {IN_LIST}"
-    return rows_at_once(db, query, (as_list(ids),))
+def select_origins(db: Connection, ids: Collection[int]) -> list[StoredOrigin]:
+    query = f"SELECT {_json_row(StoredOrigin)} FROM origins WHERE id {IN_LIST}"
+    return _rows_at_once(db, StoredOrigin, query, (as_list(ids),))
 
 
 def repositories(db: Connection) -> dict[tuple[str, str], str]:
     """The repository of each machine's folders."""
-    return {(row[0], row[1]): row[2] for row in db.execute("SELECT machine, path, repository FROM folders")}
+    rows = db.execute("SELECT machine, path, repository FROM folders")
+    return {(machine, path): repository for machine, path, repository in rows}
+
+
+def remotes(db: Connection) -> dict[tuple[str, str], str]:
+    """The git remote of each machine's folders, where it is known."""
+    rows = db.execute("SELECT machine, path, remote FROM folders WHERE remote != ''")
+    return {(machine, path): remote for machine, path, remote in rows}
 
 
 def folder_count(db: Connection) -> int:
@@ -120,20 +178,6 @@ def accounts_with_calls(db: Connection) -> set[str]:
     return {row[0] for row in db.execute(query)}
 
 
-_OF_TASKS = f"origin IN (SELECT id FROM origins WHERE task {IN_LIST})"
-
-
-class Kind(NamedTuple):
-    model: str
-    speed: str
-    tier: str
-    geo: str
-    error: str
-    truncated: int
-    compaction: int
-    after_compaction: int
-
-
 def tasks_changed(db: Connection, since_revision: int) -> list[str]:
     return [row[0] for row in db.execute("SELECT id FROM tasks WHERE revision > ?", (since_revision,))]
 
@@ -143,37 +187,30 @@ def tasks_of_origins(db: Connection, after_id: int) -> dict[int, str]:
 
 
 def first_call_at(db: Connection, tasks: Collection[str]) -> int | None:
-    query = f"SELECT min(at) FROM calls INDEXED BY calls_by_origin WHERE {_OF_TASKS} AND NOT shadowed"
+    query = f"SELECT min(+at) FROM calls WHERE {_OF_TASKS} AND NOT shadowed"
     first: int | None = db.execute(query, (as_list(tasks),)).fetchone()[0]
     return first
-
-
-def kinds_by_id(db: Connection) -> dict[int, Kind]:
-    return {row[0]: Kind(*row[1:]) for row in db.execute(f"SELECT id, {', '.join(Kind._fields)} FROM kinds")}
 
 
 def origins_of_tasks(db: Connection, tasks: Collection[str]) -> dict[int, str]:
     return dict(db.execute(f"SELECT id, task FROM origins WHERE task {IN_LIST}", (as_list(tasks),)))
 
 
-def calls_of_origins(db: Connection, origins: Collection[int], since: int) -> Iterable[Any]:
+def calls_of_origins(db: Connection, origins: Collection[int], since: int) -> list[StoredCall]:
     """In the order of their answers. The latest calls are found by time, so a long task is not read again."""
-    query = f"""
-        SELECT at, origin, kind, calls, input, cache_read, cache_write, cache_write_1h, output, reasoning,
-               searches, largest_prompt, charge, requested_at, duration_ms, prompt, prompt_key
-        FROM calls INDEXED BY {"calls_by_time" if since else "calls_by_origin"}
-        WHERE at >= ? AND origin {IN_LIST} AND NOT shadowed
-        ORDER BY at, prompt, calls, requested_at, key
-    """
-    return db.execute(query, (since, as_list(origins)))
+    row = _json_row(StoredCall, counts=f"json_array({', '.join(_COUNTS)})", prompt_tokens=_PROMPT_TOKENS)
+    # A `+` keeps SQLite from that column's index. Unlike INDEXED BY, it also works on the views of an older ledger.
+    where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
+    query = f"SELECT {row} FROM calls WHERE {where} AND NOT shadowed ORDER BY +at, prompt, calls, requested_at, key"
+    decode_row = Decoder(StoredCall).decode
+    return [decode_row(text) for (text,) in db.execute(query, (since, as_list(origins)))]
 
 
 def context_at(db: Connection, task: str, at: int) -> tuple[int, int]:
     """The size of the prompt that was answered at that moment, and when its request went out."""
     query = f"""
-        SELECT max(iif(largest_prompt, largest_prompt, (calls = 1) * (input + cache_read + cache_write))),
-               iif(requested_at, requested_at, at)
-        FROM calls INDEXED BY calls_by_time WHERE at = ? AND {_OF_TASKS} AND NOT shadowed
+        SELECT max({_PROMPT_TOKENS}), iif(requested_at, requested_at, at)
+        FROM calls WHERE at = ? AND +{_OF_TASKS} AND NOT shadowed
     """
     tokens, requested_at = db.execute(query, (at, as_list([task]))).fetchone()
     return tokens or 0, requested_at or 0
@@ -181,26 +218,18 @@ def context_at(db: Connection, task: str, at: int) -> tuple[int, int]:
 
 def summed_calls(db: Connection) -> dict[int, int]:
     """How many each root has."""
-    query = "SELECT root, sum(calls) FROM calls JOIN origins ON origins.id = origin WHERE calls > 1 AND NOT shadowed"
-    return dict(db.execute(f"{query} GROUP BY root"))
-
-
-def tombstones(db: Connection) -> Iterator[int]:
-    return (row[0] for row in db.execute("SELECT key FROM tombstones ORDER BY key"))
-
-
-def tombstone_count(db: Connection) -> int:
-    """Tombstones are never removed, so this tells whether there are new ones."""
-    return int(db.execute("SELECT count(*) FROM tombstones").fetchone()[0])
+    query = """
+        SELECT root, sum(calls) FROM calls JOIN origins ON origins.id = origin
+        WHERE (calls > 1 OR sum_key) AND NOT shadowed GROUP BY root
+    """
+    return dict(db.execute(query))
 
 
 def row_count(db: Connection, start: int, end: int) -> int:
-    """The calls made and the tasks started in a span."""
-    query = """
-        SELECT (SELECT count(*) FROM calls WHERE at >= ?1 AND at < ?2)
-             + (SELECT count(*) FROM tasks WHERE started_at >= ?1 AND started_at < ?2)
-    """
-    return int(db.execute(query, (start, end)).fetchone()[0])
+    """The calls made, the tasks started and the rows of the extra tables in a span."""
+    times = {"calls": "at", "tasks": "started_at"} | {table.name: "at" for table in EXTRA_TABLES}
+    counts = (f"(SELECT count(*) FROM {table} WHERE {at} >= ?1 AND {at} < ?2)" for table, at in times.items())
+    return int(db.execute(f"SELECT {' + '.join(counts)}", (start, end)).fetchone()[0])
 
 
 def task_starts(db: Connection, since_revision: int) -> list[int]:

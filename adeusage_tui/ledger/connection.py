@@ -1,15 +1,19 @@
-"""Opens the ledger, making and migrating it as needed."""
+"""Opens the ledger. The quick commands come through here, so all that an upgrade needs is imported late."""
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from adeusage_tui.core.errors import AdeusageError
-from adeusage_tui.ledger.schema import MIGRATIONS
+from adeusage_tui.ledger.schema import STEPS, run_steps
 
+FORMAT = len(STEPS)
 BACKUP_FOLDER = "backups"
+
+# Hears how much of a long job is done, and of how much.
+OnProgress = Callable[[int, int], None]
 
 
 class NewerLedgerError(AdeusageError):
@@ -20,7 +24,18 @@ class LostLedgerError(AdeusageError):
     """The ledger is gone or empty although it has been backed up."""
 
 
-def open_ledger(path: Path, wait_s: float = 60, migrations: Sequence[str] = MIGRATIONS) -> sqlite3.Connection:
+def open_ledger(path: Path, wait_s: float = 60, on_progress: OnProgress | None = None) -> sqlite3.Connection:
+    """The ledger in the current format. An older one is backed up and upgraded first."""
+    from adeusage_tui.ledger.upgrade import upgrade
+
+    db = open_as_it_is(path, wait_s)
+    with _closed_on_error(db):
+        upgrade(db, path, on_progress)
+    return db
+
+
+def open_as_it_is(path: Path, wait_s: float = 60) -> sqlite3.Connection:
+    """The ledger in whichever format it has. Accounts, limits and `meta` can be used in all of them."""
     if not path.exists() or not path.stat().st_size:
         if any((path.parent / BACKUP_FOLDER).glob("*.sqlite")):
             raise LostLedgerError(f"{path} is missing or empty")
@@ -28,28 +43,41 @@ def open_ledger(path: Path, wait_s: float = 60, migrations: Sequence[str] = MIGR
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)
     db = sqlite3.connect(path, timeout=wait_s, isolation_level=None, check_same_thread=False)
-    try:
-        if _format_of(db, path, migrations) < len(migrations):
-            _migrate(db, path, migrations, wait_s)
+    with _closed_on_error(db):
+        if not _readable_format(db, path):
+            db.execute("PRAGMA page_size = 16384")  # quicker to fill than the default
+            _switch_to_wal(db, wait_s)
+            with transaction(db):
+                if not format_of(db):  # unless another process got here first
+                    run_steps(db)
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA journal_size_limit = 8000000")
-    except BaseException:
-        db.close()
-        raise
     return db
 
 
-def open_frozen(path: Path) -> sqlite3.Connection:
-    """The ledger as of its last checkpoint, for a folder in which SQLite cannot make its side files."""
-    db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, isolation_level=None, check_same_thread=False)
-    _format_of(db, path, MIGRATIONS)
+def open_for_reading(path: Path) -> sqlite3.Connection:
+    """The ledger as if it had the current format, which it is not given."""
+    from adeusage_tui.ledger.columns import show_as_current
+
+    try:
+        db = open_as_it_is(path)
+    except (sqlite3.OperationalError, OSError):
+        # SQLite cannot make its side files there, so this is the ledger as of its last checkpoint.
+        db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, isolation_level=None, check_same_thread=False)
+    with _closed_on_error(db):
+        _readable_format(db, path)
+        db.execute("PRAGMA temp_store = MEMORY")  # for the views, since the disk may be full
+        show_as_current(db)
     return db
 
 
 @contextmanager
 def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
+    """Refuses a ledger that a newer release has upgraded since it was opened."""
     db.execute(f"BEGIN {mode}")
     try:
+        if format_of(db) > FORMAT:
+            raise NewerLedgerError("a newer adeusage has upgraded the ledger; restart adeusage")
         yield db
         db.commit()
     finally:
@@ -61,23 +89,24 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, LostLedgerError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def _format_of(db: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> int:
-    found: int = db.execute("PRAGMA user_version").fetchone()[0]
-    if found > len(migrations):
-        raise NewerLedgerError(
-            f"{path} has format {found} and this adeusage reads up to {len(migrations)}; upgrade adeusage"
-        )
+def format_of(db: sqlite3.Connection) -> int:
+    """0 for an empty file."""
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _readable_format(db: sqlite3.Connection, path: Path) -> int:
+    if (found := format_of(db)) > FORMAT:
+        raise NewerLedgerError(f"{path} has format {found} and this adeusage reads up to {FORMAT}; upgrade adeusage")
     return found
 
 
-def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[str], wait_s: float) -> None:
-    db.execute("PRAGMA page_size = 16384")  # quicker to fill than the default; only a new file heeds it
-    _switch_to_wal(db, wait_s)
-    with transaction(db):
-        for script in migrations[_format_of(db, path, migrations) :]:
-            for statement in script.split(";\n"):  # executescript would commit first
-                db.execute(statement)
-        db.execute(f"PRAGMA user_version = {len(migrations)}")
+@contextmanager
+def _closed_on_error(db: sqlite3.Connection) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        db.close()
+        raise
 
 
 def _switch_to_wal(db: sqlite3.Connection, wait_s: float) -> None:

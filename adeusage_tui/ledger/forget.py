@@ -6,16 +6,17 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from adeusage_tui.core.rows import Task, task_id
-from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.core.rows import Task, Tombstone, task_id
 from adeusage_tui.ledger.backups import make_backup
-from adeusage_tui.ledger.calls import IN_LIST, as_list, folders_in_use, repositories, select_tasks, tombstone_count
+from adeusage_tui.ledger.calls import folders_in_use, repositories, select_tasks
 from adeusage_tui.ledger.connection import open_ledger
-from adeusage_tui.ledger.forks import settle_copies
-from adeusage_tui.ledger.meta import get_meta, next_generation, next_revision, set_meta
-from adeusage_tui.ledger.writer import add_tombstones, task_key
+from adeusage_tui.ledger.forks import hide_copies
+from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
+from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, as_list
+from adeusage_tui.ledger.tombstones import add_tombstones, forgotten_tasks, task_key
+from adeusage_tui.ledger.writer import replace_tasks
 
 _UNWIPED = "unwiped"  # a key of `meta`, set until the forgotten bytes are gone too
 
@@ -63,7 +64,7 @@ def with_those_above(ids: Iterable[str], tasks: Mapping[str, Task], *, forks: bo
 
 def forget(db: Connection, removal: Removal) -> None:
     """Runs inside the caller's transaction."""
-    add_tombstones(db, [*removal.calls, *map(task_key, removal.tasks)])
+    add_tombstones(db, map(Tombstone, [*removal.calls, *map(task_key, removal.tasks)]))
     clear_traces(db)
     # A reader's state holds its file's folder and last calls. Without it, a file that grows is read from its start.
     db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")
@@ -71,32 +72,33 @@ def forget(db: Connection, removal: Removal) -> None:
     next_generation(db)
 
 
-def apply_tombstones(db: Connection, keys: Collection[int]) -> int:
+def apply_tombstones(db: Connection, tombstones: Collection[Tombstone]) -> int:
     """Takes another ledger's tombstones, and returns how many calls that removed."""
-    before = tombstone_count(db)
     db.execute("PRAGMA secure_delete = ON")
-    removed = int(db.execute(f"SELECT count(*) FROM calls WHERE key {IN_LIST}", (as_list(keys),)).fetchone()[0])
-    add_tombstones(db, with_copies(db, keys) if removed else keys)
-    if tombstone_count(db) > before:
+    keys = {one.key for one in tombstones if one.reason == "forgotten"}
+    copies = with_copies(db, keys) - keys
+    changes = db.total_changes
+    removed = add_tombstones(db, [*tombstones, *map(Tombstone, copies)])
+    if db.total_changes != changes:
         clear_traces(db)
-    return removed
-
-
-def tasks_with_tombstones(db: Connection, ids: Iterable[str]) -> set[str]:
-    keys = {task_key(one): one for one in ids}
-    return {keys[row[0]] for row in db.execute(f"SELECT key FROM tombstones WHERE key {IN_LIST}", (as_list(keys),))}
+    return len(removed - copies)
 
 
 def outline_of(task: Task) -> Task:
     """What stays of a forgotten task while calls or other tasks hang on it."""
-    return replace(task, role="", title="", title_order=0, folder="", branch="")
+    return replace(task, role="", title="", title_order=0, user_title="", user_title_at=0, folder="", branch="")
 
 
 def clear_traces(db: Connection, outlines: Iterable[Task] = ()) -> None:
     """Removes what tombstones have left without a use. `outlines` are forgotten tasks that an import offers."""
     tasks_changed = _clear_tasks(db, outlines)
     db.execute("DELETE FROM origins WHERE NOT EXISTS (SELECT 1 FROM calls WHERE origin = origins.id)")
-    db.execute("DELETE FROM kinds WHERE id NOT IN (SELECT kind FROM calls)")
+    db.execute("DELETE FROM call_types WHERE id NOT IN (SELECT call_type FROM calls)")
+    for table in EXTRA_TABLES:
+        if table.task_id:
+            ids = [one for (one,) in db.execute(f"SELECT DISTINCT {table.task_id} FROM {table.name}")]
+            gone = as_list(forgotten_tasks(db, ids))
+            db.execute(f"DELETE FROM {table.name} WHERE {table.task_id} {IN_LIST}", (gone,))
     unused = repositories(db).keys() - folders_in_use(db)
     db.executemany("DELETE FROM folders WHERE machine = ? AND path = ?", unused)
     if tasks_changed or unused:
@@ -107,15 +109,13 @@ def _clear_tasks(db: Connection, outlines: Iterable[Task]) -> bool:
     """Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies."""
     stored = {task.id: task for task in select_tasks(db)}
     tasks = {task.id: task for task in outlines} | stored
-    buried = tasks_with_tombstones(db, tasks)
-    needed = with_those_above(tasks_with_calls(db) | (tasks.keys() - buried), tasks, forks=True)
-    gone = (buried - needed) & stored.keys()
+    forgotten = forgotten_tasks(db, tasks)
+    needed = with_those_above(tasks_with_calls(db) | (tasks.keys() - forgotten), tasks, forks=True)
+    gone = (forgotten - needed) & stored.keys()
     db.execute(f"DELETE FROM tasks WHERE id {IN_LIST}", (as_list(gone),))
-    kept = [outline for one in buried & needed if (outline := outline_of(tasks[one])) != stored.get(one)]
-    for task in kept:
-        row = (*astuple(task)[:-1], root_id(db, *astuple(task.root)), next_revision(db))
-        db.execute(f"INSERT OR REPLACE INTO tasks VALUES (?{', ?' * 12})", row)
-    settle_copies(db, [task.id for task in kept])
+    kept = [outline for one in forgotten & needed if (outline := outline_of(tasks[one])) != stored.get(one)]
+    replace_tasks(db, kept)
+    hide_copies(db, [task.id for task in kept])
     return bool(gone or kept)
 
 

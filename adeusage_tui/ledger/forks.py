@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.rows import key_of
-from adeusage_tui.ledger.calls import IN_LIST, as_list, keys_with_tombstones
 from adeusage_tui.ledger.meta import mark_changed
+from adeusage_tui.ledger.tables import IN_LIST, as_list
+from adeusage_tui.ledger.tombstones import forgotten_keys
 
 
 class _Sighting(NamedTuple):
@@ -21,7 +22,7 @@ class _Sighting(NamedTuple):
     shadowed: int
 
 
-def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
+def hide_copies(db: Connection, touched_tasks: Collection[str]) -> None:
     """Decides anew for every family of forks that holds one of these tasks."""
     origin_of = _family_links(db, touched_tasks)
     if not origin_of:
@@ -46,7 +47,7 @@ def settle_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         return (echo ^ key_of(ancestor) for ancestor in ancestors[one.task])
 
     every = [(echo, one) for echo, sightings in by_echo.items() for one in sightings]
-    forgotten = keys_with_tombstones(db, (key for sighting in every for key in keys_above(*sighting)))
+    forgotten = forgotten_keys(db, (key for sighting in every for key in keys_above(*sighting)))
 
     def is_copy(echo: int, one: _Sighting) -> bool:
         of_forgotten = bool(forgotten) and not forgotten.isdisjoint(keys_above(echo, one))

@@ -14,7 +14,8 @@ _OF_GAUGE = "FROM readings INDEXED BY readings_by_time WHERE root = ? AND scope 
 def store_readings(db: Connection, root: int, readings: Iterable[Reading]) -> None:
     db.executemany(
         """
-        INSERT INTO readings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8) ON CONFLICT DO UPDATE SET
+        INSERT INTO readings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)
+        ON CONFLICT (root, scope, duration_ms, resets_at, used, source) DO UPDATE SET
             name = max(name, excluded.name),
             first_at = min(first_at, excluded.first_at),
             last_at = max(last_at, excluded.last_at)
@@ -26,7 +27,8 @@ def store_readings(db: Connection, root: int, readings: Iterable[Reading]) -> No
 def store_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
     db.executemany(
         """
-        INSERT INTO facts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value, at = excluded.at
+        INSERT INTO facts VALUES (?, ?, ?, ?)
+        ON CONFLICT (root, name) DO UPDATE SET value = excluded.value, at = excluded.at
         WHERE (excluded.at, excluded.value) > (at, value)
         """,
         [(root, *fact) for fact in facts],

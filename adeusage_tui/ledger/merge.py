@@ -1,72 +1,117 @@
-"""The one merge behind scans and imports. Its result depends on neither order nor repetition."""
+"""The one merge behind scans and imports. Its result depends on neither order nor repetition.
 
+Each field's rule is declared in `core.rows`. This module says which of two rows is the better for each rule.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
 from msgspec.structs import replace
 
+from adeusage_tui.core.fields import Rule, names_by_rule
 from adeusage_tui.core.rows import Call, Task
+from adeusage_tui.ledger.tables import Row
 
-_COUNTS = (
-    "input",
-    "cache_read",
-    "cache_write",
-    "cache_write_1h",
-    "output",
-    "reasoning",
-    "calls",
-    "searches",
-    "largest_prompt",
-    "charge",
-    "truncated",
-    "compaction",
-    "version",
-)
+_names = cache(names_by_rule)
+
+
+@cache
+def _values(row_type: Any, rule: Rule) -> Callable[[Struct], Any]:
+    """Ends a rank, so that no field of that rule is left to the order of merging."""
+    return attrgetter(*names) if (names := _names(row_type, rule)) else lambda _: ()
+
+
+def _taken(row: Struct, *rules: Rule) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in _names(type(row), *rules)}
+
+
+def _counts(one: Row, other: Row, rank: Callable[[Row], Any]) -> dict[str, Any]:
+    """The counts of the higher rank, whole. At equal ranks they are merged one by one."""
+    if rank(one) != rank(other):
+        return _taken(max(one, other, key=rank), Rule.HIGHEST, Rule.LOWEST)
+    return {
+        name: choose(getattr(one, name), getattr(other, name))
+        for rule, choose in ((Rule.HIGHEST, max), (Rule.LOWEST, min))
+        for name in _names(type(one), rule)
+    }
 
 
 def _sighting_rank(call: Call) -> tuple[object, ...]:
-    """Lowest is best. All after the task only breaks ties, but covers every field so that none is left to order."""
+    """Lowest is best. A newer reader corrects an older one, unless what it read may be a fork's copy."""
     return (
-        (call.copied, call.at, call.secondary, -call.placed_version, call.task),
+        (call.copied, call.secondary, -call.placed_version, call.approximate_date, call.at, call.task),
         (not call.model, not call.error, -call.duration_ms, not call.folder, not call.branch, -call.requested_at),
         (call.root, call.folder, call.branch, call.model, call.error),
         (not call.speed, not call.tier, not call.geo, call.speed, call.tier, call.geo),
-        (-call.prompt, -abs(call.prompt_key), call.prompt_key, -call.after_compaction, call.echo),
+        (-call.prompt, -abs(call.prompt_key), call.prompt_key, -call.after_compaction),
+        _values(Call, Rule.SIGHTING)(call),
     )
 
 
 def merge_calls(one: Call, other: Call) -> Call:
-    """Counts from the newer reader, or else the highest; the rest from the best sighting."""
+    """Counts from the newer reader, or else the final ones, or else the highest; the rest from the best sighting."""
     if one == other:
         return one
-    if one.version == other.version:
-        counts = {name: max(getattr(one, name), getattr(other, name)) for name in _COUNTS}
-    else:
-        newer = one if one.version > other.version else other
-        counts = {name: getattr(newer, name) for name in _COUNTS}
+    counts = _counts(one, other, lambda call: (call.version, not call.provisional))
     return replace(min(one, other, key=_sighting_rank), **counts)
 
 
-def _known(one: str, other: str) -> str:
-    return min(one, other) if one and other else one or other
+def merge_rows(one: Row, other: Row) -> Row:
+    """For the extra tables. A row type with a `rank` says by that which of two is the better: the higher."""
+
+    def rank(row: Struct) -> Any:
+        return getattr(row, "rank", 0)
+
+    row_type: Any = type(one)
+    best = max(one, other, key=lambda row: (rank(row), _values(row_type, Rule.SIGHTING)(row)))
+    return replace(best, **_counts(one, other, rank))
 
 
 def merge_tasks(one: Task, other: Task) -> Task:
-    """Whatever either knows; the latest title, and the place at which the task began."""
-    titled = max(one, other, key=lambda task: (bool(task.title), task.title_order, task.title))
-    first = min(
-        one,
-        other,
-        key=lambda task: (not task.started_at, not task.folder, task.started_at, not task.branch, _place(task)),
+    """Each part from the newest reader that could tell it: the links, the latest title, and where the task began."""
+    if one == other:
+        return one
+    both = (one, other)
+    sources = {name: min(both, key=_link_rank(name)) for name in _names(Task, Rule.KNOWN)}
+    sources["title"] = max(both, key=_title_rank)
+    sources["started_at"] = min(both, key=_start_rank)
+    merged = replace(
+        sources["started_at"],
+        **{name: getattr(sources[name], name) for name in _names(Task, Rule.KNOWN)},
+        **_taken(sources["title"], Rule.TITLE),
+        **_taken(max(both, key=lambda task: (task.user_title_at, _values(Task, Rule.USER)(task))), Rule.USER),
+        version=max(one.version, other.version),
+        older_versions={},
     )
-    return replace(
-        first,
-        session=_known(one.session, other.session),
-        agent=_known(one.agent, other.agent),
-        parent=_known(one.parent, other.parent),
-        forked_from=_known(one.forked_from, other.forked_from),
-        role=_known(one.role, other.role),
-        title=titled.title,
-        title_order=titled.title_order,
-    )
+    versions = {name: _version_of(task, name) for name, task in sources.items()}
+    merged.older_versions = {name: given for name, given in versions.items() if given != _version_of(merged, name)}
+    return merged
 
 
-def _place(task: Task) -> tuple[object, ...]:
-    return task.root, task.folder, task.branch
+def _version_of(task: Task, name: str) -> int:
+    """The version of the reader that gave a part, or 0 if none did.
+
+    A file that tells a task's start also tells which links it lacks. A missing title says nothing: it may be withheld.
+    """
+    if name == "title" and not task.title:
+        return 0
+    is_told = getattr(task, name) or task.started_at or name == "started_at"
+    return task.older_versions.get(name, task.version if is_told else 0)
+
+
+def _link_rank(name: str) -> Callable[[Task], tuple[object, ...]]:
+    return lambda task: (-_version_of(task, name), not getattr(task, name), getattr(task, name))
+
+
+def _title_rank(task: Task) -> tuple[object, ...]:
+    return bool(task.title), _version_of(task, "title"), task.title_order, _values(Task, Rule.TITLE)(task)
+
+
+def _start_rank(task: Task) -> tuple[object, ...]:
+    return (
+        (not task.started_at, not task.folder, -_version_of(task, "started_at"), task.started_at, not task.branch),
+        (task.root, _values(Task, Rule.SIGHTING)(task)),
+    )

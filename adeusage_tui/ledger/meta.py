@@ -1,5 +1,7 @@
 """Single values, and the revisions by which readers of the ledger learn what changed."""
 
+import os
+import sys
 from collections.abc import Iterable
 from sqlite3 import Connection
 
@@ -14,7 +16,26 @@ def set_meta(db: Connection, key: str, value: str) -> None:
 
 
 def this_machine(db: Connection) -> str:
-    return get_meta(db, "machine")
+    """The machine's id. A ledger that was copied to another host or folder has a new one there."""
+    machine, here = get_meta(db, "machine"), _location(db)
+    if get_meta(db, "location", here) == here:
+        return machine
+    from hashlib import blake2b
+
+    return blake2b(f"{machine} {here}".encode(), digest_size=8).hexdigest()
+
+
+def note_location(db: Connection) -> None:
+    """Ties the machine's id to where the ledger is now, unless it is tied already."""
+    if not get_meta(db, "location"):
+        db.execute("INSERT OR IGNORE INTO meta VALUES ('location', ?)", (_location(db),))
+
+
+def _location(db: Connection) -> str:
+    """The host and the file. A host's domain changes with the network, so it is left out."""
+    host = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
+    (file,) = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'").fetchone()
+    return ascii((host.partition(".")[0].lower(), os.path.normcase(os.path.realpath(os.fsdecode(file)))))
 
 
 def revision(db: Connection) -> int:

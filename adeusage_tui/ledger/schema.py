@@ -1,6 +1,12 @@
-"""The ledger's tables. A released migration never changes; a new format is one more entry."""
+"""The steps that make the ledger's tables. A released step never changes; a new format is one more step.
 
-_FIRST = """
+After the last step, `columns` adds what the row types declare.
+"""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+_FORMAT_1 = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 INSERT INTO meta VALUES ('machine', lower(hex(randomblob(8))));
 
@@ -83,4 +89,49 @@ CREATE TABLE facts (
 CREATE TABLE alerts (key TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 """
 
-MIGRATIONS: tuple[str, ...] = (_FIRST,)
+_FORMAT_2 = """
+ALTER TABLE calls RENAME COLUMN kind TO call_type;
+ALTER TABLE kinds RENAME TO call_types;
+
+-- Made anew without its UNIQUE constraint, which could never take more columns. An index takes its place.
+CREATE TABLE copy (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    model TEXT NOT NULL, speed TEXT NOT NULL, tier TEXT NOT NULL, geo TEXT NOT NULL, error TEXT NOT NULL,
+    truncated INTEGER NOT NULL, compaction INTEGER NOT NULL, after_compaction INTEGER NOT NULL,
+    copied INTEGER NOT NULL, secondary INTEGER NOT NULL, version INTEGER NOT NULL, placed_version INTEGER NOT NULL
+);
+INSERT INTO copy SELECT * FROM call_types;
+DROP TABLE call_types;
+ALTER TABLE copy RENAME TO call_types;
+
+ALTER TABLE tombstones ADD COLUMN reason TEXT NOT NULL DEFAULT 'forgotten';
+ALTER TABLE tombstones ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+"""
+
+
+def _run(db: Connection, script: str) -> None:
+    for statement in script.split(";\n"):  # executescript would commit first
+        db.execute(statement)
+
+
+def _make_format_1(db: Connection) -> None:
+    _run(db, _FORMAT_1)
+
+
+def _make_format_2(db: Connection) -> None:
+    """Rewrites no call. The new names also stop a format-1 dashboard that is still open: each of its writes fails."""
+    _run(db, _FORMAT_2)
+    # Format 1 kept no reasons. Where nothing was ever forgotten or imported, only a reader can have made a tombstone.
+    if not db.execute("SELECT 1 FROM meta WHERE key = 'unwiped' OR key GLOB 'heard_from:*'").fetchone():
+        db.execute("UPDATE tombstones SET reason = 'rejected', version = 1")
+
+
+STEPS: list[Callable[[Connection], None]] = [_make_format_1, _make_format_2]
+
+
+def run_steps(db: Connection) -> None:
+    """Runs inside the caller's transaction, so that a crash leaves the old format whole."""
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    for step in STEPS[found:]:
+        step(db)
+    db.execute(f"PRAGMA user_version = {len(STEPS)}")

@@ -1,112 +1,200 @@
-"""Merges calls and tasks into the ledger."""
+"""Merges calls, tasks and the rows of the extra tables into the ledger."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cache
 from operator import attrgetter
 from sqlite3 import Connection
+from typing import Any
 
-from msgspec.structs import astuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from adeusage_tui.core.clock import QUARTER_MS
-from adeusage_tui.core.rows import Call, Root, Task, key_of
+from adeusage_tui.core.rows import Call, Root, RunningTotal, Sum, Task, Tombstone
 from adeusage_tui.ledger.accounts import root_id
-from adeusage_tui.ledger.calls import IN_LIST, as_list, keys_with_tombstones, select_calls, select_tasks
-from adeusage_tui.ledger.forks import settle_copies
-from adeusage_tui.ledger.merge import merge_calls, merge_tasks
-from adeusage_tui.ledger.meta import mark_changed, next_revision
-
-_KIND = (
-    *("model", "speed", "tier", "geo", "error", "truncated", "compaction", "after_compaction"),
-    *("copied", "secondary", "version", "placed_version"),
+from adeusage_tui.ledger.calls import select_calls, select_rows, tasks_by_id
+from adeusage_tui.ledger.forks import hide_copies
+from adeusage_tui.ledger.growth import Counts, growth_of, totals_of
+from adeusage_tui.ledger.merge import merge_calls, merge_rows, merge_tasks
+from adeusage_tui.ledger.meta import mark_changed, next_generation, next_revision
+from adeusage_tui.ledger.tables import (
+    EXTRA_TABLES,
+    IN_LIST,
+    RUNNING_TOTALS,
+    ExtraTable,
+    Row,
+    as_list,
+    call_fields,
+    column_list,
+    columns_of,
 )
-_ORIGIN = ("task", "root", "folder", "branch")
-_OWN = (
-    *("key", "at", "input", "cache_read", "cache_write", "cache_write_1h", "output", "reasoning", "calls"),
-    *("searches", "largest_prompt", "charge", "requested_at", "duration_ms", "prompt", "prompt_key", "echo"),
-)
-_INSERT_CALL = f"INSERT OR REPLACE INTO calls (origin, kind, {', '.join(_OWN)}) VALUES (?, ?{', ?' * len(_OWN)})"
+from adeusage_tui.ledger.tombstones import add_tombstones, forgotten_tasks, tombstones_of
+
+_INSERT_FIRST_FROM = 1000  # calls; so many are mostly new, and looking each one up first would be wasted
 
 
-def store(db: Connection, calls: Iterable[Call], tasks: Iterable[Task] = (), rejected: Collection[int] = ()) -> int:
+def store(
+    db: Connection,
+    calls: Iterable[Call],
+    tasks: Iterable[Task] = (),
+    rejected: Collection[Tombstone | int] = (),
+    sums: Iterable[Sum] = (),
+    rows: Iterable[Struct] = (),
+) -> int:
     """Runs inside the caller's transaction, and returns how many calls were new or changed."""
-    root_ids = cache(lambda root: root_id(db, root.machine, root.provider, root.path))
-    relinked = _store_tasks(db, tasks, root_ids)
-    changed = _store_calls(db, calls, root_ids)
-    settle_copies(db, relinked | {call.task for call in changed if call.echo})
-    if rejected:
-        add_tombstones(db, rejected)
+    calls, rows = list(calls), list(rows)
+    for reported in sums:
+        added = list(totals_of(reported, _totals(db, reported.total.key)))
+        rows += [total for total, _ in added]
+        calls += [call for _, call in added]
+    for table in EXTRA_TABLES:
+        _store_rows(db, table, [row for row in rows if type(row) is table.row_type])
+    sum_keys = {call.sum_key for call in calls} | {row.sum_key for row in rows if isinstance(row, RunningTotal)}
+    growth = {key: counts for one in sum_keys - {0} for key, counts in growth_of(_totals(db, one)).items()}
+
+    relinked = _store_tasks(db, tasks)
+    changed = _store_calls(db, calls, growth)
+    hide_copies(db, relinked | {call.task for call in changed if call.echo})
+    add_tombstones(db, [Tombstone(one, "rejected", 1) if isinstance(one, int) else one for one in rejected])
     return len(changed)
 
 
-def add_tombstones(db: Connection, keys: Collection[int]) -> None:
-    """Removes calls for good: no later scan or import brings these keys back."""
-    fresh = set(keys) - keys_with_tombstones(db, keys)
-    db.executemany("INSERT INTO tombstones VALUES (?)", [(key,) for key in fresh])
-    gone = db.execute(f"DELETE FROM calls WHERE key {IN_LIST} RETURNING at", (as_list(fresh),)).fetchall()
-    mark_changed(db, (at // QUARTER_MS for (at,) in gone))
+def _totals(db: Connection, sum_key: int) -> list[RunningTotal]:
+    return list(select_rows(db, RUNNING_TOTALS, "sum_key = ?", (sum_key,)))
 
 
-def task_key(task_id: str) -> int:
-    """The tombstone that keeps a task's row out."""
-    return key_of(f"task:{task_id}")
+def _by_key(rows: Iterable[Row], key: Callable[[Row], Hashable], merge: Callable[[Row, Row], Row]) -> dict[Any, Row]:
+    merged: dict[Hashable, Row] = {}
+    for row in rows:
+        if (earlier := merged.setdefault(key(row), row)) is not row:
+            merged[key(row)] = merge(earlier, row)
+    return merged
 
 
-def _store_calls(db: Connection, calls: Iterable[Call], root_ids: Callable[[Root], int]) -> Collection[Call]:
-    fresh: dict[int, Call] = {}
-    for call in calls:
-        if (earlier := fresh.setdefault(call.key, call)) is not call:
-            fresh[call.key] = merge_calls(earlier, call)
-    for key in keys_with_tombstones(db, fresh):
-        del fresh[key]
+def _store_calls(db: Connection, calls: Sequence[Call], growth: dict[int, Counts]) -> Collection[Call]:
+    """`growth` has the counts of those calls that are parts of sums."""
+    if kept_out := tombstones_of(db, (call.key for call in calls)):
+        calls = [call for call in calls if call.key not in kept_out or not kept_out[call.key].keeps_out(call.version)]
+    fresh: dict[int, Call] = _by_key(calls, attrgetter("key"), merge_calls)
+    for key in growth.keys() & fresh.keys():
+        fresh[key] = replace(fresh[key], **growth[key])
+
+    writer = _CallWriter(db)
+    unwritten = writer.insert_new(fresh.values()) if len(fresh) >= _INSERT_FIRST_FROM else set(fresh)
     quarters = set()
-    for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(fresh),))):
-        merged = fresh[stored.key] = merge_calls(stored, fresh[stored.key])
-        if merged == stored:
-            del fresh[stored.key]
-        else:
+    for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(unwritten | growth.keys()),))):
+        key = stored.key
+        merged = merge_calls(stored, fresh.get(key, stored))
+        merged = replace(merged, **growth[key]) if key in growth else merged
+        if merged != stored:
+            fresh[key] = merged
+            unwritten.add(key)
             quarters.add(stored.at // QUARTER_MS)
-
-    origin_id = cache(lambda where: _row_id(db, "origins", _ORIGIN, (where[0], root_ids(where[1]), *where[2:])))
-    kind_id = cache(lambda kind: _row_id(db, "kinds", _KIND, kind))
-    origin_of, kind_of, own_of = attrgetter(*_ORIGIN), attrgetter(*_KIND), attrgetter(*_OWN)
-    rows = [(origin_id(origin_of(call)), kind_id(kind_of(call)), *own_of(call)) for call in fresh.values()]
-    db.executemany(_INSERT_CALL, rows)
+        elif key in unwritten:
+            del fresh[key]
+    writer.replace([call for key, call in fresh.items() if key in unwritten])
     mark_changed(db, quarters | {call.at // QUARTER_MS for call in fresh.values()})
     return fresh.values()
 
 
-def _row_id(db: Connection, table: str, columns: tuple[str, ...], values: tuple[object, ...]) -> int:
-    names, marks = ", ".join(columns), ", ".join("?" * len(columns))
-    row = db.execute(f"SELECT id FROM {table} WHERE ({names}) = ({marks})", values).fetchone()
-    return int(row[0] if row else db.execute(f"INSERT INTO {table} ({names}) VALUES ({marks})", values).lastrowid or 0)
+class _CallWriter:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._root_id = _root_ids(db)
+        own = call_fields("")
+        self._into = f"INTO calls (origin, call_type, {column_list(own)}) VALUES (?, ?{', ?' * len(own)})"
+        self._own = attrgetter(*(field.name for field in own))
+        self._origin, self._origin_id = self._shared("origins")
+        self._type, self._type_id = self._shared("call_types")
+
+    def insert_new(self, calls: Iterable[Call]) -> set[int]:
+        """Returns the keys that the ledger has already, and leaves those calls as they are."""
+        known: set[int] = set()
+        self._db.create_function("note_known", 1, known.add)  # gives NULL, so that nothing is updated
+        on_conflict = "ON CONFLICT (key) DO UPDATE SET shadowed = shadowed WHERE note_known(excluded.key)"
+        self._db.executemany(f"INSERT {self._into} {on_conflict}", self._rows(calls))
+        return known
+
+    def replace(self, calls: Iterable[Call]) -> None:
+        self._db.executemany(f"INSERT OR REPLACE {self._into}", self._rows(calls))
+
+    def _rows(self, calls: Iterable[Call]) -> list[tuple[object, ...]]:
+        origin, origin_id, type_of, type_id, own = self._origin, self._origin_id, self._type, self._type_id, self._own
+        return [(origin_id(origin(call)), type_id(type_of(call)), *own(call)) for call in calls]
+
+    def _shared(self, table: str) -> tuple[Callable[[Call], Any], Callable[[tuple[object, ...]], int]]:
+        """What a call has in a shared table, and the id of the row with those values, which is made if need be."""
+        fields = call_fields(table)
+        names, marks = column_list(fields), ", ".join("?" * len(fields))
+
+        def row_id(shared: tuple[object, ...]) -> int:
+            values = [self._root_id(value) if isinstance(value, Root) else value for value in shared]
+            if row := self._db.execute(f"SELECT id FROM {table} WHERE ({names}) = ({marks})", values).fetchone():
+                return int(row[0])
+            return self._db.execute(f"INSERT INTO {table} ({names}) VALUES ({marks})", values).lastrowid or 0
+
+        return attrgetter(*(field.name for field in fields)), cache(row_id)
 
 
-def _store_tasks(db: Connection, tasks: Iterable[Task], root_ids: Callable[[Root], int]) -> set[str]:
-    fresh: dict[str, Task] = {}
-    for task in tasks:
-        fresh[task.id] = merge_tasks(fresh[task.id], task) if task.id in fresh else task
-    keys = {task_key(task_id): task_id for task_id in fresh}
-    for key in keys_with_tombstones(db, keys):
-        del fresh[keys[key]]
-    for stored in list(select_tasks(db, f"id {IN_LIST}", (as_list(fresh),))):
+def _root_ids(db: Connection) -> Callable[[Root], int]:
+    return cache(lambda root: root_id(db, root.machine, root.provider, root.path))
+
+
+def _store_tasks(db: Connection, tasks: Iterable[Task]) -> set[str]:
+    fresh: dict[str, Task] = _by_key(tasks, attrgetter("id"), merge_tasks)
+    for forgotten in forgotten_tasks(db, fresh):
+        del fresh[forgotten]
+    for stored in tasks_by_id(db, fresh):
         fresh[stored.id] = merge_tasks(stored, fresh[stored.id])
         if fresh[stored.id] == stored:
             del fresh[stored.id]
-    if fresh:
-        now = next_revision(db)
-        rows = [(*astuple(task)[:-1], root_ids(task.root), now) for task in fresh.values()]
-        db.executemany(f"INSERT OR REPLACE INTO tasks VALUES (?{', ?' * 12})", rows)
+    replace_tasks(db, fresh.values())
     return set(fresh)
+
+
+def replace_tasks(db: Connection, tasks: Collection[Task]) -> None:
+    """Writes them as they are, without a merge."""
+    if tasks:
+        columns, root_ids, now = columns_of(Task), _root_ids(db), next_revision(db)
+        rows = [(now, *columns.values(task, root_ids)) for task in tasks]
+        db.executemany(f"INSERT OR REPLACE INTO tasks (revision, {columns.names}) VALUES (?, {columns.marks})", rows)
+
+
+def _store_rows(db: Connection, table: ExtraTable, rows: list[Any]) -> None:
+    if table.call_key and (tombstones := tombstones_of(db, map(call_key := attrgetter(table.call_key), rows))):
+        named = ((row, tombstones.get(call_key(row))) for row in rows)
+        rows = [row for row, one in named if not (one and one.keeps_out(getattr(row, "version", 0)))]
+    if table.task_id and (forgotten := forgotten_tasks(db, map(task_id := attrgetter(table.task_id), rows))):
+        rows = [row for row in rows if task_id(row) not in forgotten]
+    if not rows:
+        return
+    key, leading = attrgetter(*table.key), table.key[0]
+    fresh, quarters = _by_key(rows, key, merge_rows), set()
+    for stored in list(select_rows(db, table, f"{leading} {IN_LIST}", (as_list({getattr(r, leading) for r in rows}),))):
+        if key(stored) in fresh and (merged := merge_rows(stored, fresh.pop(key(stored)))) != stored:
+            fresh[key(stored)] = merged
+            quarters.add(stored.at // QUARTER_MS)
+    columns, root_ids = columns_of(table.row_type), _root_ids(db)
+    values = [columns.values(row, root_ids) for row in fresh.values()]
+    db.executemany(f"INSERT OR REPLACE INTO {table.name} ({columns.names}) VALUES ({columns.marks})", values)
+    mark_changed(db, quarters | {row.at // QUARTER_MS for row in fresh.values()})
 
 
 def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
     """Machine, folder, repository. The first answer is kept, so a deleted worktree stays in its project."""
     # A folder whose calls were all forgotten must not come back.
     query = """
-        INSERT INTO folders SELECT ?1, ?2, ?3 WHERE CASE
+        INSERT INTO folders (machine, path, repository) SELECT ?1, ?2, ?3 WHERE CASE
             WHEN EXISTS (SELECT 1 FROM folders WHERE machine = ?1 AND path = ?2) THEN 0
             WHEN NOT EXISTS (SELECT 1 FROM tombstones) THEN 1
             ELSE EXISTS (SELECT 1 FROM origins WHERE folder = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE folder = ?2)
         END
     """
     db.executemany(query, rows)
+
+
+def store_remotes(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
+    """Machine, stored folder, and its git remote without any credential. Here too the first answer is kept."""
+    query = "UPDATE folders SET remote = ?3 WHERE machine = ?1 AND path = ?2 AND remote = '' AND ?3 != ''"
+    if db.executemany(query, rows).rowcount > 0:
+        next_generation(db)

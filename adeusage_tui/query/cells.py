@@ -5,6 +5,7 @@ from itertools import groupby
 from sqlite3 import Connection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
@@ -38,7 +39,7 @@ class Cells:
         self._origins = origins
         self._days: dict[int, dict[int, list[Cell]]] = {}
         self._stale: set[int] = set()
-        self._kinds: dict[int, tuple[str, str, str, str, str]] = {}
+        self._types: dict[int, stored_calls.CallType] = {}
         self._tiered: dict[int, list[int]] = {}
 
     def expire(self, quarters: list[int]) -> None:
@@ -75,20 +76,29 @@ class Cells:
 
     def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
         """Straight from the ledger, between any two moments."""
-        for new in stored_calls.select_kinds(db, max(self._kinds, default=0)):
-            self._kinds[new[0]] = new[1:]
-            for threshold in self._prices.thresholds_for(new[1]):
-                self._tiered.setdefault(threshold, []).append(new[0])
+        for number, new in stored_calls.call_types(db, after_id=max(self._types, default=0)).items():
+            self._types[number] = new
+            for threshold in self._prices.thresholds_for(new.model):
+                self._tiered.setdefault(threshold, []).append(number)
         rows = stored_calls.sum_by_quarter(db, start, end, self._tiered)
-        origins = self._origins.by_id(db, {row[1] for row in rows})
-        cells = []
+        origins = self._origins.by_id(db, {row.origin for row in rows})
+        rates_of, cells = self._prices.rates, []
         for row in rows:
-            quarter, origin_id, kind, prompt_tokens, first_at, last_at, count = row[:7]
-            origin, (model, speed, tier, geo, error) = origins[origin_id], self._kinds[kind]
-            rates = self._prices.rates(origin.provider, model, first_at, prompt_tokens, speed, tier, geo)
-            tally, basis = priced(rates, row[7:14], row[14], row[15], count if error else 0)
-            priced_as = rates.priced_as if rates else None
-            cells.append(Cell(quarter * QUARTER_MS, origin, model, tally, basis, priced_as, first_at, last_at))
+            origin, of = origins[row.origin], self._types[row.call_type]
+            rates = rates_of(origin.provider, of.model, row.first_at, row.prompt_tokens, of.speed, of.tier, of.geo)
+            tally, basis = priced(rates, row.counts, row.searches, row.charge, failed=row.rows if of.error else 0)
+            cells.append(
+                Cell(
+                    start=row.quarter * QUARTER_MS,
+                    origin=origin,
+                    model=of.model,
+                    tally=tally,
+                    basis=basis,
+                    priced_as=rates.priced_as if rates else None,
+                    first_at=row.first_at,
+                    last_at=row.last_at,
+                )
+            )
         return cells
 
 
@@ -97,16 +107,9 @@ def merged(cells: list[Cell], key: Callable[[Cell], Hashable]) -> list[Cell]:
     return [own[0] if len(own) == 1 else _as_one(own) for own in grouped(cells, key).values()]
 
 
-def session_count(cells: list[Cell]) -> int:
-    return len({cell.origin.session for cell in cells})
-
-
 def _as_one(cells: list[Cell]) -> Cell:
     last = max(cells, key=lambda cell: cell.last_at)
-    first_at = min(cell.first_at for cell in cells)
-    return Cell(
-        last.start, last.origin, last.model, total_of(cells), last.basis, last.priced_as, first_at, last.last_at
-    )
+    return replace(last, tally=total_of(cells), first_at=min(cell.first_at for cell in cells))
 
 
 def _runs(numbers: list[int], longest: int) -> Iterator[tuple[int, int]]:

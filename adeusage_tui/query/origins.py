@@ -60,26 +60,35 @@ class Origins:
         """Holds at least those asked for."""
         if missing := {number for number in ids if number not in self._origins}:
             rows = stored_calls.select_origins(db, missing)
-            self._read_tasks(db, {row[1] for row in rows})
-            for number, task, root, folder, branch in rows:
-                self._origins[number] = self.describe(task, self._roots[root], folder, branch)
+            self._read_tasks(db, {row.task for row in rows})
+            for row in rows:
+                self._origins[row.id] = self.describe(row.task, self._roots[row.root], row.folder, row.branch)
         return self._origins
 
     def describe(self, task: str, root: Root, folder: str, branch: str) -> Origin:
         session = f"{root.provider}:{session_of(task, self._tasks)}"
         account, machine = self._accounts[root], self._machines.get(root.machine, root.machine)
-        project = self._projects.of(root.machine, folder)
-        return Origin(task, root.provider, session, account, machine, project, branch, folder, root)
+        return Origin(
+            task=task,
+            provider=root.provider,
+            session=session,
+            account=account,
+            machine=machine,
+            project=self._projects.of(root.machine, folder),
+            branch=branch,
+            folder=folder,
+            root=root,
+        )
 
     def _keep(self, task: Task) -> None:
         if not self._config.titles:
-            task.title = ""
+            task.title = task.user_title = ""
         self._tasks[task.id] = task
 
     def _read_tasks(self, db: Connection, ids: Collection[str]) -> None:
         """These and all above them."""
         while not self._has_all_tasks and (missing := [task for task in ids if task and task not in self._tasks]):
-            found = list(stored_calls.select_tasks(db, f"id {stored_calls.IN_LIST}", (stored_calls.as_list(missing),)))
+            found = stored_calls.tasks_by_id(db, missing)
             for task in found:
                 self._keep(task)
             ids = {parent_of(task) for task in found}

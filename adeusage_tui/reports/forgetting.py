@@ -10,6 +10,7 @@ from adeusage_tui.core.rows import Root, Task
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.accounts import stored_roots
 from adeusage_tui.ledger.calls import select_origins
+from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.projects import Project
@@ -27,8 +28,8 @@ def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Per
     start, end = (period.start, period.end) if period else (0, 2**62)
     roots = {row.id: Root(row.machine, row.provider, row.path) for row in stored_roots(db)}
     origins = {
-        number: view.origin_of(Task(task, folder=folder, branch=branch, root=roots[root]))
-        for number, task, root, folder, branch in select_origins(db, forget.origin_ids(db))
+        row.id: view.origin_of(Task(row.task, folder=row.folder, branch=row.branch, root=roots[row.root]))
+        for row in select_origins(db, forget.origin_ids(db))
     }
     began_in = {task.id: view.origin_of(task).project for task in tasks.values()}
     projects = {*began_in.values(), *(origin.project for origin in origins.values())}
@@ -37,14 +38,14 @@ def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Per
 
     chosen = forget.calls_from(db, [n for n, origin in origins.items() if origin.project in projects], start, end)
     calls = forget.with_copies(db, chosen)
-    bereft = forget.with_those_above({origins[number].task for number in chosen.values()}, tasks, forks=False)
+    losing_calls = forget.with_those_above({origins[number].task for number in chosen.values()}, tasks, forks=False)
     began = {task.id for task in tasks.values() if began_in[task.id] in projects and start <= task.started_at < end}
     alive = forget.with_those_above(forget.tasks_with_calls(db, besides=calls), tasks, forks=False)
     # A task that began in a forgotten project loses its title and folder even if it went on elsewhere.
-    doomed_tasks = ((bereft | began) - alive) | (set() if period else began)
-    doomed_tasks = (doomed_tasks & tasks.keys()) - forget.tasks_with_tombstones(db, doomed_tasks)
+    forgotten = ((losing_calls | began) - alive) | (set() if period else began)
+    forgotten = (forgotten & tasks.keys()) - forgotten_tasks(db, forgotten)
     cells = [cell for cell in view.cells(start, end) if cell.origin.project in projects]
-    return Forgetting(forget.Removal(calls, doomed_tasks), cells)
+    return Forgetting(forget.Removal(calls, forgotten), cells)
 
 
 def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[Project]:

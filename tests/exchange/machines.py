@@ -6,14 +6,16 @@ import io
 import json
 from contextlib import closing
 
+from msgspec import to_builtins
+
 from adeusage_tui.core.places import Places
 from adeusage_tui.exchange.exporting import write_export
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.ledger import forget, meta
 from adeusage_tui.ledger.connection import open_ledger
-from adeusage_tui.query.filters import NO_FILTERS
+from adeusage_tui.query.request import Request
 from adeusage_tui.reports.forgetting import plan_forgetting
-from adeusage_tui.reports.usage.summary import summary_document
+from adeusage_tui.reports.usage.summary import summary_of as whole_summary
 from tests.support import install, write_config
 
 NOON = 1_797_508_800_000  # Thursday 2026-12-17, in week 51
@@ -52,7 +54,9 @@ def imported(workspace, data):
 
 def forget_in(workspace, projects=None, first=None, last=None):
     def plan(view):
-        return plan_forgetting(view, projects, view.period(None, first, last) if first else None)
+        return plan_forgetting(
+            view, projects, Request.parse(first=first, last=last).resolve(view).period if first else None
+        )
 
     removal = workspace.ask(plan).removal
     with workspace.writing() as db:
@@ -69,5 +73,5 @@ def dump(workspace):
 
 def summary_of(workspace):
     """All but what describes the machine that was asked."""
-    document = workspace.ask(lambda view: summary_document(view, view.period("all"), "hour", NO_FILTERS))
+    document = to_builtins(workspace.ask(lambda view: whole_summary(view, Request.parse(), "hour")))
     return {name: value for name, value in document.items() if name not in ("scan", "roots")}

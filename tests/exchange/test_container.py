@@ -1,6 +1,7 @@
 import gzip
 import json
 import sys
+from typing import get_args
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -31,7 +32,7 @@ REFUSED = {
     "after a login banner": (b"Welcome!\n" + GOOD, "nothing before or after it"),
     "other gzip": (gzip.compress(b"\xff\x00 canary\n"), "not an adeusage export"),
     "other format": (packed({**HEADER, "format": "canary"}), "not an adeusage export"),
-    "newer": (packed({"format": "adeusage-export", "version": 2}, b"?"), "format 2 .* upgrade"),
+    "newer": (packed({"format": "adeusage-export", "version": 3}, b"?"), "format 3 .* upgrade"),
     "no end": (gzip.compress(TEXT.rsplit(b"\n", 2)[0]), "cut off"),
     "no trailer": (GOOD[:-4], "cut off"),
     "edited": (gzip.compress(TEXT.replace(b'"input": 5', b'"input": 6')), "checksum"),
@@ -133,7 +134,7 @@ def refused_whole_or_usable(workspace, data):
 @st.composite
 def altered_samples(draw):
     lines = [dict(line) for line in SAMPLES]
-    kinds = {kind.__struct_config__.tag: kind for kind in records.Record.__subclasses__()}
+    kinds = {kind.__struct_config__.tag: kind for kind in (records.Header, *get_args(records.AnyLine))}
     edges = st.sampled_from([0, 1, NOON, 10**12, 2**53, 2**63, -(2**63), "claude:s", "\0", "\ud800", "f" * 16, [], {}])
     for line in draw(st.lists(st.sampled_from(lines), min_size=1, max_size=2)):
         name = draw(st.sampled_from([field.encode_name for field in fields(kinds[line["type"]])]))

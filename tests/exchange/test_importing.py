@@ -4,17 +4,24 @@ import json
 import re
 from contextlib import closing
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from msgspec.structs import fields, replace
 
-from adeusage_tui.core.rows import Call, Root, Task
+from adeusage_tui.core.fields import stored_fields
+from adeusage_tui.core.rows import Call, Root, Task, Tombstone
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.importing import import_file
-from adeusage_tui.ledger.accounts import Account, stored_roots
-from adeusage_tui.ledger.calls import repositories
+from adeusage_tui.ledger.accounts import Account, machine_people, set_person, stored_roots
+from adeusage_tui.ledger.calls import remotes, repositories, select_rows
 from adeusage_tui.ledger.connection import open_ledger, transaction
+from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.ledger.tables import EXTRA_TABLES
+from adeusage_tui.ledger.tombstones import all_tombstones
+from adeusage_tui.ledger.writer import store, store_remotes, store_repositories
 from tests.exchange.machines import CALL, HEADER, NOON, ROOT, dump, exported, imported, marks, packed, summary_of
+from tests.ledger.rows import filled
 from tests.support import add_calls, ledger_calls, ledger_tasks, recordings, write_config
 
 TESTS = Path(__file__).parents[1]
@@ -56,16 +63,24 @@ def test_every_recording_arrives_unchanged_and_without_its_text(machine):
     assert b"canary" not in gzip.decompress(data).lower()
 
 
-def test_no_field_of_a_call_or_a_task_is_left_behind():
-    def filled(kind):
-        values = {int: lambda n: NOON + n, str: lambda n: f"text {n}", Root: lambda n: root, bool: lambda n: False}
-        return kind(*(values[field.type](number) for number, field in enumerate(fields(kind))))
-
-    root = Root("m", "p", "/")
-    for flag in (field.name for field in fields(Call) if field.type is bool):
-        call = replace(filled(Call), **{flag: True})
-        assert records.call_of(records.call_record(call, 1), root) == call
-    assert records.task_of(records.task_record(filled(Task), 1, True), root, True) == filled(Task)
+def test_no_field_is_left_behind(machine):
+    source, target = machine("source"), machine("target")
+    call, task = filled(Call), filled(Task)
+    flags = [field.name for field in stored_fields(Call) if field.type is bool]
+    calls = [replace(call, key=key, **{flag: False}) for key, flag in enumerate(flags)]
+    rows = {table: filled(table.row_type) for table in EXTRA_TABLES}
+    with source.writing() as db:
+        store(db, calls, [task], [Tombstone(77, "rejected", 3)], rows=rows.values())
+        store_repositories(db, [("far", call.folder, "/shop")])
+        store_remotes(db, [("far", call.folder, "example.com/shop")])
+        set_person(db, writer := this_machine(db), "Ada")
+    imported(target, exported(source, titles=True))
+    assert (ledger_calls(target), ledger_tasks(target)) == (calls, {task.id: task})
+    with target.reading() as view:
+        assert {table: list(select_rows(view.db, table, "1")) for table in rows} == {t: [rows[t]] for t in rows}
+        assert list(all_tombstones(view.db)) == [Tombstone(77, "rejected", 3)]
+        assert remotes(view.db) == {("far", call.folder): "example.com/shop"}
+        assert machine_people(view.db) == {writer: "Ada"}
 
 
 def test_importing_twice_or_in_a_circle_changes_nothing(machine):
@@ -93,12 +108,16 @@ def test_a_file_of_the_released_format_is_read(workspace):
     assert (result.calls, result.changed) == (3, 2)  # a tombstone names the third
     assert first == Call(
         *(-2, NOON, "claude:s1", "claude-opus-4-6", "/home/ada/shop/web", "main", 10, 20, 30, 5, 40, 8, 2, 3, 55, 700),
-        *("fast", "priority", "us", NOON - 1500, 1500, True, "", 4, 171, True, True, True, True, 205, root, 2, 1),
+        *("fast", "priority", "us", NOON - 1500, 1500, True, "", 4, 171, True, True, True, True, 205),
+        root=root,
+        version=2,
+        placed_version=1,
     )
     assert failure == Call(1, NOON + 1, "claude:a1@s1", "", calls=0, error="429 rate_limit_error", root=root)
     assert ledger_tasks(workspace)["claude:a1@s1"] == Task(
         *("claude:a1@s1", "s1", "a1", "claude:s1", "claude:s0", "Explore", "Find the tax code", 7),
-        *("/home/ada/shop/web", "main", NOON, root),
+        *("/home/ada/shop/web", "main", NOON),
+        root=root,
     )
     with workspace.reading() as view:
         assert view.machines() == ["laptop"]
@@ -108,14 +127,14 @@ def test_a_file_of_the_released_format_is_read(workspace):
 
 def test_the_docs_name_every_field_of_the_format():
     page = (TESTS.parent / "docs/machines.md").read_text(encoding="utf-8")
-    for kind in records.Record.__subclasses__():
+    for kind in (records.Header, *get_args(records.AnyLine)):
         rows = "".join(re.findall(rf"^\| `{kind.__struct_config__.tag}` .*", page, re.MULTILINE))
         assert [field.encode_name for field in fields(kind) if f"`{field.encode_name}`" not in rows] == []
 
 
 def test_titles_travel_only_on_request_and_never_against_the_config(machine):
     source, target, private = machine("source"), machine("target"), machine("private", config="titles = false")
-    add_calls(source, [], [Task("claude:s", "s", title="Merger plans", title_order=1)])
+    add_calls(source, [], [Task("claude:s", "s", title="Merger plans", title_order=1, user_title="Merger")])
     assert b"Merger" not in gzip.decompress(exported(source))
     for workspace in (target, private):
         imported(workspace, exported(source, titles=True))

@@ -184,7 +184,7 @@ def test_an_own_file_that_came_to_harm_is_written_again(synced, folder, harm):
 
 def test_an_own_file_from_a_later_release_is_left_alone(synced, folder):
     work(laptop := synced("laptop"), 1)
-    file_of(laptop, folder).write_bytes(newer := packed({"format": "adeusage-export", "version": 2}))
+    file_of(laptop, folder).write_bytes(newer := packed({"format": "adeusage-export", "version": 3}))
     assert "upgrade adeusage" in visit(laptop)
     assert file_of(laptop, folder).read_bytes() == newer
 
@@ -238,3 +238,16 @@ def test_an_open_dashboard_merges_the_others_files(synced):
         eventually(lambda: keys(server) == [1])
     finally:
         live.stop()
+
+
+def test_after_an_upgrade_every_file_is_read_again(synced, folder, monkeypatch):
+    laptop, server = synced("laptop"), synced("server")
+    work(server, 1)
+    visit(server)
+    with monkeypatch.context() as older_release:
+        older_release.setattr("adeusage_tui.exchange.sync_state.__version__", "0.0")
+        older_release.setattr("adeusage_tui.exchange.importing.store", lambda *_, **__: 0)  # it ignores what is new
+        visit(laptop)
+    assert ledger_calls(laptop) == []
+    visit(laptop)
+    assert [call.key for call in ledger_calls(laptop)] == [1]

@@ -3,8 +3,8 @@ from itertools import permutations
 import pytest
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import Call, Task, key_of
-from adeusage_tui.ledger.writer import add_tombstones
+from adeusage_tui.core.rows import Call, Task, Tombstone, key_of
+from adeusage_tui.ledger.tombstones import add_tombstones
 from tests.lines import NOON
 from tests.support import add_calls, ledger_calls
 
@@ -46,6 +46,6 @@ def test_a_later_fork_does_not_bring_a_forgotten_call_back(workspace):
     calls, tasks = thread("a", "", 0, [1])
     add_calls(workspace, calls, tasks)
     with workspace.writing() as db:
-        add_tombstones(db, [calls[0].key])
+        add_tombstones(db, [Tombstone(calls[0].key)])
     add_calls(workspace, *thread("b", "a", 1, [1, 2]))
     assert [call.echo for call in ledger_calls(workspace)] == [2]

@@ -31,7 +31,12 @@ def test_no_worker_outlives_a_first_scan_that_is_ended(name, home):
     for number in range(2):
         with append(home, answer(number), name=str(number)).open("r+b") as file:
             file.truncate(2**38)  # sparse, and minutes of reading
-    with psutil.Popen([*ADEUSAGE, "summary"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    with psutil.Popen(
+        [*ADEUSAGE, "summary"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
+    ) as process:
         workers = eventually(process.children)
         process.send_signal(getattr(signal, name))
         assert b"Traceback" not in process.stderr.read()

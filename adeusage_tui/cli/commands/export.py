@@ -18,7 +18,7 @@ from adeusage_tui.core.files import replacing
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
 from adeusage_tui.exchange.exporting import write_export
-from adeusage_tui.exchange.records import CallRecord, TaskRecord
+from adeusage_tui.exchange.records import CALLS, TASKS
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.usage.priced_calls import COLUMNS, priced_calls
 from adeusage_tui.text.figures import counted
@@ -36,13 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     contents.add_argument("--titles", action="store_true", help="include the titles of tasks")
     contents.add_argument("--csv", action="store_true", help="one priced row per call; takes a period and filters")
     options.add_period_options(parser, default="all")
-    options.add_narrowing_options(parser)
+    options.add_filter_options(parser)
     options.add_common_options(parser)
 
 
 def run(arguments: Namespace) -> int:
     _check(arguments)
-    period_asked = options.period_of(arguments)
+    request = options.request_of(arguments)
 
     # The draft spares the ledger a read that lasts as long as the slowest pipe.
     with scanned_workspace(arguments) as workspace, TemporaryFile() as draft:
@@ -54,11 +54,12 @@ def run(arguments: Namespace) -> int:
             draft.truncate()
             if not arguments.csv:
                 written = write_export(view.db, draft, view.now, titles=arguments.titles)
-                return f"{counted(written[CallRecord], 'call')} and {counted(written[TaskRecord], 'task')}"
-            filters = view.filters(arguments.accounts, arguments.machines)
+                calls, tasks = written[CALLS.record_type], written[TASKS.record_type]
+                return f"{counted(calls, 'call')} and {counted(tasks, 'task')}"
+            asked = request.resolve(view)
             with redirect_stdout(io.TextIOWrapper(draft, encoding="utf-8", newline="")) as text:
                 try:
-                    print_csv(COLUMNS, priced_calls(view, view.period(*period_asked), filters))
+                    print_csv(COLUMNS, priced_calls(view, asked.period, asked.filters))
                 finally:
                     text.detach()
             return "the calls"

@@ -12,6 +12,7 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger import forget
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.forgetting import Forgetting, plan_forgetting
@@ -35,10 +36,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    period_asked = options.period_of(arguments)
+    request = options.request_of(arguments)
 
     def preview(view: LedgerView) -> tuple[Forgetting, list[str]]:
-        period = None if period_asked == ("all", None, None) else view.period(*period_asked)
+        period = None if request.period == PeriodChoice("all") else request.resolve(view).period
         plan = plan_forgetting(view, arguments.projects, period)
         return plan, _describe(view, plan)
 
@@ -88,8 +89,11 @@ def _confirmed() -> bool:
 def _forget(workspace: Workspace, plan: Forgetting) -> None:
     data_dir = workspace.places.data_dir
     # A scan under way would save its readers' states again.
-    with file_lock(data_dir / "scan.lock", wait_s=120), workspace.writing() as db:
-        forget.forget(db, plan.removal)
+    with file_lock(data_dir / "scan.lock", wait_s=120) as held:
+        if not held:
+            raise AdeusageError("nothing was forgotten, because another adeusage is still scanning; try again later")
+        with workspace.writing() as db:
+            forget.forget(db, plan.removal)
     workspace.sync()
     _wipe(workspace)
     print("Forgotten. The CLIs' own transcripts and your earlier exports are untouched.")

@@ -11,7 +11,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, figure_of, merged_windows
 from adeusage_tui.ledger.accounts import Account, stored_accounts, stored_roots
-from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.ledger.connection import open_as_it_is
 from adeusage_tui.ledger.limits import latest_readings
 from adeusage_tui.probes.tightest import short_name, tightest_of
 from adeusage_tui.text.figures import terse_span
@@ -61,7 +61,7 @@ def _gauges(now: int) -> Gauges:
     places = Places.of_user()
     if not places.ledger_file.exists():
         return {}
-    with closing(open_ledger(places.ledger_file, _LEDGER_WAIT_S)) as db:
+    with closing(open_as_it_is(places.ledger_file, _LEDGER_WAIT_S)) as db:
         accounts, roots = stored_accounts(db), dict[Account, list[int]]()
         for root in stored_roots(db):
             # A folder that only the status line has seen gets its account with the next scan.
@@ -112,7 +112,7 @@ def _costs() -> dict[str, str]:
     from adeusage_tui.reports.limits.budgets import budget_periods
     from adeusage_tui.workspace import Workspace
 
-    with closing(Workspace(Places.of_user())) as workspace, workspace.reading() as view:
+    with closing(Workspace(Places.of_user(), read_only=True)) as workspace, workspace.reading() as view:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
         spans = {"today": periods["daily"], "month": periods["monthly"]}
         sums = {name: total_of(view.cells(period.start, period.end)) for name, period in spans.items()}

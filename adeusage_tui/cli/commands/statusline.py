@@ -10,7 +10,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, figure_of, merged_windows
 from adeusage_tui.ledger.accounts import root_id
-from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.ledger.connection import open_as_it_is
 from adeusage_tui.ledger.limits import latest_readings
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.sources.claude.turn_report import TurnReport, keep_report, parse_report
@@ -78,7 +78,7 @@ def _keep(report: TurnReport, account: str | None, now: int) -> list[Window]:
         from adeusage_tui.cli.commands.statusline_setup import folder_of
 
         folder = folder_of(account)
-    with closing(open_ledger(places.ledger_file, _LEDGER_WAIT_S)) as db:
+    with closing(open_as_it_is(places.ledger_file, _LEDGER_WAIT_S)) as db:
         root = root_id(db, this_machine(db), "claude", printable(os.path.realpath(folder)))
         keep_report(db, root, report, now)
         return merged_windows(latest_readings(db, [root], now), now)[0]

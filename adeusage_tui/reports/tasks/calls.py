@@ -3,16 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import meta
 from adeusage_tui.query.tally import grouped, priced
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.call_rows import CallRow, mark_rebuild
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
-from adeusage_tui.reports.tasks.prompt_cache import mark_rebuild
 from adeusage_tui.reports.tasks.tree import forest_of
 
 _KEPT_CALLS = 60_000  # in memory, besides those of the tree last asked for
@@ -23,18 +22,18 @@ _answered_at = attrgetter("answered_at")
 def calls_of(view: LedgerView, node: TaskNode, *, whole: bool) -> list[CallRow]:
     """Its own calls, or with `whole` also those beneath it, in the order of their answers."""
     forest = forest_of(view)
-    roots = forest.trees(view, [node.id]) if node.id in forest.family.roots else []
-    if not roots:
+    tops = forest.trees(view, [node.id]) if node.id in forest.family.tops else []
+    if not tops:
         return []
-    kept = cast("dict[str, _TreeCalls]", view.memo.setdefault("task_calls", {}))
-    tree = kept.pop(roots[0].id, None) or _TreeCalls()
-    tree.catch_up(view, roots[0])
+    kept: dict[str, _TreeCalls] = view.memo.kept("task calls", dict)
+    tree = kept.pop(tops[0].id, None) or _TreeCalls()
+    tree.catch_up(view, tops[0])
     while len(kept) > _KEPT_TREES or sum(len(other.rows) for other in kept.values()) > _KEPT_CALLS:
         del kept[next(iter(kept))]
-    kept[roots[0].id] = tree
+    kept[tops[0].id] = tree
     if not whole or node.id not in forest.family.children:
         return list(tree.by_task.get(node.id, ()))
-    if node.id == roots[0].id:
+    if node.id == tops[0].id:
         return list(tree.rows)
     members = set(forest.family.members(node.id))
     return [row for row in tree.rows if row.task in members]
@@ -44,20 +43,20 @@ class _TreeCalls:
     def __init__(self) -> None:
         self.rows: list[CallRow] = []
         self.by_task: dict[str, list[CallRow]] = {}
-        self._root: TaskNode | None = None
+        self._top: TaskNode | None = None
         self._nodes: dict[str, TaskNode] = {}  # each after its parent
         self._revision = 0
         self._prompts = PromptNumbers(is_fork=False)
         self._looked_up: dict[int, int | None] = {}  # the numbers that rows took by their prompt's key
 
-    def catch_up(self, view: LedgerView, root: TaskNode) -> None:
-        if root is not self._root:
-            before, self._nodes = self._nodes, {node.id: node for _, node in walk([root])}
-            self._root, looked_up = root, dict(self._looked_up)
+    def catch_up(self, view: LedgerView, top: TaskNode) -> None:
+        if top is not self._top:
+            before, self._nodes = self._nodes, {node.id: node for _, node in walk([top])}
+            self._top, looked_up = top, dict(self._looked_up)
             since = self._changed_since(view, before)
-            self._read(view, root, since)
+            self._read(view, top, since)
             if since and any(self._prompts.by_key.get(key) != number for key, number in looked_up.items()):
-                self._read(view, root, 0)  # the root has now answered a prompt that a sub-agent took up first
+                self._read(view, top, 0)  # the top has now answered a prompt that a sub-agent took up first
         self._revision = view.revision
 
     def _changed_since(self, view: LedgerView, before: dict[str, TaskNode]) -> int:
@@ -70,7 +69,7 @@ class _TreeCalls:
         starts += [quarter * QUARTER_MS for quarter in meta.changed_quarters(view.db, self._revision)[:1]]
         return min(starts, default=view.now)
 
-    def _read(self, view: LedgerView, root: TaskNode, since: int) -> None:
+    def _read(self, view: LedgerView, top: TaskNode, since: int) -> None:
         if since:
             stale = bisect_left(self.rows, since, key=_answered_at)
             for row in self.rows[stale:]:
@@ -79,8 +78,8 @@ class _TreeCalls:
             self._prompts.forget_from(since)
         else:
             self.rows, self.by_task, self._looked_up = [], {}, {}
-            self._prompts = PromptNumbers(is_fork=bool(root.forked_from))
-        fresh = list(_priced_rows(view, root.provider, self._nodes, since))
+            self._prompts = PromptNumbers(is_fork=bool(top.forked_from))
+        fresh = list(_priced_rows(view, top.provider, self._nodes, since))
         self.rows += fresh
         fresh_by_task = grouped(fresh, attrgetter("task"))
         for task, node in self._nodes.items():
@@ -117,21 +116,30 @@ def _place(node: TaskNode) -> tuple[object, ...]:
 
 
 def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: int) -> Iterator[CallRow]:
-    origins, kinds = stored_calls.origins_of_tasks(view.db, list(tasks)), stored_calls.kinds_by_id(view.db)
+    origins, types = stored_calls.origins_of_tasks(view.db, list(tasks)), stored_calls.call_types(view.db)
     rates_of = view.prices.rates
-    for row in stored_calls.calls_of_origins(view.db, origins, since):
-        at, origin, kind, calls, fresh, cache_read, cache_write = row[:7]
-        searches, largest_prompt, charge, requested_at, duration_ms, prompt, prompt_key = row[10:]
-        model, speed, tier, geo, error, truncated, compaction, after_compaction = kinds[kind]
-        context = largest_prompt or (fresh + cache_read + cache_write if calls == 1 else 0)
-        rates = rates_of(provider, model, at, context, speed, tier, geo)
-        tally = priced(rates, row[3:10], searches, charge, 1 if error else 0)[0]
-        charged = charge > 0 and not (rates and rates.basis == "override")
+    for call in stored_calls.calls_of_origins(view.db, origins, since):
+        of = types[call.call_type]
+        rates = rates_of(provider, of.model, call.at, call.prompt_tokens, of.speed, of.tier, of.geo)
+        tally, basis = priced(rates, call.counts, call.searches, call.charge, failed=1 if of.error else 0)
         yield CallRow(
-            origins[origin], model, requested_at or at, at, tally, rates, charged, searches, context,
-            duration_ms if duration_ms >= 0 else None, truncated == 1, error, compaction == 1, after_compaction == 1,
-            prompt, prompt_key,
-        )  # fmt: skip
+            task=origins[call.origin],
+            model=of.model,
+            at=call.requested_at or call.at,
+            answered_at=call.at,
+            tally=tally,
+            rates=rates,
+            charged=call.charge > 0 and basis != "override",
+            searches=call.searches,
+            context=call.prompt_tokens,
+            duration_ms=call.duration_ms if call.duration_ms >= 0 else None,
+            truncated=of.truncated == 1,
+            error=of.error,
+            compaction=of.compaction == 1,
+            after_compaction=of.after_compaction == 1,
+            prompt_in_file=call.prompt,
+            prompt_key=call.prompt_key,
+        )
 
 
 class _Prompt(NamedTuple):
