@@ -68,9 +68,9 @@ class Ingest:
                 if not isinstance(error, OSError):
                     log_error(log_file, f"reading {transcript.path}", error)
                 break
-            place.calls += len(found.calls)
+            place.calls += len(found.calls) + len(found.sums)
             place.skipped += len(found.skipped)
-            self._pending_calls += len(found.calls)
+            self._pending_calls += len(found.calls) + len(found.sums)
             self._pending.append((transcript.path, replace(place), found.take()))
             due = max(_FEWEST_PER_COMMIT, min(_MOST_PER_COMMIT, self._committed_calls // 8))
             if not place.stamp or self._pending_calls >= due:
@@ -88,11 +88,12 @@ class Ingest:
             return
         calls = [call for _, _, found in pending for call in found.calls]
         tasks = [task for _, _, found in pending for task in found.tasks]
-        folders = {call.folder for call in calls} | {task.folder for task in tasks}
+        sums = [one for _, _, found in pending for one in found.sums]
+        folders = {call.folder for call in calls} | {task.folder for task in tasks} | {one.total.folder for one in sums}
         for folder in folders - self._repositories.keys():
             self._repositories[folder] = repository_of(folder, Path(self._options.home))
         with transaction(self._db) as db:
-            store(db, calls, tasks, [key for _, _, found in pending for key in found.rejected])
+            store(db, calls, tasks, [one for _, _, found in pending for one in found.rejected], sums)
             roots = {found.root for _, _, found in pending}
             machine = next(iter(roots)).machine
             store_repositories(db, [(machine, folder, self._repositories[folder]) for folder in folders])

@@ -5,17 +5,20 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
+from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.kit.formats import Ignored, LineFormat, load
-from adeusage_tui.sources.kit.source import Folder
+from adeusage_tui.sources.kit import formats
+from adeusage_tui.sources.kit.formats import Ignored, LineFormat, WholeFormat, load
+from adeusage_tui.sources.kit.source import Folder, Source
 from adeusage_tui.sources.kit.state import TaskState, restored
 from adeusage_tui.sources.kit.tokens import Counting
 from adeusage_tui.sources.registry import SOURCES
 from scripts import make_source_tables
 from tests.sources.others import append, scanned, totals_of
-from tests.support import install, recordings, write_config
+from tests.support import install, ledger_tasks, recordings, write_config
 
 
 @pytest.mark.parametrize("provider", SOURCES)
@@ -118,3 +121,55 @@ def test_our_input_is_uncached_and_our_output_includes_reasoning(cache_in_input,
 def test_a_state_saved_by_the_first_release_names_a_forks_parent():
     saved = json.dumps({"provider": "pi", "session": "b", "origin": "a"}).encode()
     assert restored(saved, TaskState("pi", "")).task().forked_from == "pi:a"
+
+
+_NOON = 1_796_126_400_000
+
+
+@pytest.fixture
+def acme(home, open_workspace, monkeypatch):
+    """Scans one changed file with `read(state, found)` as its reader, and returns the ledger's calls."""
+
+    def scan(read, version=1):
+        source = Source("acme", "Acme", version, 0, Folder(".acme"), (".",), (WholeFormat(("*.json",), ""),))
+        monkeypatch.setitem(SOURCES, "acme", source)
+        monkeypatch.setattr(formats, "load", lambda _: lambda _path, _saved, found: read(TaskState("acme", "s"), found))
+        append(home / ".acme/s.json", {})
+        return scanned(open_workspace())
+
+    return scan
+
+
+def test_a_sum_that_grows_in_place_is_kept_as_its_growth(acme):
+    def total(at, calls, output):
+        return lambda state, found: state.add_sum(found, replace(state.call("s", at, "m"), calls=calls, output=output))
+
+    acme(total(_NOON, 2, 100))
+    acme(total(_NOON, 2, 100))
+    rows = acme(total(_NOON + DAY_MS, 3, 130))
+    assert [(row.task, row.at, row.calls, row.output) for row in rows] == [
+        ("acme:s", _NOON, 2, 100),
+        ("acme:s", _NOON + DAY_MS, 1, 30),
+    ]
+
+
+def reporting(**counts):
+    return lambda state, found: state.add(found, replace(state.call("c", _NOON, "m"), **counts))
+
+
+def test_a_final_count_replaces_a_provisional_one(acme):
+    acme(reporting(input=900, provisional=True))
+    assert [(call.input, call.cache_read) for call in acme(reporting(input=100, cache_read=800))] == [(100, 800)]
+
+
+def test_only_a_newer_reader_undoes_a_rejection(acme):
+    (call,) = acme(reporting(output=1), version=2)
+    assert acme(lambda _, found: found.reject(call.key), version=2) == []
+    assert acme(reporting(output=1), version=2) == []
+    assert len(acme(reporting(output=1), version=3)) == 1
+
+
+def test_a_newer_reader_corrects_a_title(acme, open_workspace):
+    acme(lambda state, found: found.add_task(state.titled("wrong", 9)))
+    acme(lambda state, found: found.add_task(state.titled("right", 1)), version=2)
+    assert ledger_tasks(open_workspace())["acme:s"].title == "right"

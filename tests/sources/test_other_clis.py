@@ -19,7 +19,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_ROOT, Root
 from adeusage_tui.query.origins import parent_of, session_of
 from adeusage_tui.sources.kit.errors import BadRecordError
-from adeusage_tui.sources.kit.formats import LineFormat
+from adeusage_tui.sources.kit.formats import LineFormat, WholeFormat
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
 from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, totals_of
@@ -247,6 +247,15 @@ def damaged(value, chance, junk):
     return [damaged(item, chance, junk) for item in value] if isinstance(value, list) else value
 
 
+def assert_can_be_stored(found):
+    calls = [*found.calls, *(one.total for one in found.sums)]
+    for row in (*calls, *found.tasks):
+        assert all(abs(value) < 2**63 for value in astuple(row) if isinstance(value, int))
+        assert "CANARY" not in repr(row)
+    assert all(count >= 0 for call in calls for count in totals_of([call]).values())
+    assert {call.task for call in calls} <= {task.id for task in found.tasks}
+
+
 @pytest.mark.parametrize("provider", [name for name in PROVIDERS if transcripts(name)])
 @given(seed=st.integers(), junk=st.lists(ANY_VALUE, min_size=1, max_size=4))
 def test_damaged_lines_are_refused_cleanly_or_give_rows_that_can_be_stored(provider, seed, junk):
@@ -258,8 +267,24 @@ def test_damaged_lines_are_refused_cleanly_or_give_rows_that_can_be_stored(provi
         with suppress(BadRecordError, msgspec.DecodeError):
             reader.feed(json.dumps(damaged(record, chance, junk)).encode())
         state = reader.checkpoint()
-    for row in (*found.calls, *found.tasks):
-        assert all(abs(value) < 2**63 for value in astuple(row) if isinstance(value, int))
-        assert "CANARY" not in repr(row)
-    assert all(count >= 0 for call in found.calls for count in totals_of([call]).values())
-    assert {call.task for call in found.calls} <= {task.id for task in found.tasks}
+    assert_can_be_stored(found)
+
+
+@cache
+def documents(provider):
+    formats = (
+        (path, SOURCES[provider].format_of(str(path))) for path in sorted((RECORDINGS / provider).rglob("*.json"))
+    )
+    return [(path, format) for path, format in formats if isinstance(format, WholeFormat) and "files" in path.parts]
+
+
+@pytest.mark.parametrize("provider", [name for name in SOURCES if documents(name)])
+def test_damaged_documents_are_refused_cleanly_or_give_rows_that_can_be_stored(provider, tmp_path):
+    chance, junk = random.Random(provider), [None, True, -1, 1.5, 10**30, "", "..", [], {}, [None], {"a": 1}]
+    shutil.copytree(RECORDINGS / provider, tmp_path / provider)
+    for original, format in chance.choices(documents(provider), k=60):
+        path, found = tmp_path / original.relative_to(RECORDINGS), Found(Root("", provider, ""), 1)
+        path.write_text(json.dumps(damaged(json.loads(original.read_bytes()), chance, junk)), encoding="utf-8")
+        with suppress(BadRecordError, msgspec.DecodeError):
+            list(format.read(path, None, found))
+        assert_can_be_stored(found)

@@ -44,16 +44,16 @@ def parse_report(data: bytes, now: int) -> TurnReport:
     )
 
 
-def keep_report(db: Connection, root: int, report: TurnReport, now: int) -> None:
+def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> None:
     """A session repeats its last values, which must not pass for new ones, nor hide what another has seen since."""
     name, readings = f"{_LAST_SEEN}{_checksum(report.session)}", report.readings
     values = [_checksum(report.session_usd), *(_checksum(reading[1:]) for reading in readings)]
-    seen = stored.fact_of(db, [root], name)
+    seen = stored.fact_of(db, [root_id], name)
     before = seen.value.split() if seen else []
     if values == before or not (readings or report.session_usd):
         return
-    latest = {(known.scope, known.duration_ms): known.used for known in stored.latest_readings(db, [root], now)}
-    news = [
+    latest = {(known.scope, known.duration_ms): known.used for known in stored.latest_readings(db, [root_id], now)}
+    unseen = [
         reading
         for reading, value in zip(readings, values[1:], strict=True)
         if (value not in before or reading.used >= latest.get((reading.scope, reading.duration_ms), 0))
@@ -63,11 +63,11 @@ def keep_report(db: Connection, root: int, report: TurnReport, now: int) -> None
     if not seen and os.path.isfile(report.transcript):  # it may have been idle since before we first saw it
         at = min(int(os.path.getmtime(report.transcript) * SECOND_MS), now)
     with transaction(db):
-        stored.store_readings(db, root, [reading._replace(at=at) for reading in news])
+        stored.store_readings(db, root_id, [reading._replace(at=at) for reading in unseen])
         if report.session_usd:
-            stored.store_facts(db, root, [Fact(SESSION_COST, repr(report.session_usd), at)])
-        stored.drop_facts(db, root, _LAST_SEEN, now - 5 * WEEK_MS)
-        stored.replace_facts(db, root, [Fact(name, " ".join(values), now)])
+            stored.store_facts(db, root_id, [Fact(SESSION_COST, repr(report.session_usd), at)])
+        stored.drop_facts(db, root_id, _LAST_SEEN, now - 5 * WEEK_MS)
+        stored.replace_facts(db, root_id, [Fact(name, " ".join(values), now)])
 
 
 def _checksum(value: object) -> str:

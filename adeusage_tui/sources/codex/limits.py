@@ -6,11 +6,12 @@ from msgspec import Meta, Raw, Struct
 from msgspec.json import Decoder
 
 from adeusage_tui.core.clock import MINUTE_MS, SECOND_MS
+from adeusage_tui.core.fields import EARLIEST_MS
 from adeusage_tui.core.readings import CREDITS, PLAN, Fact, Reading
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
-from adeusage_tui.sources.kit.times import EARLIEST_MS, Stamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
 
 _Span = Annotated[int, Meta(ge=0, le=10**8)]
 

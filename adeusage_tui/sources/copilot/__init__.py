@@ -39,7 +39,7 @@ SOURCE = Source(
               such a run appears when it ends, on that day, and a run that crashed is lost. Its sub-agents are listed,
               but their calls are in the main thread's sum.
             - If the store has no rows for a newer session, its last sums stand in until rows arrive. This does not
-              hold for forks, whose sums include their origin's.
+              hold for forks, whose sums include their parent's.
             - Spans in `otel/` repeat the same calls, so they count only for a session that has neither events nor
               rows. When you copy a Copilot folder into place, let the copy finish before adeusage scans it: spans
               read before their session's files arrive count twice.

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct, convert
 
 from adeusage_tui.core.clock import DAY_MS, Clock
+from adeusage_tui.core.fields import EARLIEST_MS
 from adeusage_tui.sources.kit.probing import Channel, Name, Probe, ProbeResult
-from adeusage_tui.sources.kit.times import EARLIEST_MS, Stamp, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
 
 _MAIN = "premium_interactions"
 

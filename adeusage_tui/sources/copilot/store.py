@@ -91,7 +91,7 @@ def _read_session(store: sqlite3.Connection, session: str, after: int, last: int
             if is_new:
                 _add(state, row, found)
                 if model not in models and not is_compaction:
-                    found.rejected.append(key_of(f"copilot:{stand_in_name(session, model)}"))
+                    found.reject(key_of(f"copilot:{stand_in_name(session, model)}"))
             if not row.agent_id:
                 state.compacted = is_compaction
             if not is_compaction:

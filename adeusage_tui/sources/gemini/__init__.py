@@ -25,7 +25,7 @@ SOURCE = Source(
         notes="""
             - Tool-use prompt tokens count as input, and thoughts as output.
             - A rewind refunds nothing, so rewound calls stay.
-            - `--session-file` makes a fork. Its origin is named only if that chat is still in the same project's
+            - `--session-file` makes a fork. Its parent is named only if that chat is still in the same project's
               folder.
             - Gemini CLI deletes chats after 30 days. The ledger keeps what it has read.
         """,

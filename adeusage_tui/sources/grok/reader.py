@@ -117,7 +117,8 @@ class Reader(StatefulReader[_State]):
                 state.call(f"{turn.prompt_id}:{ended_at}:{model}:{count}", state.answered_at or ended_at, model)
                 for count in range(taken + 1)
             )
-            self._found.rejected += (larger.key for larger in earlier)
+            for larger in earlier:
+                self._found.reject(larger.key)
             _count(call, sums)
             call.truncated = turn.stop_reason == "max_tokens"
             if has_usage(call):

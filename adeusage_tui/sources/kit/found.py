@@ -1,9 +1,12 @@
 """Where a reader puts what it finds."""
 
+from collections.abc import Iterable
+
+from adeusage_tui.core.fields import EARLIEST_MS
 from adeusage_tui.core.readings import Fact, Reading
-from adeusage_tui.core.rows import Call, Root, Task
+from adeusage_tui.core.rows import Call, Root, Sum, Task, Tombstone
 from adeusage_tui.sources.kit.errors import BadRecordError
-from adeusage_tui.sources.kit.times import EARLIEST_MS, latest_possible_ms
+from adeusage_tui.sources.kit.times import latest_possible_ms
 
 
 class Found:
@@ -15,15 +18,19 @@ class Found:
         self.version = version
         self.keeps_titles = keeps_titles  # if not, a reader keeps them out of its state too
         self.calls: list[Call] = []
+        self.sums: list[Sum] = []
         self.tasks: list[Task] = []
         self.readings: list[Reading] = []
         self.facts: list[Fact] = []
-        self.rejected: list[int] = []  # keys that an earlier version of the reader wrongly took for calls
+        self.rejected: list[Tombstone] = []
         self.skipped: list[tuple[int, str]] = []  # a line or row number, and the reason
         self._latest_ms = latest_possible_ms()
 
     def add_call(self, call: Call) -> None:
-        """The same key may come again, or the call be changed until the next commit: the ledger merges."""
+        """The same key may come again, or the call be changed until the next commit: the ledger merges.
+
+        Counts marked `provisional` give way whole to a sighting that is not.
+        """
         if not EARLIEST_MS <= call.at <= self._latest_ms:
             raise BadRecordError("impossible time")
         if call.input < 0 or call.cache_write_1h > call.cache_write or call.reasoning > call.output:
@@ -32,18 +39,27 @@ class Found:
         call.version = call.placed_version = self.version
         self.calls.append(call)
 
+    def add_sum(self, total: Call, times: Iterable[int] = ()) -> None:
+        """A sum that its CLI revises in place, as it stands now. `times` are those of its calls, where known."""
+        self.add_call(total)
+        self.sums.append(Sum(self.calls.pop(), [at for at in times if EARLIEST_MS <= at <= self._latest_ms]))
+
+    def reject(self, key: int) -> None:
+        """Withdraws a call. Only a reader of a higher version can bring it back."""
+        self.rejected.append(Tombstone(key, "rejected", self.version))
+
     def add_task(self, task: Task) -> None:
         if not EARLIEST_MS <= task.started_at <= self._latest_ms:
             task.started_at = 0
         if not self.keeps_titles:
             task.title, task.title_order = "", 0
-        task.root = self.root
+        task.root, task.version = self.root, self.version
         self.tasks.append(task)
 
     def take(self) -> "Found":
         """Moves the findings out. The lists stay the same objects, since a reader may hold on to them."""
         taken = Found(self.root, self.version)
-        for name in ("calls", "tasks", "readings", "facts", "rejected", "skipped"):
+        for name in ("calls", "sums", "tasks", "readings", "facts", "rejected", "skipped"):
             getattr(taken, name).extend(getattr(self, name))
             getattr(self, name).clear()
         return taken

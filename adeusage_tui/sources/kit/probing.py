@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Meta
 
 from adeusage_tui.core.clock import SECOND_MS, Clock
+from adeusage_tui.core.fields import EARLIEST_MS
 from adeusage_tui.core.readings import Fact, Reading
-from adeusage_tui.sources.kit.times import EARLIEST_MS, Stamp, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
 
 Frame = dict[str, Any]
 Amount = Annotated[float, Meta(ge=0, le=1e15)]

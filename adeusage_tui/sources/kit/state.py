@@ -1,5 +1,6 @@
 """What a reader carries from line to line and saves between scans."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 import msgspec
@@ -70,13 +71,23 @@ class TaskState(Struct):
         call.after_compaction = answered and self.compacted
         found.add_call(call)
         self.compacted = self.compacted and not answered
+        self._announce(found, owner)
+
+    def add_sum(self, found: Found, total: Call, times: Iterable[int] = (), *, agent: str = "") -> None:
+        """Record a sum that grows in place, and its task. Its name stays the same while it grows."""
+        owner = self.child(agent) if agent else self.task()
+        total.task, total.prompt, total.prompt_key = owner.id, 0, 0
+        found.add_sum(total, times)
+        self._announce(found, owner)
+
+    def _announce(self, found: Found, owner: Task) -> None:
         for task in (self.task(), owner):
             if not any(_says_the_same(task, known) for known in found.tasks[-4:]):
                 found.add_task(task)
 
 
 def _says_the_same(task: Task, known: Task) -> bool:
-    return task.id == known.id and structs.replace(task, root=known.root) == known
+    return task.id == known.id and structs.replace(task, root=known.root, version=known.version) == known
 
 
 def restored(saved: bytes | None, fresh: State, shape: type[State] | None = None) -> State:

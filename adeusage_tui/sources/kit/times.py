@@ -9,7 +9,6 @@ from adeusage_tui.sources.kit.errors import BadRecordError
 
 Stamp = str | int | float | None  # the type of a timestamp field in a decoded line
 
-EARLIEST_MS = 1_577_836_800_000  # 2020, before any coding agent
 _RELEASED_MS = 1_798_156_800_000  # so that a clock set back rejects nothing real
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
