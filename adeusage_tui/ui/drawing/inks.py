@@ -85,7 +85,7 @@ class SeriesInks:
 
 
 class Inks(Widget):
-    """A hidden widget that turns inks into styles for a whole screen, since each is costly to work out."""
+    """A hidden widget that turns inks into styles for every canvas, since each is costly to work out."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"ink--{name}" for name in (*_PLAIN, *SERIES, OTHER, *HEAT)}
 

@@ -70,7 +70,7 @@ class SourcesScreen(TextScreen):
 
     def _show(self, report: Checkup) -> None:
         self._report = report
-        self.redraw()
+        self.text.redraw()
         self.refresh_bindings()
 
     def _to_paste(self) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 from typing import ClassVar
 
 from rich.cells import chop_cells
@@ -10,7 +11,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.geometry import Size
 
-from adeusage_tui.ui.drawing.inks import Inks
 from adeusage_tui.ui.drawing.lines import Line, Span, text_width, width_of
 from adeusage_tui.ui.screens.overlay import Overlay
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -26,7 +26,12 @@ class LongText(Canvas):
 
     def __init__(self, lines_for: Callable[[int], list[Line]]) -> None:
         super().__init__()
-        self._lines_for = lines_for
+        self._lines_for = lru_cache(2)(lines_for)  # Textual asks for the height several times
+
+    def redraw(self) -> None:
+        self._lines_for.cache_clear()
+        super().redraw()
+        self.refresh(repaint=False, layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines_for(width))
@@ -55,19 +60,15 @@ class TextScreen(Overlay[None]):
 
     def __init__(self, title: str, subtitle: str | None = None) -> None:
         super().__init__()
-        self._text = LongText(self.lines_for)
-        self._box = TextScroll(self._text)
+        self.text = LongText(self.lines_for)
+        self._box = TextScroll(self.text)
         self._box.border_title, self._box.border_subtitle = title, subtitle
 
     def lines_for(self, width: int) -> list[Line]:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield from (Inks(), self._box, KeyBar())
-
-    def redraw(self) -> None:
-        self._text.redraw()
-        self._text.refresh(repaint=False, layout=True)
+        yield from (self._box, KeyBar())
 
 
 def under_heading(title: str, lines: list[Line], width: int, longest_label: int = 10) -> list[Line]:

@@ -23,7 +23,7 @@ _TEXTURES = {ink: str.maketrans("█■", texture * 2) for ink, texture in zip((
 
 
 class Canvas(Widget):
-    """A widget whose `draw` gives its lines. They take their colours from the `Inks` on its screen."""
+    """A widget whose `draw` gives its lines. They take their colours from an open screen's `Inks`, if any."""
 
     ALLOW_SELECT = False
     enter_label = "Open"  # in the footer; empty where Enter does nothing
@@ -122,7 +122,8 @@ class Canvas(Widget):
 
     def _style_of(self, ink: str) -> Style:
         if (style := self._ink_styles.get(ink)) is None:
-            inked = (child.style_of(ink) for child in self.screen.children if isinstance(child, Inks))
+            widgets = (widget for screen in self.app.screen_stack for widget in screen.children)
+            inked = (widget.style_of(ink) for widget in widgets if isinstance(widget, Inks))
             style = self._ink_styles[ink] = self.rich_style + next(inked, None)
         return style
 
