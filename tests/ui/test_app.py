@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -146,3 +148,12 @@ async def test_an_account_holds_across_pages_and_escape_clears_it_on_any(plans):
         assert pilot.app.shared.request.filters.accounts == ("codex",)
         await press(pilot, "escape", "2", "a", "j", "enter")
         assert pilot.app.shared.request.filters.accounts == ("claude",)
+
+
+async def test_an_open_pane_asks_for_a_restart_once_a_newer_release_has_upgraded_the_ledger(plans, places):
+    async with opened(plans.workspace) as pilot:
+        with closing(sqlite3.connect(places.ledger_file)) as db:
+            db.execute("PRAGMA user_version = 999")
+        pilot.app.notice_change()
+        await settle(pilot, warnings=True)
+        assert "restart adeusage" in screen_text(pilot)

@@ -23,17 +23,15 @@ def run(arguments: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the dashboard needs a terminal; `adeusage summary` prints to a pipe")
     gc.disable()  # until the first figures are up: all that is made by then is here to stay
-    from adeusage_tui.cli.scanning import exit_on_signals, overrides_of
-    from adeusage_tui.core.places import Places
+    from adeusage_tui.cli.scanning import exit_on_signals, open_workspace, overrides_of
     from adeusage_tui.live.live import Live
     from adeusage_tui.ui.run import run_dashboard
     from adeusage_tui.ui.updates import Updates
-    from adeusage_tui.workspace import Workspace
 
     exit_on_signals()
-    updates, overrides, opening = Updates(), overrides_of(arguments), (arguments.page, arguments.period)
+    updates, opening = Updates(), (arguments.page, arguments.period)
     if not arguments.demo:
-        with closing(Workspace(Places.of_user(), overrides)) as workspace:
+        with closing(open_workspace(arguments)) as workspace:
             return run_dashboard(workspace, Live(workspace, updates.change, updates.alert), updates, *opening, "live")
 
     from pathlib import Path
@@ -43,6 +41,6 @@ def run(arguments: Namespace) -> int:
 
     with (
         TemporaryDirectory(prefix="adeusage-demo-") as folder,
-        closing(demo_workspace(Path(folder), overrides=overrides)) as demo,
+        closing(demo_workspace(Path(folder), overrides=overrides_of(arguments))) as demo,
     ):
         return run_dashboard(demo, DemoLive(demo, updates.change), updates, *opening, "demo")
