@@ -94,7 +94,7 @@ class Dashboard(App[None]):
 
     async def run_action(self, action: Any, *arguments: Any, **named: Any) -> bool:
         """Runs what a key or a click does. An error there is a warning, not the end of the dashboard."""
-        with self.shared.guarded("what was asked for"):
+        with self.shared.guarded(f"the result of {str(action).partition('(')[0]}"):
             return await super().run_action(action, *arguments, **named)
         return True
 
