@@ -1,6 +1,8 @@
 """Reads calls and tasks."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeVar
 
@@ -8,12 +10,22 @@ from msgspec import Struct
 from msgspec.json import Decoder, decode
 
 from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.fields import Field
 from adeusage_tui.core.rows import Call, Task
-from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, ExtraTable, as_list, columns_of, roots_by_id
+from adeusage_tui.ledger.tables import (
+    EXTRA_TABLES,
+    IN_LIST,
+    ExtraTable,
+    as_list,
+    call_fields,
+    column_list,
+    columns_of,
+    roots_by_id,
+    value_reader,
+)
 
 T = TypeVar("T")
 
-_CALLS = "calls JOIN origins ON origins.id = origin JOIN call_types ON call_types.id = call_type"
 _PROMPT_TOKENS = "iif(largest_prompt, largest_prompt, (calls = 1) * (input + cache_read + cache_write))"
 _OF_TASKS = f"origin IN (SELECT id FROM origins WHERE task {IN_LIST})"
 _COUNTS = ("calls", "input", "cache_read", "cache_write", "cache_write_1h", "output", "reasoning")  # as in a tally
@@ -85,10 +97,21 @@ def _rows_at_once(db: Connection, row_type: type[T], query: str, parameters: Seq
 
 
 def select_calls(db: Connection, where: str, parameters: Sequence[object] = ()) -> Iterator[Call]:
-    """Streams rows. Reports must ask for `NOT shadowed`; merges and exports want those too."""
-    columns = columns_of(Call)
-    read = columns.reader(roots_by_id(db))
-    return map(read, db.execute(f"SELECT {columns.names} FROM {_CALLS} WHERE {where}", parameters))
+    """Streams the calls for which `where`, on their own row, holds.
+
+    Reports must ask for `NOT shadowed`; merges and exports want those too.
+    """
+    own, origin, call_type = call_fields(""), call_fields("origins"), call_fields("call_types")
+    roots, fetched = roots_by_id(db), ["origin", "call_type", *(field.name for field in (*own, *origin, *call_type))]
+    in_order = itemgetter(*map(fetched.index, Call.__struct_fields__))
+
+    def shared(table: str, fields: list[Field]) -> Callable[[int], tuple[object, ...]]:
+        read, query = value_reader(fields, roots), f"SELECT {column_list(fields)} FROM {table} WHERE id = ?"
+        return lru_cache(4096)(lambda number: tuple(read(db.execute(query, (number,)).fetchone())))
+
+    origin_of, type_of = shared("origins", origin), shared("call_types", call_type)
+    rows = db.execute(f"SELECT origin, call_type, {column_list(own)} FROM calls WHERE {where}", parameters)
+    return (Call(*in_order(row + origin_of(row[0]) + type_of(row[1]))) for row in rows)
 
 
 def calls_between(db: Connection, start: int, end: int) -> Iterator[Call]:

@@ -41,7 +41,7 @@ EXTRA_TABLES = [RUNNING_TOTALS]
 
 
 def call_fields(shared: str) -> list[Field]:
-    """The fields of a call that lie in a shared table, or with "" those in its own row."""
+    """The fields of a call that lie in a shared table, or with "" those in its own row, which are all numbers."""
     return [field for field in stored_fields(Call) if field.stored.shared == shared]
 
 
@@ -68,6 +68,24 @@ def roots_by_id(db: Connection) -> dict[int, Root]:
     return {number: Root(machine, provider, path) for number, machine, provider, path in rows}
 
 
+def value_reader(fields: Sequence[Field], roots: Mapping[int, Root]) -> Callable[[Iterable[Any]], list[Any]]:
+    """A function from what the columns of these fields hold to the fields' values."""
+    readers: dict[type, Callable[[Any], Any]] = {bool: bool, Root: roots.__getitem__}
+    conversions = [
+        (index, readers.get(field.type, json.decode))
+        for index, field in enumerate(fields)
+        if field.type not in (int, str)
+    ]
+
+    def read(stored: Iterable[Any]) -> list[Any]:
+        values = list(stored)
+        for index, convert in conversions:
+            values[index] = convert(values[index])
+        return values
+
+    return read
+
+
 class Columns(Generic[Row]):
     """Turns a row type into the values of its columns, and back."""
 
@@ -87,16 +105,8 @@ class Columns(Generic[Row]):
         return values
 
     def reader(self, roots: Mapping[int, Root]) -> Callable[[Iterable[Any]], Row]:
-        readers: dict[type, Callable[[Any], Any]] = {bool: bool, Root: roots.__getitem__}
-        conversions = [(index, readers.get(type_, json.decode)) for index, type_ in self._types]
-
-        def read(stored: Iterable[Any]) -> Row:
-            values = list(stored)
-            for index, convert in conversions:
-                values[index] = convert(values[index])
-            return self._row_type(*values)
-
-        return read
+        read, make = value_reader(stored_fields(self._row_type), roots), self._row_type
+        return lambda stored: make(*read(stored))
 
 
 columns_of: Callable[[type[Struct]], Columns[Any]] = cache(Columns)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from sqlite3 import Connection
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.fields import Field
 from adeusage_tui.core.rows import Call, Root, RunningTotal, Sum, Task, Tombstone
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.calls import select_calls, select_rows, tasks_by_id
@@ -30,14 +31,14 @@ from adeusage_tui.ledger.tables import (
 )
 from adeusage_tui.ledger.tombstones import add_tombstones, forgotten_tasks, tombstones_of
 
-_INSERT_FIRST_FROM = 1000  # calls; so many are mostly new, and looking each one up first would be wasted
+_SAMPLE_STEP = 100
 
 
 def store(
     db: Connection,
     calls: Iterable[Call],
     tasks: Iterable[Task] = (),
-    rejected: Collection[Tombstone | int] = (),
+    rejected: Iterable[Tombstone] = (),
     sums: Iterable[Sum] = (),
     rows: Iterable[Struct] = (),
 ) -> int:
@@ -55,7 +56,7 @@ def store(
     relinked = _store_tasks(db, tasks)
     changed = _store_calls(db, calls, growth)
     hide_copies(db, relinked | {call.task for call in changed if call.echo})
-    add_tombstones(db, [Tombstone(one, "rejected", 1) if isinstance(one, int) else one for one in rejected])
+    add_tombstones(db, rejected)
     return len(changed)
 
 
@@ -80,7 +81,7 @@ def _store_calls(db: Connection, calls: Sequence[Call], growth: dict[int, Counts
         fresh[key] = replace(fresh[key], **growth[key])
 
     writer = _CallWriter(db)
-    unwritten = writer.insert_new(fresh.values()) if len(fresh) >= _INSERT_FIRST_FROM else set(fresh)
+    unwritten = writer.insert_new(fresh.values()) if _are_mostly_new(db, list(fresh)) else set(fresh)
     quarters = set()
     for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(unwritten | growth.keys()),))):
         key = stored.key
@@ -97,13 +98,25 @@ def _store_calls(db: Connection, calls: Sequence[Call], growth: dict[int, Counts
     return fresh.values()
 
 
+def _are_mostly_new(db: Connection, keys: list[int]) -> bool:
+    """Judged by a sample, and never so for a few. Looking up each of them before inserting it would be wasted."""
+    sample = keys[_SAMPLE_STEP::_SAMPLE_STEP]
+    (known,) = db.execute(f"SELECT count(*) FROM calls WHERE key {IN_LIST}", (as_list(sample),)).fetchone()
+    return bool(known < len(sample) / 4)
+
+
+def _picker(fields: Iterable[Field]) -> Callable[[tuple[Any, ...]], Any]:
+    """Takes these fields from a call's tuple, which is much quicker than by their names."""
+    return itemgetter(*(Call.__struct_fields__.index(field.name) for field in fields))
+
+
 class _CallWriter:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._root_id = _root_ids(db)
         own = call_fields("")
         self._into = f"INTO calls (origin, call_type, {column_list(own)}) VALUES (?, ?{', ?' * len(own)})"
-        self._own = attrgetter(*(field.name for field in own))
+        self._own = _picker(own)
         self._origin, self._origin_id = self._shared("origins")
         self._type, self._type_id = self._shared("call_types")
 
@@ -120,9 +133,9 @@ class _CallWriter:
 
     def _rows(self, calls: Iterable[Call]) -> list[tuple[object, ...]]:
         origin, origin_id, type_of, type_id, own = self._origin, self._origin_id, self._type, self._type_id, self._own
-        return [(origin_id(origin(call)), type_id(type_of(call)), *own(call)) for call in calls]
+        return [(origin_id(origin(call)), type_id(type_of(call)), *own(call)) for call in map(astuple, calls)]
 
-    def _shared(self, table: str) -> tuple[Callable[[Call], Any], Callable[[tuple[object, ...]], int]]:
+    def _shared(self, table: str) -> tuple[Callable[[tuple[Any, ...]], Any], Callable[[tuple[object, ...]], int]]:
         """What a call has in a shared table, and the id of the row with those values, which is made if need be."""
         fields = call_fields(table)
         names, marks = column_list(fields), ", ".join("?" * len(fields))
@@ -133,7 +146,7 @@ class _CallWriter:
                 return int(row[0])
             return self._db.execute(f"INSERT INTO {table} ({names}) VALUES ({marks})", values).lastrowid or 0
 
-        return attrgetter(*(field.name for field in fields)), cache(row_id)
+        return _picker(fields), cache(row_id)
 
 
 def _root_ids(db: Connection) -> Callable[[Root], int]:

@@ -10,6 +10,7 @@ from adeusage_tui.core.fields import Rule, stored_fields
 from adeusage_tui.core.rows import Call, Root, RunningTotal, Task, Tombstone
 from adeusage_tui.ledger.merge import merge_calls, merge_rows, merge_tasks
 from adeusage_tui.ledger.meta import revision
+from adeusage_tui.ledger.tables import call_fields
 from adeusage_tui.ledger.tombstones import add_tombstones
 from adeusage_tui.ledger.writer import store
 from tests.ledger.rows import filled
@@ -132,6 +133,11 @@ def test_a_large_batch_is_merged_with_the_calls_that_are_known(workspace):
         root = ledger_calls(workspace)[0].root
         assert store(db, [replace(CALL, key=key, root=root) for key in range(1, 1201)]) == 1199
     assert {call.key: call.output for call in ledger_calls(workspace)} == {**dict.fromkeys(range(2, 1201), 5), 1: 9}
+
+
+def test_a_calls_own_row_holds_only_numbers():
+    """Flags and text belong in `call_types` or `origins`, where they take no room and are read back as such."""
+    assert {field.type for field in call_fields("")} == {int}
 
 
 def test_storing_the_same_again_changes_no_revision(workspace):
