@@ -242,7 +242,7 @@ def test_a_read_only_data_folder_shows_what_there_is_says_so_and_catches_up(home
     cli("summary")
     append(home, answer(2))
 
-    def refuse(*_):
+    def refuse(*_, **__):
         raise sqlite3.OperationalError("unable to open database file")
 
     with monkeypatch.context() as patch:
