@@ -10,8 +10,8 @@ from msgspec.structs import asdict
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import Task
-from adeusage_tui.ledger.writer import add_tombstones
+from adeusage_tui.core.rows import Task, Tombstone
+from adeusage_tui.ledger.tombstones import add_tombstones
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import add_up, total_of
@@ -213,7 +213,7 @@ def test_trees_add_up_and_are_the_same_however_they_were_reached(steps):
                 everything(live, NOW - 10 * MINUTE)
                 if removes and calls:
                     with live.writing() as db:
-                        add_tombstones(db, [calls[0].key])
+                        add_tombstones(db, [Tombstone(calls[0].key)])
                 with closing(Workspace(places)) as fresh:
                     assert everything(live, NOW - 10 * MINUTE) == everything(fresh, NOW - 10 * MINUTE)
             with closing(Workspace(places)) as fresh:
