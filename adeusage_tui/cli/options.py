@@ -25,13 +25,6 @@ def add_period_options(parser: ArgumentParser, default: str) -> None:
     parser.set_defaults(default_period=default)
 
 
-def period_of(arguments: Namespace) -> tuple[str, str | None, str | None]:
-    """The arguments of `LedgerView.period`."""
-    if arguments.period and (arguments.first is not None or arguments.last is not None):
-        raise InputError("give either --period or --from and --to")
-    return arguments.period or arguments.default_period, arguments.first, arguments.last
-
-
 def add_filter_options(parser: ArgumentParser) -> None:
     for field, (flag, metavar) in _FILTER_OPTIONS.items():
         parser.add_argument(flag, dest=field, action="append", metavar=metavar, help="only this one; repeatable")
@@ -52,6 +45,3 @@ def request_of(arguments: Namespace) -> "Request":
         raise InputError("give either --period or --from and --to")
     filters = {field: getattr(arguments, field, None) for field in _FILTER_OPTIONS}
     return Request.parse(arguments.period, arguments.first, arguments.last, None, arguments.default_period, **filters)
-
-
-add_narrowing_options = add_filter_options  # deprecated

@@ -61,9 +61,6 @@ class Memo:
 
         return self.kept(name, lambda: update({}), update)
 
-    def setdefault(self, name: str, value: object) -> object:  # deprecated
-        return self.kept(name, lambda: value)  # deprecated
-
     def _changes_since(self, revision: int) -> Changes:
         quarters = [] if revision == self._revision else changed_quarters(self._db, revision)
         return Changes(revision, [quarter * QUARTER_MS for quarter in quarters])

@@ -66,9 +66,6 @@ class Period(NamedTuple):
             first_days.setdefault(_BUCKET_NAME[resolution](day), day)
         return [Bucket(day_start(day, self.zone), name) for name, day in first_days.items()]
 
-    def slots(self, resolution: Resolution) -> list[Bucket]:  # deprecated
-        return self.buckets(resolution)  # deprecated
-
     def _hours(self) -> list[Bucket]:
         hours, at, end = [], self.start, self.end
         while at < end:

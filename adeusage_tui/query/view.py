@@ -1,6 +1,6 @@
 """One consistent look at the ledger, with the prices and names that apply to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -19,7 +19,6 @@ from adeusage_tui.query.cells import Cell, Cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Entry, Memo
 from adeusage_tui.query.origins import Origin, Origins
-from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, priced
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.scanner import ScanStatus
@@ -127,17 +126,3 @@ class LedgerView:
     def call_span(self) -> tuple[int, int] | None:
         """The times of the first call and the last. None for an empty ledger."""
         return stored_calls.call_span(self.db)
-
-    def filters(self, accounts: Collection[str] | None, machines: Collection[str] | None) -> Filters:  # deprecated
-        from importlib import import_module
-
-        request = import_module("adeusage_tui.query.request").Request.parse(accounts=accounts, machines=machines)
-        return request.resolve(self).filters  # type: ignore[no-any-return]
-
-    def period(
-        self, name: str | None, first: str | None = None, last: str | None = None, zone: str | None = None
-    ) -> Period:
-        from importlib import import_module
-
-        request = import_module("adeusage_tui.query.request").Request.parse(None, first, last, zone, name or "all")
-        return request.resolve(self).period  # type: ignore[no-any-return]

@@ -1,9 +1,7 @@
 """How much of each plan is left."""
 
 import os
-from typing import Any, NamedTuple, cast
-
-from msgspec import to_builtins
+from typing import NamedTuple, cast
 
 from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
 from adeusage_tui.core.safe_text import printable
@@ -70,10 +68,6 @@ def may_probe(view: LedgerView, folder: CliFolder) -> bool:
 
 def limits_snapshot(view: LedgerView) -> documents.LimitsSnapshot:
     return documents.LimitsSnapshot([_card_document(card) for card in account_limits(view)])
-
-
-def limits_document(view: LedgerView) -> Any:  # deprecated
-    return to_builtins(limits_snapshot(view))  # deprecated
 
 
 def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder: CliFolder | None) -> AccountLimits:

@@ -50,10 +50,6 @@ class Due(NamedTuple):
     values: dict[str, str]  # for the user's command
     implies: tuple[AlertKey, ...] = ()  # lesser news, which it makes needless
 
-    @property  # deprecated
-    def occasion(self) -> AlertKey:  # deprecated
-        return self.key  # deprecated
-
 
 def due_alerts(view: LedgerView) -> Iterator[Due]:
     for limits in account_limits(view):

@@ -38,10 +38,6 @@ class TaskDetail(NamedTuple):
     costs: CostBreakdown
     course: Course
 
-    @property  # deprecated
-    def spending(self) -> CostBreakdown:  # deprecated
-        return self.costs  # deprecated
-
 
 def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | None) -> TaskDetail | None:
     """One task with its calls, and with `whole` those beneath it. None once it has no calls."""

@@ -24,7 +24,6 @@ class Family:
         for task in list(self.parents):
             if task not in self.tops:
                 self._climb(task)
-        self.roots = self.tops  # deprecated
         self.children: dict[str, list[str]] = {}
         for task, parent in self.parents.items():
             self.children.setdefault(parent, []).append(task)

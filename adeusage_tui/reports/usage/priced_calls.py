@@ -11,7 +11,7 @@ from adeusage_tui.core.money import decimal_text
 from adeusage_tui.core.rows import Root, Task
 from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.exchange.records import key_text
-from adeusage_tui.ledger.calls import select_calls
+from adeusage_tui.ledger.calls import calls_between
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.periods import Period, day_of
@@ -42,7 +42,7 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
         session = origin.session.partition(":")[2]
         return [origin.provider, origin.account, origin.machine, origin.project.name, folder, branch, session, task]
 
-    for call in select_calls(view.db, "NOT shadowed AND at >= ? AND at < ? ORDER BY at", (period.start, period.end)):
+    for call in calls_between(view.db, period.start, period.end):
         if place := place_of(call.task, call.root, call.folder, call.branch, call.model):
             tally = view.tally_of(call)
             moment = (_EPOCH + timedelta(milliseconds=call.at)).isoformat(timespec="milliseconds")

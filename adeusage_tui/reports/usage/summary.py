@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import timedelta
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.safe_text import printable
@@ -44,15 +44,6 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Sequenc
     groups = [groups_of(cells, by, period) for by in tables]
     sessions = len(sessions_of(cells))
     return GroupedSummary(view.locale, period, total_of(cells), sessions, groups, view.scan, view.prices.fetched_at)
-
-
-def summary_document(view: LedgerView, period: Period, resolution: Any, filters: Filters) -> Any:  # deprecated
-    from msgspec import to_builtins  # deprecated
-
-    from adeusage_tui.query.request import PeriodChoice  # deprecated
-
-    request = Request(PeriodChoice.between(period.first, period.last), filters, zone=period.zone)  # deprecated
-    return to_builtins(summary_of(view, request, resolution))  # deprecated
 
 
 def summary_of(view: LedgerView, request: Request, resolution: documents.SummaryResolution) -> documents.Summary:
