@@ -140,6 +140,7 @@ class Sum(Struct, gc=False):
     """A sum that its source revises in place, as it stands now. The ledger stores its growth.
 
     `total.key` names the sum, its counts are all that it holds, and `total.at` is the source's last update.
+    To withdraw a sum, report it as empty.
     """
 
     total: Call

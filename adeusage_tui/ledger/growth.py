@@ -4,7 +4,7 @@ The ledger keeps what each sum had reached at each moment. Those totals merge li
 always the step from the total before it. So machines that read a sum at different moments still agree on it.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -23,7 +23,9 @@ Counts = dict[str, int]
 _NOTHING: Counts = dict.fromkeys(_COUNTS, 0)
 
 
-def totals_of(reported: Sum, stored: Sequence[RunningTotal]) -> Iterator[tuple[RunningTotal, Call]]:
+def totals_of(
+    reported: Sum, stored: Sequence[RunningTotal], forgotten: Collection[int] = ()
+) -> Iterator[tuple[RunningTotal, Call]]:
     """What a reading of a sum adds to its stored totals, each with the call that is to hold its growth.
 
     The growth is spread evenly over the source's new times, and kept as one call for each quarter of an hour.
@@ -33,6 +35,11 @@ def totals_of(reported: Sum, stored: Sequence[RunningTotal]) -> Iterator[tuple[R
     current = [one for one in stored if one.version >= total.version]
     if current and _parts(latest := max(current, key=_recency)) == reached and latest.as_of <= total.at:
         return
+    if not current:
+        # A newer reader takes over the dates that it has none for, and the forgotten parts, which would else return.
+        until = max((one.at for one in stored if one.key in forgotten or not reported.times), default=0)
+        current = [replace(one, version=total.version) for one in stored if one.at <= until and one.at < times[-1]]
+        yield from ((one, replace(total, key=one.key, sum_key=total.key, at=one.at)) for one in current)
     before = max((one for one in current if one.at < times[-1]), key=lambda one: one.at, default=None)
     start = _parts(before) if before else _NOTHING
     new_times = [at for at in times if not before or at > before.at]

@@ -25,6 +25,16 @@ def this_machine(db: Connection) -> str:
     return blake2b(f"{machine} {here}".encode(), digest_size=8).hexdigest()
 
 
+def own_machines(db: Connection) -> list[str]:
+    """Every id under which this ledger has scanned, the first one first."""
+    later = db.execute("SELECT value FROM meta WHERE key GLOB 'own_machine:*' ORDER BY key")
+    return list(dict.fromkeys([get_meta(db, "machine"), *(machine for (machine,) in later)]))
+
+
+def note_own_machine(db: Connection, machine: str) -> None:
+    set_meta(db, f"own_machine:{machine}", machine)
+
+
 def note_location(db: Connection) -> None:
     """Ties the machine's id to where the ledger is now, unless it is tied already."""
     if not get_meta(db, "location"):

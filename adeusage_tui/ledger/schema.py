@@ -104,6 +104,7 @@ INSERT INTO copy SELECT * FROM call_types;
 DROP TABLE call_types;
 ALTER TABLE copy RENAME TO call_types;
 
+-- Format 1 kept no reasons, and what the user may have forgotten must never come back.
 ALTER TABLE tombstones ADD COLUMN reason TEXT NOT NULL DEFAULT 'forgotten';
 ALTER TABLE tombstones ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
 """
@@ -121,9 +122,6 @@ def _make_format_1(db: Connection) -> None:
 def _make_format_2(db: Connection) -> None:
     """Rewrites no call. The new names also stop a format-1 dashboard that is still open: each of its writes fails."""
     _run(db, _FORMAT_2)
-    # Format 1 kept no reasons. Where nothing was ever forgotten or imported, only a reader can have made a tombstone.
-    if not db.execute("SELECT 1 FROM meta WHERE key = 'unwiped' OR key GLOB 'heard_from:*'").fetchone():
-        db.execute("UPDATE tombstones SET reason = 'rejected', version = 1")
 
 
 STEPS: list[Callable[[Connection], None]] = [_make_format_1, _make_format_2]

@@ -13,10 +13,10 @@ from adeusage_tui.ledger.schema import run_steps
 
 def upgrade(db: Connection, path: Path, on_progress: OnProgress | None = None) -> None:
     """Does nothing to a current ledger. The backup takes nearly all the time, and pushes no older one out."""
-    if not _is_behind(db):
+    if not _needs_upgrade(db):
         return
     with backup_lock(path):
-        if _is_behind(db):  # unless another process got here first
+        if _needs_upgrade(db):  # unless another process got here first
             if format_of(db) < FORMAT or revision(db):  # a ledger that was just made has nothing to lose
                 add_backup(db, path, now_ms(), on_progress)
             with transaction(db):
@@ -24,5 +24,5 @@ def upgrade(db: Connection, path: Path, on_progress: OnProgress | None = None) -
                 add_declared_columns(db)
 
 
-def _is_behind(db: Connection) -> bool:
+def _needs_upgrade(db: Connection) -> bool:
     return format_of(db) < FORMAT or lacks_columns(db)

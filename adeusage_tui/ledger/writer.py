@@ -29,7 +29,7 @@ from adeusage_tui.ledger.tables import (
     column_list,
     columns_of,
 )
-from adeusage_tui.ledger.tombstones import add_tombstones, forgotten_tasks, tombstones_of
+from adeusage_tui.ledger.tombstones import add_tombstones, forgotten_keys, forgotten_tasks, tombstones_of
 
 _SAMPLE_STEP = 100
 
@@ -45,7 +45,8 @@ def store(
     """Runs inside the caller's transaction, and returns how many calls were new or changed."""
     calls, rows = list(calls), list(rows)
     for reported in sums:
-        added = list(totals_of(reported, _totals(db, reported.total.key)))
+        stored = _totals(db, reported.total.key)
+        added = list(totals_of(reported, stored, forgotten_keys(db, (total.key for total in stored))))
         rows += [total for total, _ in added]
         calls += [call for _, call in added]
     for table in EXTRA_TABLES:

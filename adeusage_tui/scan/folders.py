@@ -15,7 +15,7 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger import accounts as stored
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.ledger.meta import note_own_machine, own_machines, this_machine
 from adeusage_tui.sources.call_log import call_log_source
 from adeusage_tui.sources.kit.source import Source
 from adeusage_tui.sources.registry import SOURCES, source_of
@@ -63,12 +63,13 @@ def remember_accounts(db: Connection, places: Places, config: Config, folders: l
         return
     with transaction(db):
         stored.name_machine(db, machine, name)
+        note_own_machine(db, machine)
         for root, account in _new_assignments(db, places, folders).items():
             stored.assign_account(db, stored.root_id(db, root.machine, root.provider, root.path), account)
 
 
 def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -> dict[Root, Account]:
-    """A root that the config no longer names keeps the account it had."""
+    """A root keeps the account it had, also when the config no longer names it or the machine has a new id."""
     accounts, machine = stored.stored_accounts(db), this_machine(db)
     owners = {Root(row.machine, row.provider, row.path): row.account for row in stored.stored_roots(db)}
     logs = {folder.root for folder in folders if folder.source.is_call_log}
@@ -82,7 +83,13 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
     for root in [folder.root for folder in folders] + [root for root in owners if root.machine == machine]:
         if root not in new and not owners.get(root):
             taken = accounts | {account.id: account for account in new.values()}
-            new[root] = _default_account(root.provider, taken) if root in logs else unnamed_account(places, root, taken)
+            earlier = (owners.get(Root(one, root.provider, root.path)) for one in own_machines(db))
+            if account_id := next(filter(None, earlier), None):
+                new[root] = taken[account_id]
+            elif root in logs:
+                new[root] = _default_account(root.provider, taken)
+            else:
+                new[root] = unnamed_account(places, root, taken)
     return new
 
 

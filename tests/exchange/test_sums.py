@@ -58,6 +58,16 @@ def test_a_newer_reader_replaces_the_whole_sum(workspace):
     assert read(workspace, *readings) == {1: 4, 2: 4}
 
 
+def test_a_newer_reader_without_times_keeps_the_dates(workspace):
+    assert read(workspace, reading(0, 10), reading(5, 50), reading(5, 40, version=2)) == {0: 10, 5: 30}
+
+
+def test_a_newer_reader_does_not_bring_back_what_was_forgotten(workspace):
+    read(workspace, reading(0, 10))
+    forget_in(workspace, first="2026-12-16", last="2026-12-18")
+    assert read(workspace, reading(72, 25), reading(72, 25, [-1, 72], version=2)) == {72: 15}
+
+
 def test_machines_that_read_it_at_different_moments_agree(machine):
     one, other = machine("one"), machine("other")
     read(one, reading(0, 10), reading(2, 30))

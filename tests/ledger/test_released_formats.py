@@ -111,16 +111,11 @@ def test_the_statements_of_an_open_format_1_dashboard_fail_after_the_upgrade(pla
         old.execute(statement)
 
 
-@pytest.mark.parametrize(
-    ("meta_key", "tombstone"),
-    [("other", Tombstone(5, "rejected", 1)), ("unwiped", Tombstone(5)), ("heard_from:far", Tombstone(5))],
-)
-def test_an_old_tombstone_counts_as_forgotten_wherever_it_may_have_been(places, old, meta_key, tombstone):
+def test_an_old_tombstone_counts_as_forgotten_even_with_no_trace_of_a_forget(places, old):
     old.executescript("DELETE FROM tombstones; DELETE FROM meta WHERE key = 'unwiped' OR key LIKE 'heard%'")
     old.execute("INSERT INTO tombstones VALUES (5)")
-    old.execute("INSERT INTO meta VALUES (?, '')", (meta_key,))
     with closing(open_ledger(places.ledger_file)) as db:
-        assert list(all_tombstones(db)) == [tombstone]
+        assert list(all_tombstones(db)) == [Tombstone(5, "forgotten")]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
+import os
 import shutil
+from types import SimpleNamespace
 
 from tests.lines import answer, append
 from tests.support import write_config
@@ -48,6 +50,16 @@ def test_a_folder_from_the_clis_variable_is_an_account_of_its_own_until_named(ho
     named = summary(cli, "claude", "work")
     assert outputs(named) == {"claude": 10, "work": 20}
     assert [account["id"] for account in named["accounts"]] == ["claude", "work"]
+
+
+def test_a_renamed_host_keeps_its_accounts(home, places, cli, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / ".claude-work"))
+    for number, host in enumerate(("first", "second", "third"), 1):
+        monkeypatch.setattr(os, "uname", lambda host=host: SimpleNamespace(nodename=host), raising=False)
+        monkeypatch.setenv("COMPUTERNAME", host)
+        write_config(places, f'machine = "{host}"')
+        append(home, answer(number, output=10), place=".claude-work")
+        assert outputs(summary(cli, "claude-work")) == {"claude-work": 10 * number}
 
 
 def test_a_folder_reached_by_a_link_and_by_a_copy_counts_once(home, places, cli):
