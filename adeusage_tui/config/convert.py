@@ -26,14 +26,15 @@ def _section(table: object, shape: type[Shape], path: str) -> Shape:
     if not isinstance(table, dict):
         raise _wrong(path, table, f"expected a table with keys such as {shape.__struct_fields__[0]}")
     prefix = f"{path}." if path else ""
-    kinds = shape.__annotations__
+    kinds = dict(zip(shape.__struct_encode_fields__, shape.__annotations__.values(), strict=True))
+    fields = dict(zip(kinds, shape.__struct_fields__, strict=True))  # a key may be a word that Python reserves
     for key in table:
         if key not in kinds:
             raise InputError(f"unknown key {prefix}{key[:60]}; {_key_advice(key, shape)}")
     for key in list(kinds)[: len(kinds) - len(shape.__struct_defaults__)]:
         if key not in table:
             raise InputError(f"{prefix}{key} is missing")
-    return shape(**{key: _value(value, kinds[key], prefix + key) for key, value in table.items()})
+    return shape(**{fields[key]: _value(value, kinds[key], prefix + key) for key, value in table.items()})
 
 
 def _value(value: Any, kind: Any, path: str) -> Any:
@@ -81,12 +82,12 @@ def _key_advice(key: str, shape: type[Section]) -> str:
 
     if key in Config.__struct_fields__:
         return "move it above the first [section]"
-    near = get_close_matches(key[:60].lower(), shape.__struct_fields__, 1)
+    near = get_close_matches(key[:60].lower(), shape.__struct_encode_fields__, 1)
     for section, kind in Config.__annotations__.items():
         inner = next((part for part in (kind, *get_args(kind)) if hasattr(part, "__struct_fields__")), None)
         if not near and inner and key in inner.__struct_fields__:
             return f"it belongs under {section}"
-    return f"did you mean {near[0]}?" if near else f"the keys here are {', '.join(shape.__struct_fields__)}"
+    return f"did you mean {near[0]}?" if near else f"the keys here are {', '.join(shape.__struct_encode_fields__)}"
 
 
 def _refuse_repeats(section: str, noun: str, names: Iterable[str]) -> None:

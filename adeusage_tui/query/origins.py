@@ -9,7 +9,7 @@ from adeusage_tui.config.settings import Config
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.accounts import machine_names, stored_roots
+from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_roots
 from adeusage_tui.query.projects import Project, Projects
 
 
@@ -21,6 +21,7 @@ class Origin(Struct, gc=False, eq=False):
     session: str  # provider and id, so unique among CLIs
     account: str
     machine: str  # its name
+    person: str  # empty for the user's own calls, on any of their machines
     project: Project
     branch: str
     folder: str
@@ -74,6 +75,7 @@ class Origins:
             session=session,
             account=account,
             machine=machine,
+            person=self._people.get(root.machine, ""),
             project=self._projects.of(root.machine, folder),
             branch=branch,
             folder=folder,
@@ -98,6 +100,7 @@ class Origins:
         self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
         self._machines = machine_names(db)
+        self._people = machine_people(db)
         if (count := stored_calls.folder_count(db)) != self._folder_count:
             self._folder_count = count
             self._projects = Projects(stored_calls.repositories(db), self._config, self._places)

@@ -14,6 +14,8 @@ class Project(Struct, frozen=True, cache_hash=True):
     folder: str  # tells it from every other project
     name: str
     id: str | None = None
+    client: str = ""
+    clones: tuple[str, ...] = ()  # the other folders that go by its name
 
 
 def _parts(folder: str) -> tuple[str, ...]:
