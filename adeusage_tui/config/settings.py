@@ -49,8 +49,9 @@ class CallLogConfig(Section, frozen=True):
 
 class ProjectConfig(Section, frozen=True):
     id: Name
-    folders: tuple[Folder, ...]
+    folders: tuple[Folder, ...]  # may hold `*`
     name: str | None = None
+    client: Name | None = None
 
 
 class PriceOverride(Section, frozen=True):
@@ -97,6 +98,7 @@ class Config(Section, frozen=True):
     titles: bool = True
     theme: Keyword | None = None
     machine: Name | None = None
+    person: Name | None = None
     sync_folder: Folder | None = None
     accounts: tuple[AccountConfig, ...] = ()
     call_logs: tuple[CallLogConfig, ...] = ()
