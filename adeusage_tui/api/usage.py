@@ -1,9 +1,9 @@
 """The one entry point for Python programs."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self, TypeVar, get_args
+from typing import Any, Self, TypeVar, Unpack, cast, get_args
 
 from msgspec import to_builtins
 
@@ -14,6 +14,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.documents.summary import SummaryResolution
 from adeusage_tui.live.poller import poll_limits
+from adeusage_tui.query.filters import FIELDS, FilterArguments
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import limits_snapshot
@@ -56,21 +57,21 @@ class Usage:
         request: SummaryRequest | None = None,
         *,
         period: str | None = None,
+        from_: str | None = None,
+        to: str | None = None,
         resolution: SummaryResolution = "day",
         time_zone: str | None = None,
-        accounts: str | Sequence[str] | None = None,
-        machines: str | Sequence[str] | None = None,
+        **filters: Unpack[FilterArguments],
     ) -> Summary:
-        """The summary that a request asks for, or else that of a named period, by default `30d`."""
-        first = last = None
+        """The summary that a request asks for, or else that of a period, by default `30d`."""
         if request is not None:
-            if (period, resolution, time_zone, accounts, machines) != (None, "day", None, None, None):
+            if resolution != "day" or any(one is not None for one in (period, from_, to, time_zone, *filters.values())):
                 raise InputError("give either a request or keyword arguments")
-            first, last, resolution = request.from_, request.to, request.resolution
-            time_zone, accounts, machines = request.time_zone, request.accounts, request.machines
+            from_, to, resolution, time_zone = request.from_, request.to, request.resolution, request.time_zone
+            filters = cast(FilterArguments, request.model_dump(include=set(FIELDS), by_alias=False))
         if resolution not in get_args(SummaryResolution):
             raise InputError(f"unknown resolution {resolution!r}; use hour or day")
-        asked = Request.parse(period, first, last, time_zone, "30d", accounts=accounts, machines=machines)
+        asked = Request.parse(period, from_, to, time_zone, "30d", **filters)
         return Summary.model_validate(to_builtins(self._ask(lambda view: summary_of(view, asked, resolution))))
 
     def limits(self, *, probe: bool = True) -> LimitsSnapshot:
@@ -87,11 +88,10 @@ class Usage:
         from_: str | None = None,
         to: str | None = None,
         time_zone: str | None = None,
-        accounts: str | Sequence[str] | None = None,
-        machines: str | Sequence[str] | None = None,
+        **filters: Unpack[FilterArguments],
     ) -> list[Task]:
         """Every task of the trees that had a call in the period, by default all time."""
-        asked = Request.parse(period, from_, to, time_zone, accounts=accounts, machines=machines)
+        asked = Request.parse(period, from_, to, time_zone, **filters)
         return [self._public_task(node) for node in self._ask(lambda view: flat_tasks(view, asked))]
 
     def task(self, id: str) -> Task:

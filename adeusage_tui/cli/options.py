@@ -1,21 +1,33 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from adeusage_tui.core.errors import InputError
 
 if TYPE_CHECKING:
     from adeusage_tui.query.request import Request
 
-PERIODS = ("today", "yesterday", "7d", "30d", "90d", "week", "month", "all")
-_FILTER_OPTIONS = {"accounts": ("--account", "ID"), "machines": ("--machine", "NAME")}  # by their fields in `Filters`
+PERIODS = ("today", "yesterday", "7d", "30d", "90d", "week", "last-week", "month", "last-month", "all")
+_FILTER_OPTIONS = {  # by their fields in `Filters`
+    "projects": ("--project", "NAME", "a project's name, id or folder"),
+    "branches": ("--branch", "NAME", "a git branch, such as '*ACME-12*'"),
+    "models": ("--model", "NAME", "a model, such as '*opus*'"),
+    "providers": ("--provider", "CLI", "a CLI, such as claude or codex"),
+    "accounts": ("--account", "ID", "an account's id or label"),
+    "machines": ("--machine", "NAME", "a machine's name"),
+    "clients": ("--client", "NAME", "the client that the config gives a project"),
+    "people": ("--person", "NAME", "the person of an import, or `me` for your own calls"),
+}
 
 
-def add_common_options(parser: ArgumentParser) -> None:
+def add_common_options(parser: ArgumentParser, *, demo: bool = True) -> None:
+    """With `demo`, the command must get its workspace from `scanned_workspace`."""
     parser.add_argument("--time-zone", metavar="ZONE", help="an IANA zone (default: the config's, else the local one)")
     parser.add_argument("--currency", metavar="CODE", help="show money in this currency, such as EUR")
     parser.add_argument("--offline", action="store_true", help="download neither prices nor exchange rates")
+    if demo:
+        parser.add_argument("--demo", action="store_true", help="use generated data, and leave your own alone")
 
 
 def add_period_options(parser: ArgumentParser, default: str) -> None:
@@ -26,8 +38,9 @@ def add_period_options(parser: ArgumentParser, default: str) -> None:
 
 
 def add_filter_options(parser: ArgumentParser) -> None:
-    for field, (flag, metavar) in _FILTER_OPTIONS.items():
-        parser.add_argument(flag, dest=field, action="append", metavar=metavar, help="only this one; repeatable")
+    group = parser.add_argument_group("filters", "Each can be repeated, takes * for any text, and ignores letter case.")
+    for field, (flag, metavar, meaning) in _FILTER_OPTIONS.items():
+        group.add_argument(flag, dest=field, action="append", metavar=metavar, help=meaning)
 
 
 def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
@@ -38,10 +51,11 @@ def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
 
 
 def request_of(arguments: Namespace) -> "Request":
-    """What the period options and the filter options ask for."""
+    """What the period options and the filter options ask for. A command may have either kind alone."""
     from adeusage_tui.query.request import Request
 
-    if arguments.period and (arguments.first is not None or arguments.last is not None):
+    period, first, last = (getattr(arguments, name, None) for name in ("period", "first", "last"))
+    if period and (first is not None or last is not None):
         raise InputError("give either --period or --from and --to")
-    filters = {field: getattr(arguments, field, None) for field in _FILTER_OPTIONS}
-    return Request.parse(arguments.period, arguments.first, arguments.last, None, arguments.default_period, **filters)
+    filters: Any = {field: getattr(arguments, field, None) for field in _FILTER_OPTIONS}
+    return Request.parse(period, first, last, None, getattr(arguments, "default_period", "all"), **filters)

@@ -7,12 +7,16 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
+from typing import TYPE_CHECKING
 
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.connection import OnProgress
 from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.workspace import Overrides, Workspace
+
+if TYPE_CHECKING:
+    from adeusage_tui.demo.workspace import DemoWorkspace
 
 
 def overrides_of(arguments: Namespace) -> Overrides:
@@ -33,9 +37,28 @@ def open_workspace(arguments: Namespace) -> Workspace:
 
 
 @contextmanager
+def temporary_demo(arguments: Namespace) -> Iterator["DemoWorkspace"]:
+    """A workspace of generated data, which is gone afterwards."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from adeusage_tui.demo.workspace import demo_workspace
+
+    with (
+        TemporaryDirectory(prefix="adeusage-demo-") as folder,
+        closing(demo_workspace(Path(folder), overrides=overrides_of(arguments))) as demo,
+    ):
+        yield demo
+
+
+@contextmanager
 def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Workspace]:
     """Afterwards says on standard error what may be missing from the result."""
     exit_on_signals()
+    if getattr(arguments, "demo", False):
+        with temporary_demo(arguments) as demo:
+            yield demo
+        return
     with closing(open_workspace(arguments)) as workspace:
         with _progress_bar("Reading transcripts") as show:
 

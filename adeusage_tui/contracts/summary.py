@@ -23,6 +23,18 @@ class SummaryRequest(Contract):
     """Keeps only these accounts, and splits buckets and models by account."""
     machines: list[str] | None = Field(default=None, exclude_if=is_none)
     """Keeps only the machines with these names."""
+    projects: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only the projects with these names, ids or folders. In every filter, `*` stands for any text."""
+    branches: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only these git branches."""
+    models: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only these models."""
+    providers: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only these CLIs."""
+    clients: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only the projects of these clients."""
+    people: list[str] | None = Field(default=None, exclude_if=is_none)
+    """Keeps only the calls of these people. `me` stands for the user."""
 
 
 class Bucket(Contract):

@@ -1,8 +1,8 @@
 """Which calls a report is about, besides their time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypedDict, TypeVar
 
 from adeusage_tui.query.origins import Origin
 
@@ -19,6 +19,12 @@ class Filterable(Protocol):
 T = TypeVar("T", bound=Filterable)
 
 
+class Typed(str):
+    """A name as the user typed it, perhaps with `*`. `Request.resolve` puts the values that it matches in its place."""
+
+    __slots__ = ()
+
+
 class Filters(NamedTuple):
     """For each field, the values that are kept. None lets everything through."""
 
@@ -27,20 +33,56 @@ class Filters(NamedTuple):
     providers: tuple[str, ...] | None = None
     models: tuple[str, ...] | None = None
     projects: tuple[str, ...] | None = None  # folders
+    branches: tuple[str, ...] | None = None
+    clients: tuple[str, ...] | None = None
+    people: tuple[str, ...] | None = None  # the user's own calls have the empty name
 
     def keep(self, items: list[T]) -> list[T]:
-        for field, value_of in _VALUE_OF.items():
-            if (wanted := getattr(self, field)) is not None:
-                items = [item for item in items if value_of(item) in wanted]
+        for field, values in self.in_force().items():
+            wanted, value_of = frozenset(values), FIELDS[field].value_of
+            items = [item for item in items if value_of(item) in wanted]
         return items
+
+    def in_force(self) -> dict[str, tuple[str, ...]]:
+        return {field: values for field, values in zip(self._fields, self, strict=True) if values is not None}
 
 
 NO_FILTERS = Filters()
 
-_VALUE_OF: dict[str, Callable[[Filterable], str]] = {
-    "accounts": attrgetter("origin.account"),
-    "machines": attrgetter("origin.machine"),
-    "providers": attrgetter("origin.provider"),
-    "models": attrgetter("model"),
-    "projects": attrgetter("origin.project.folder"),
+
+class FilterArguments(TypedDict, total=False):
+    """The filters as keyword arguments. Each takes one name or many, in any letter case and with `*`."""
+
+    projects: str | Iterable[str] | None
+    branches: str | Iterable[str] | None
+    models: str | Iterable[str] | None
+    providers: str | Iterable[str] | None
+    accounts: str | Iterable[str] | None
+    machines: str | Iterable[str] | None
+    clients: str | Iterable[str] | None
+    people: str | Iterable[str] | None
+
+
+class Field(NamedTuple):
+    """What calls can be filtered and grouped by."""
+
+    name: str  # of its option and of its grouping
+    value_of: Callable[[Filterable], str]
+    blank: str  # what the empty value is called
+
+    @property
+    def title(self) -> str:
+        return "CLI" if self.name == "provider" else self.name
+
+
+# By their names in `Filters`, in the order in which they are shown.
+FIELDS = {
+    "clients": Field("client", attrgetter("origin.project.client"), "(no client)"),
+    "projects": Field("project", attrgetter("origin.project.folder"), "(no folder)"),
+    "branches": Field("branch", attrgetter("origin.branch"), "(no branch)"),
+    "models": Field("model", attrgetter("model"), "(no model)"),
+    "providers": Field("provider", attrgetter("origin.provider"), "(no CLI)"),
+    "accounts": Field("account", attrgetter("origin.account"), "(no account)"),
+    "machines": Field("machine", attrgetter("origin.machine"), "(no machine)"),
+    "people": Field("person", attrgetter("origin.person"), "(me)"),
 }

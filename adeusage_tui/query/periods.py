@@ -120,7 +120,14 @@ def named_period(name: str, now: int, zone: ZoneInfo, call_span: tuple[int, int]
         return Period(today - timedelta(days=today.weekday()), today, zone)
     if name == "month":
         return Period(today.replace(day=1), today, zone)
+    if name == "last-week":
+        sunday = today - timedelta(days=today.weekday() + 1)
+        return Period(sunday - timedelta(days=6), sunday, zone)
+    if name == "last-month":
+        last_day = today - timedelta(days=today.day)
+        return Period(last_day.replace(day=1), last_day, zone)
     if name == "all":
         first, last = call_span or (now, now)
         return Period(day_of(first, zone), day_of(last, zone), zone)
-    raise InputError(f"unknown period {name!r}; use today, yesterday, 7d, 30d, 90d, week, month or all")
+    names = "today, yesterday, 7d, 30d, 90d, week, last-week, month, last-month or all"
+    raise InputError(f"unknown period {name!r}; use {names}")

@@ -1,22 +1,17 @@
 """What a command, a page or an API call asks about: a period, a zone and filters. All are checked here."""
 
 from calendar import monthrange
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.zones import zone_named
-from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, FilterArguments, Filters, Typed
 from adeusage_tui.query.periods import Period, day_of, named_period, parse_day, period_between
+from adeusage_tui.query.typed_names import spelled_out
 from adeusage_tui.query.view import LedgerView
-
-# The filters whose values the ledger can list. A mistyped one must not pass for something that spent nothing.
-_KNOWN_NAMES: dict[str, Callable[[LedgerView], Collection[str]]] = {
-    "accounts": LedgerView.accounts,
-    "machines": LedgerView.machines,
-}
 
 
 class PeriodChoice(NamedTuple):
@@ -43,7 +38,7 @@ class PeriodChoice(NamedTuple):
 
     def earlier(self, period: Period, steps: int = 1) -> Period:
         """The period that lies `steps` before. A step from a week or a month gives a whole one."""
-        if self.name == "month":
+        if self.name in ("month", "last-month"):
             year, month = divmod(period.first.year * 12 + period.first.month - 1 - steps, 12)
             return Period(date(year, month + 1, 1), date(year, month + 1, monthrange(year, month + 1)[1]), period.zone)
         days = 7 if self.name == "week" else period.days
@@ -67,7 +62,7 @@ class Request(NamedTuple):
     filters: Filters = NO_FILTERS
     between: tuple[int, int] | None = None  # moments that replace the period for tasks, such as one hour's
     zone: ZoneInfo | None = None  # None for the user's own
-    is_typed: bool = False  # its names were typed, not picked from a list, and so may be wrong
+    is_strict: bool = False  # a typed name that matches nothing is an error, lest it pass for one that spent nothing
 
     @classmethod
     def parse(
@@ -77,9 +72,9 @@ class Request(NamedTuple):
         last: str | None = None,
         zone: str | None = None,
         default_period: str = "all",
-        **filters: str | Iterable[str] | None,
+        **filters: Unpack[FilterArguments],
     ) -> "Request":
-        """A request from what a user or a program typed. `filters` are fields of `Filters`, each one name or many."""
+        """A request from what a user or a program typed."""
         if first is None and last is None:
             choice = PeriodChoice(period or default_period)
         elif period:
@@ -87,34 +82,22 @@ class Request(NamedTuple):
         else:
             choice = PeriodChoice.between(*(None if day is None else parse_day(day) for day in (first, last)))
         names = {field: _as_names(field, value) for field, value in filters.items() if value is not None}
-        return cls(choice, Filters(**names), zone=None if zone is None else zone_named(zone), is_typed=True)
+        return cls(choice, Filters(**names), zone=None if zone is None else zone_named(zone), is_strict=True)
 
     def resolve(self, view: LedgerView) -> Selection:
         period = self.period.resolve(view, self.zone)
         start, end = self.between or (period.start, period.end)
-        return Selection(period, start, end, _checked(view, self.filters) if self.is_typed else self.filters)
+        return Selection(period, start, end, self.filters_in(view))
+
+    def filters_in(self, view: LedgerView) -> Filters:
+        """The filters as `LedgerView.cells` takes them: with values in the place of typed names."""
+        return spelled_out(view, self.filters, strict=self.is_strict)
 
 
-def _as_names(field: str, value: str | Iterable[str]) -> tuple[str, ...]:
+def _as_names(field: str, value: object) -> tuple[str, ...]:
+    if field not in FIELDS:
+        raise InputError(f"unknown filter {field!r}; use {', '.join(FIELDS)}")
     names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"{field} must be a name or a list of names, not {value!r}")
-    return names
-
-
-def _checked(view: LedgerView, filters: Filters) -> Filters:
-    """The filters with their names as the ledger spells them."""
-    spelled = {
-        field: _as_spelled(field.removesuffix("s"), names, known(view))
-        for field, known in _KNOWN_NAMES.items()
-        if (names := getattr(filters, field))
-    }
-    return filters._replace(**spelled)
-
-
-def _as_spelled(what: str, names: tuple[str, ...], known: Collection[str]) -> tuple[str, ...]:
-    spellings = {name.lower(): name for name in known}
-    for name in names:
-        if name.lower() not in spellings:
-            raise InputError(f"unknown {what} {name!r}; known: {', '.join(sorted(known))}")
-    return tuple(name if name in known else spellings[name.lower()] for name in names)
+    return tuple(map(Typed, names))

@@ -11,7 +11,7 @@ from adeusage_tui.core.money import Currency
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger import meta
+from adeusage_tui.ledger import in_use, meta
 from adeusage_tui.ledger.accounts import Account, machine_names, stored_accounts
 from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Rates
@@ -101,6 +101,16 @@ class LedgerView:
         """Where a task began, which is all that is known of one without calls."""
         self.tasks()
         return self._caches.origins.describe(task.id, task.root, task.folder, task.branch)
+
+    def sample_origins(self) -> list[Origin]:
+        """Origins that have, between them, every account, folder and branch of the ledger's calls."""
+
+        def update(known: list[int], _: object = None) -> list[int]:
+            return known + in_use.sample_origins(self.db, after_id=max(known, default=0))
+
+        ids = self.memo.kept("sample origins", lambda: update([]), update)
+        origins = self._caches.origins.by_id(self.db, set(ids))
+        return [origins[number] for number in ids]
 
     def rates_of(self, call: Call) -> Rates | None:
         provider = call.root.provider

@@ -15,7 +15,6 @@ EXAMPLES = ("adeusage", "adeusage --demo", "adeusage --page overview", "adeusage
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--page", type=str.lower, choices=PAGES, help="open on this")
     parser.add_argument("--period", type=str.lower, choices=options.PERIODS, help="open on this")
-    parser.add_argument("--demo", action="store_true", help="show generated data, and leave your own alone")
     options.add_common_options(parser)
 
 
@@ -23,7 +22,7 @@ def run(arguments: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the dashboard needs a terminal; `adeusage summary` prints to a pipe")
     gc.disable()  # until the first figures are up: all that is made by then is here to stay
-    from adeusage_tui.cli.scanning import exit_on_signals, open_workspace, overrides_of
+    from adeusage_tui.cli.scanning import exit_on_signals, open_workspace, temporary_demo
     from adeusage_tui.live.live import Live
     from adeusage_tui.ui.run import run_dashboard
     from adeusage_tui.ui.updates import Updates
@@ -34,13 +33,7 @@ def run(arguments: Namespace) -> int:
         with closing(open_workspace(arguments)) as workspace:
             return run_dashboard(workspace, Live(workspace, updates.change, updates.alert), updates, *opening, "live")
 
-    from pathlib import Path
-    from tempfile import TemporaryDirectory
+    from adeusage_tui.demo.workspace import DemoLive
 
-    from adeusage_tui.demo.workspace import DemoLive, demo_workspace
-
-    with (
-        TemporaryDirectory(prefix="adeusage-demo-") as folder,
-        closing(demo_workspace(Path(folder), overrides=overrides_of(arguments))) as demo,
-    ):
+    with temporary_demo(arguments) as demo:
         return run_dashboard(demo, DemoLive(demo, updates.change), updates, *opening, "demo")
