@@ -37,10 +37,13 @@ def add_period_options(parser: ArgumentParser, default: str) -> None:
     parser.set_defaults(default_period=default)
 
 
-def add_filter_options(parser: ArgumentParser) -> None:
+def add_filter_options(parser: ArgumentParser, without: tuple[str, ...] = ()) -> None:
+    """`without` names fields of `Filters` that the command has no use for."""
     group = parser.add_argument_group("filters", "Each can be repeated, takes * for any text, and ignores letter case.")
     for field, (flag, metavar, meaning) in _FILTER_OPTIONS.items():
-        group.add_argument(flag, dest=field, action="append", metavar=metavar, help=meaning)
+        if field not in without:
+            group.add_argument(flag, dest=field, action="append", metavar=metavar, help=meaning)
+    parser.set_defaults(filter_fields=[field for field in _FILTER_OPTIONS if field not in without])
 
 
 def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
@@ -57,5 +60,5 @@ def request_of(arguments: Namespace) -> "Request":
     period, first, last = (getattr(arguments, name, None) for name in ("period", "first", "last"))
     if period and (first is not None or last is not None):
         raise InputError("give either --period or --from and --to")
-    filters: Any = {field: getattr(arguments, field, None) for field in _FILTER_OPTIONS}
+    filters: Any = {field: getattr(arguments, field) for field in getattr(arguments, "filter_fields", ())}
     return Request.parse(period, first, last, None, getattr(arguments, "default_period", "all"), **filters)

@@ -43,6 +43,10 @@ class Filters(NamedTuple):
             items = [item for item in items if value_of(item) in wanted]
         return items
 
+    def own(self) -> "Filters":
+        """These filters, narrowed to the user's own calls. Only those count toward budgets, plans and agents."""
+        return self._replace(people=("",) if self.people is None or "" in self.people else ())
+
     def in_force(self) -> dict[str, tuple[str, ...]]:
         return {field: values for field, values in zip(self._fields, self, strict=True) if values is not None}
 

@@ -34,6 +34,11 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
     """Every value of a filter that the ledger or the config has heard of, in order of name."""
     if field == "projects":
         return sorted(_projects(view), key=lambda known: known.name)
+    if field == "people":
+        others = sorted({origin.person for origin in view.sample_origins()} - {""})
+        own_name = view.config.person or FIELDS[field].blank
+        me = Known("", own_name, frozenset({"me", own_name, FIELDS[field].blank}))
+        return [me, *(Known(name, name, frozenset({name})) for name in others)]
     labels: dict[str, str] = {}
     if field == "models":
         values = set(in_use.models(view.db))
@@ -48,10 +53,7 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
         labels = {provider: source.label for provider, source in SOURCES.items()}
         values |= {*labels, *(log.provider for log in view.config.call_logs)}
     elif field == "clients":
-        values |= {getattr(project, "client", None) or "" for project in view.config.projects}
-    elif field == "people":
-        labels = {"": "me"}
-        values.add("")
+        values |= {project.client or "" for project in view.config.projects}
     blank = FIELDS[field].blank
     return [Known(value, value or blank, frozenset({labels.get(value, value), value})) for value in sorted(values)]
 
@@ -90,7 +92,7 @@ def _projects(view: LedgerView) -> list[Known]:
     projects, folders = {}, dict[str, set[str]]()
     for origin in view.sample_origins():
         projects[origin.project.folder] = origin.project
-        folders.setdefault(origin.project.folder, {origin.project.folder}).add(origin.folder)
+        folders.setdefault(origin.project.folder, {origin.project.folder, *origin.project.clones}).add(origin.folder)
     known = [
         Known(
             folder,
