@@ -63,7 +63,7 @@ class Workspace:
         self._on_upgrade = on_upgrade
         self.places = places
         self.clock = clock
-        self.problems: dict[str, str] = {}  # by the part that has one; shown until that part clears it
+        self.warnings: dict[str, str] = {}  # by the part that has one; shown until that part clears it
         self._overrides = overrides or Overrides()
         self._read_lock = threading.RLock()
         self._write_lock = threading.RLock()
@@ -124,7 +124,7 @@ class Workspace:
             yield db
 
     def scan(self, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
-        """A ledger that cannot be written is a problem to show, not an error: what it holds is still good."""
+        """A ledger that cannot be written is a warning, not an error: what it holds is still good."""
         with self._write_lock:
             try:
                 try:
@@ -134,7 +134,7 @@ class Workspace:
                         raise
                     self._recover()
                     self._scan(None, progress)
-                self.problems.pop("ledger", None)
+                self.warnings.pop("ledger", None)
             except (sqlite3.OperationalError, OSError, NewerLedgerError) as error:
                 self._cannot_write(error)
                 self.scanner.status = self.scanner.status._replace(failed=True)
@@ -148,35 +148,35 @@ class Workspace:
 
     def sync(self, *, patient: bool = False) -> None:
         """Trades history with the other machines, if the config names a folder for that. `patient` may put it off."""
-        problem = None
+        warning = None
         if self.config.sync_folder:
             from adeusage_tui.exchange.sync import sync
 
             try:
                 with closing(open_ledger(self.places.ledger_file)) as db:
-                    problem = sync(db, self.places, self.config, self.clock(), patient=patient)
+                    warning = sync(db, self.places, self.config, self.clock(), patient=patient)
             except _STORAGE_ERRORS as error:
-                problem = f"cannot sync: {cause_of(error)}"
-        if problem:
-            self.problems["sync"] = problem
+                warning = f"cannot sync: {cause_of(error)}"
+        if warning:
+            self.warnings["sync"] = warning
         else:
-            self.problems.pop("sync", None)
+            self.warnings.pop("sync", None)
 
-    def warnings(self) -> list[str]:
-        return [*self.problems.values(), *self.ask(warnings_of)]
+    def shown_warnings(self) -> list[str]:
+        return [*self.warnings.values(), *self.ask(warnings_of)]
 
     def back_up(self) -> None:
         """Makes the daily backup, if it is due."""
         try:
             if self.ask(lambda view: backups.backup_is_due(view.db, self.places.ledger_file, view.now)):
                 backups.make_backup(self.places.ledger_file, self.clock())
-            self.problems.pop("backup", None)
+            self.warnings.pop("backup", None)
         except _STORAGE_ERRORS as error:
             if is_damage(error):
                 self._recover()
                 self.scan()
-            elif "ledger" not in self.problems:
-                self.problems["backup"] = f"cannot back up the ledger: {cause_of(error)}"
+            elif "ledger" not in self.warnings:
+                self.warnings["backup"] = f"cannot back up the ledger: {cause_of(error)}"
 
     def download(self) -> None:
         """Refreshes prices and exchange rates, if they are a day old and downloads are allowed."""
@@ -189,7 +189,7 @@ class Workspace:
             refresh_exchange_rates(self.places, self.clock())
 
     def reload(self) -> bool:
-        """Applies a saved config or new prices. A wrong config is a problem to show, and the last good one stays."""
+        """Applies a saved config or new prices. A wrong config is a warning, and the last good one stays."""
         if (stamp := self._stamp_of_setup()) == self._setup_stamp:
             return False
         self._setup_stamp = stamp
@@ -199,9 +199,9 @@ class Workspace:
                 if setup.config != self.config:
                     self._use_folders(setup.config)
                 self.setup = setup
-            self.problems.pop("config", None)
+            self.warnings.pop("config", None)
         except AdeusageError as error:
-            self.problems["config"] = str(error)
+            self.warnings["config"] = str(error)
         return True
 
     def data_version(self) -> tuple[object, int]:
@@ -266,9 +266,9 @@ class Workspace:
                 self._connect()
 
     def _cannot_write(self, error: Exception) -> None:
-        if "ledger" not in self.problems:
+        if "ledger" not in self.warnings:
             log_error(self.places.log_file, "writing the ledger", error)
-        self.problems["ledger"] = f"cannot write the ledger, so new calls are missing: {cause_of(error)}"
+        self.warnings["ledger"] = f"cannot write the ledger, so new calls are missing: {cause_of(error)}"
 
     def _use_folders(self, config: Config) -> None:
         self.folders: list[CliFolder] = cli_folders(self.places, config, self._machine)

@@ -50,7 +50,7 @@ class Usage:
     @property
     def warnings(self) -> list[str]:
         """Why the last answer may be short of the truth: skipped lines, an unreadable folder, a full disk."""
-        return self._workspace.warnings()
+        return self._workspace.shown_warnings()
 
     def summary(
         self,

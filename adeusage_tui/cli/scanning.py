@@ -72,7 +72,7 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
         sys.stdout.flush()
         workspace.back_up()
         if warn:
-            for warning in workspace.warnings():
+            for warning in workspace.shown_warnings():
                 print_note(f"{warning} (see `adeusage doctor`)")
 
 

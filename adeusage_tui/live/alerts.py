@@ -38,9 +38,9 @@ def _not_yet_given(view: LedgerView) -> list[Due]:
 def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeout_s: float) -> None:
     from adeusage_tui.live.user_command import run_command
 
-    workspace.problems.pop("alert command", None)
+    workspace.warnings.pop("alert command", None)
     for due in claimed:
         values = {"TITLE": due.alert.title, "MESSAGE": due.alert.message, "SEVERITY": due.alert.severity, **due.values}
         env = {f"ADEUSAGE_ALERT_{name}": printable(value) for name, value in values.items()}
         if failure := run_command(command, {**workspace.places.env, **env}, workspace.places.home, timeout_s):
-            workspace.problems["alert command"] = f"the alert command {failure}"
+            workspace.warnings["alert command"] = f"the alert command {failure}"

@@ -92,7 +92,7 @@ class Follower:
             self._watcher.stop()
 
     def _sweep(self) -> None:
-        expected = self._take_hints() or self._sweep_asked or "ledger" in self._workspace.problems
+        expected = self._take_hints() or self._sweep_asked or "ledger" in self._workspace.warnings
         self._sweep_asked, started = False, time.monotonic()
         self._workspace.scan(None, self._progress)
         self._swept_at = time.monotonic()
@@ -103,7 +103,7 @@ class Follower:
             self._events_missed = not self.wake.wait(0.2)
 
     def _sweep_is_due(self) -> bool:
-        blind = self._events_missed or (self._watcher and self._watcher.failure) or "ledger" in self._workspace.problems
+        blind = self._events_missed or (self._watcher and self._watcher.failure) or "ledger" in self._workspace.warnings
         factor, least_s, most_s = _SWEEPS_WITHOUT_EVENTS if blind else _SWEEPS_WITH_EVENTS
         return time.monotonic() - self._swept_at >= min(max(factor * self._sweep_s, least_s), most_s)
 
@@ -117,9 +117,9 @@ class Follower:
             self._rewatch, self._sweep_asked = False, True
             self._watcher = Watcher(targets, self._hint)
         if self._watcher.failure:
-            self._workspace.problems["watch"] = f"no file events ({self._watcher.failure}), so updates are slower"
+            self._workspace.warnings["watch"] = f"no file events ({self._watcher.failure}), so updates are slower"
         else:
-            self._workspace.problems.pop("watch", None)
+            self._workspace.warnings.pop("watch", None)
         return renew
 
     def _hint(self, paths: set[str]) -> None:
@@ -144,7 +144,7 @@ class Follower:
     def _announce(self) -> None:
         workspace = self._workspace
         status = workspace.scanner.status
-        state = (workspace.data_version(), workspace.setup, status.roots, status.failed, dict(workspace.problems))
+        state = (workspace.data_version(), workspace.setup, status.roots, status.failed, dict(workspace.warnings))
         if state != self._announced and not self._stop.is_set():
             self._announced, self._announced_at = state, time.monotonic()
             self._on_change(status.at or workspace.clock())

@@ -98,7 +98,7 @@ class Live:
         rest_s: float = 0,
     ) -> None:
         """A fault is shown and logged, and the work tried again. The rest before each round spares the first frame."""
-        problems = self._workspace.problems
+        warnings = self._workspace.warnings
 
         def run() -> None:
             while not self._stop.wait(rest_s):
@@ -108,13 +108,13 @@ class Live:
                     return
                 try:
                     work()
-                    if problems.pop(name, None):
+                    if warnings.pop(name, None):
                         self._on_change(self._workspace.clock())
                 except Exception as error:  # noqa: BLE001 - no fault may end a worker
                     message = f"{name} failed: {cause_of(error)}"
-                    if problems.get(name) != message and not self._stop.is_set():
+                    if warnings.get(name) != message and not self._stop.is_set():
                         log_error(self._workspace.places.log_file, name, error)
-                        problems[name] = message
+                        warnings[name] = message
                         self._on_change(self._workspace.clock())
 
         self._threads.append(threading.Thread(target=run, name=name, daemon=True))

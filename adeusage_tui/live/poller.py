@@ -36,11 +36,11 @@ def poll_limits(
     try:
         for due in workspace.ask(lambda view: _due_probes(view, force)):
             _probe_in_turn(workspace, due, force, stop, timeout_s)
-        workspace.problems.pop("limits", None)
+        workspace.warnings.pop("limits", None)
     except (sqlite3.OperationalError, OSError) as error:
-        if "limits" not in workspace.problems:
+        if "limits" not in workspace.warnings:
             log_error(workspace.places.log_file, "probing the limits", error)
-        workspace.problems["limits"] = f"cannot keep limit readings: {cause_of(error)}"
+        workspace.warnings["limits"] = f"cannot keep limit readings: {cause_of(error)}"
 
 
 def _due_probes(view: LedgerView, force: bool) -> list[_Due]:

@@ -31,9 +31,9 @@ def test_an_open_workspace_stops_writing_and_asks_for_a_restart_once_a_newer_rel
     upgrade_by_a_later_release(places)
     append(home, answer(1))
     workspace.scan()
-    assert "restart adeusage" in workspace.problems["ledger"]
+    assert "restart adeusage" in workspace.warnings["ledger"]
     with pytest.raises(NewerLedgerError, match="restart adeusage"):
-        workspace.warnings()
+        workspace.shown_warnings()
     with closing(sqlite3.connect(places.ledger_file)) as db:
         assert db.execute("SELECT count(*) FROM calls").fetchone() == (0,)
 

@@ -66,7 +66,7 @@ def test_a_ledger_that_cannot_be_backed_up_is_shown_whole_and_not_upgraded(place
     workspace = open_workspace(places)
     shown = ledger_calls(workspace), ledger_tasks(workspace)
     assert format_of(old) == 1
-    assert "cannot write the ledger" in workspace.warnings()[0]
+    assert "cannot write the ledger" in workspace.shown_warnings()[0]
     (places.data_dir / "backups").unlink()
     workspace.scan()
     assert format_of(old) == FORMAT

@@ -65,7 +65,7 @@ def test_the_users_command_gets_values_as_variables_and_runs_none(make, home):
     told = home / "told"
     eventually(lambda: told.exists() and told.read_text().count("\n") == 2)
     assert told.read_text().splitlines() == [f"threshold   70 {at(180)}", "task $(echo ran) 6.00  "]
-    assert "status 7" in eventually(lambda: plans.workspace.problems.get("alert command"))
+    assert "status 7" in eventually(lambda: plans.workspace.warnings.get("alert command"))
 
 
 def test_a_raised_budget_alerts_again(make):

@@ -22,7 +22,7 @@ def watch(open_workspace):
 
         def look(_scanned_at):
             seen.update(
-                calls=len(ledger_calls(workspace)), warnings=workspace.warnings(), zone=workspace.setup.zone.key
+                calls=len(ledger_calls(workspace)), warnings=workspace.shown_warnings(), zone=workspace.setup.zone.key
             )
 
         running.append(Live(workspace, look, lambda _: None, tick_s))

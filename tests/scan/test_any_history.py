@@ -28,7 +28,7 @@ TICKS = count(1_700_000_000)
 def scanned(home):
     with closing(Workspace(Places.under(home))) as workspace:
         workspace.scan()
-        assert workspace.warnings() == []
+        assert workspace.shown_warnings() == []
         calls = [replace(call, root=NO_ROOT) for call in ledger_calls(workspace)]
         tasks = ledger_tasks(workspace)
         return calls, {call.task: replace(tasks[call.task], root=NO_ROOT) for call in calls}

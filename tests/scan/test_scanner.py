@@ -62,7 +62,7 @@ def test_a_damaged_line_alone_is_lost_and_is_listed_without_its_text(home, works
     append(home, answer(1), b"\n", answer(2, text="CANARY")[:-30] + b"\n", answer(3, output="CANARY"), answer(4))
     assert outputs(workspace) == [10, 10]
     assert [line for line, _ in skips(workspace)] == [3, 4]
-    assert workspace.warnings() == ["2 lines skipped"]
+    assert workspace.shown_warnings() == ["2 lines skipped"]
     assert not any(b"CANARY" in path.read_bytes() for path in places.data_dir.iterdir())
 
 
@@ -70,7 +70,7 @@ def test_a_mended_file_has_no_skips_left(home, workspace):
     path = append(home, b"{oops\n", answer(1))
     workspace.scan()
     path.write_bytes(answer(1))
-    assert (outputs(workspace), workspace.warnings()) == ([10], [])
+    assert (outputs(workspace), workspace.shown_warnings()) == ([10], [])
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_mended_file_has_no_skips_left(home, workspace):
 )
 def test_a_file_counts_the_same_however_it_was_saved(save, home, workspace):
     append(home, save(answer(1, text="a\u2028b") + answer(2, output=20)))
-    assert (outputs(workspace), workspace.warnings()) == ([10, 20], [])
+    assert (outputs(workspace), workspace.shown_warnings()) == ([10, 20], [])
 
 
 @pytest.mark.parametrize("longer", [b"", answer(3, output=30)])
@@ -121,7 +121,7 @@ def test_an_unreadable_root_fails_while_the_others_go_on(home, workspace):
     assert sum(outputs(workspace)) == expected["totals"]["output"]
     assert (statuses(workspace), statuses(workspace, "pi")) == (["failed"], ["missing"])
     assert workspace.scanner.status.failed
-    assert workspace.warnings()[0].startswith("cannot read claude")
+    assert workspace.shown_warnings()[0].startswith("cannot read claude")
 
 
 def test_an_unreadable_file_is_shown_and_read_when_it_can_be(home, workspace, monkeypatch):
@@ -136,8 +136,8 @@ def test_an_unreadable_file_is_shown_and_read_when_it_can_be(home, workspace, mo
     with monkeypatch.context() as patch:
         patch.setattr(read_file, "open", refuse, raising=False)  # root ignores file modes
         assert outputs(workspace) == [20]
-        assert workspace.warnings() == [f"cannot read claude: {locked}: Permission denied"]
-    assert (outputs(workspace), workspace.warnings()) == ([10, 20], [])
+        assert workspace.shown_warnings() == [f"cannot read claude: {locked}: Permission denied"]
+    assert (outputs(workspace), workspace.shown_warnings()) == ([10, 20], [])
 
 
 def test_a_root_that_vanishes_keeps_its_calls_and_offsets(home, workspace, fed):
@@ -180,7 +180,7 @@ def test_new_files_without_calls_are_flagged_as_a_changed_format(home, workspace
     for name in "abc":
         append(home, encode({"type": "reply", "tokens": 5}) * 20, name=name)
     workspace.scan()
-    assert workspace.warnings() == ["claude: no calls in its 3 newest files; the format may have changed"]
+    assert workspace.shown_warnings() == ["claude: no calls in its 3 newest files; the format may have changed"]
 
 
 def test_titles_can_be_kept_out_of_the_ledger(home, places, open_workspace):
@@ -232,9 +232,9 @@ def test_a_full_disk_shows_what_there_is_says_so_and_catches_up(home, workspace)
     append(home, *(answer(number) for number in range(1, 2000)))
     workspace._writer.execute("PRAGMA max_page_count = 1")  # SQLite then reports what it does on a full disk
     assert len(outputs(workspace)) == 1
-    assert workspace.warnings() == ["cannot write the ledger, so new calls are missing: database or disk is full"]
+    assert workspace.shown_warnings() == ["cannot write the ledger, so new calls are missing: database or disk is full"]
     workspace._writer.execute("PRAGMA max_page_count = 100000")
-    assert (len(outputs(workspace)), workspace.warnings()) == (2000, [])
+    assert (len(outputs(workspace)), workspace.shown_warnings()) == (2000, [])
 
 
 def test_a_read_only_data_folder_shows_what_there_is_says_so_and_catches_up(home, cli, open_workspace, monkeypatch):
@@ -249,5 +249,5 @@ def test_a_read_only_data_folder_shows_what_there_is_says_so_and_catches_up(home
         patch.setattr("adeusage_tui.workspace.open_ledger", refuse)  # root ignores file modes
         workspace = open_workspace()
         assert outputs(workspace) == [10]
-        assert workspace.warnings()[0].startswith("cannot write the ledger")
-    assert (outputs(workspace), workspace.warnings()) == ([10, 10], [])
+        assert workspace.shown_warnings()[0].startswith("cannot write the ledger")
+    assert (outputs(workspace), workspace.shown_warnings()) == ([10, 10], [])

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with scanned_workspace(arguments, warn=False) as workspace:
         workspace.back_up()  # now, so that the report can say how that went
-        report = workspace.ask(lambda view: checkup(view, workspace.problems.values(), workspace.offline))
+        report = workspace.ask(lambda view: checkup(view, workspace.warnings.values(), workspace.offline))
         if arguments.json:
             print_json(report)
         else:
