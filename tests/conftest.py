@@ -37,6 +37,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", str(folder / "bin"))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("ADEUSAGE_OFFLINE", "1")
+    monkeypatch.setenv("ADEUSAGE_NO_BACKGROUND_SCAN", "1")
     return folder
 
 

@@ -96,6 +96,7 @@ class Config(Section, frozen=True):
     exchange_rate: Positive | None = None  # units of `currency` per dollar
     offline: bool = False
     titles: bool = True
+    background_scan: bool = True
     theme: Keyword | None = None
     machine: Name | None = None
     person: Name | None = None
