@@ -21,14 +21,14 @@ def test_a_reader_leaves_alone_what_a_newer_one_has_read(home, open_workspace, m
     path = append(home, answer(1))
     scan_as(8)
     older = scan_as(7)
-    assert (older.scanner.status.changed_files, older.warnings()) == (0, [])
+    assert (older.scanner.status.changed_files, older.shown_warnings()) == (0, [])
 
     append(home, answer(2))
     append(home, answer(3), name="new")
     older = scan_as(7)
     assert len(ledger_calls(older)) == 2
     assert older.ask(lambda view: bookmarks.progress_of(view.db, str(path))).version == 8
-    assert "a newer adeusage reads this file" in str(older.warnings())
+    assert "a newer adeusage reads this file" in str(older.shown_warnings())
     assert len(ledger_calls(scan_as(8))) == 3
 
 
