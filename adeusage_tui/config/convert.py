@@ -19,6 +19,8 @@ def to_config(table: dict[str, Any]) -> Config:
     _refuse_repeats("accounts", "id", (account.id for account in config.accounts))
     _refuse_repeats("projects", "id", (project.id for project in config.projects))
     _refuse_repeats("prices", "model", config.prices)
+    for scope in ("accounts", "projects", "clients"):
+        _refuse_repeats(f"budgets.{scope}", "name", getattr(config.budgets, scope))
     return config
 
 
@@ -65,7 +67,7 @@ def _value(value: Any, kind: Any, path: str) -> Any:
 def _named(tables: object, path: str) -> Iterator[tuple[str, object]]:
     """Tables by name. TOML splits the unquoted name in `[prices.gpt-5.4]` at its dot, so it is joined again."""
     if not isinstance(tables, dict):
-        raise _wrong(path, tables, f'expected tables such as [{path}."gpt-5.4"]')
+        raise _wrong(path, tables, f'expected tables such as [{path}."NAME"]')
     for name, table in tables.items():
         if not name.strip():
             raise InputError(f"{path} has a table without a name")

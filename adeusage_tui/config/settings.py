@@ -81,6 +81,15 @@ class AlertsConfig(Section, frozen=True):
     command: str | None = None
 
 
+class ScopedBudget(Section, frozen=True):
+    """Dollars, for one account, project or client."""
+
+    daily: Positive | None = None
+    weekly: Positive | None = None
+    monthly: Positive | None = None
+    billing_day: DayOfMonth | None = None  # that of all budgets when left out
+
+
 class BudgetsConfig(Section, frozen=True):
     """Dollars."""
 
@@ -88,6 +97,9 @@ class BudgetsConfig(Section, frozen=True):
     weekly: Positive | None = None
     monthly: Positive | None = None
     billing_day: DayOfMonth = 1
+    accounts: dict[str, ScopedBudget] = {}  # these three are by a name that the filter of their kind takes
+    projects: dict[str, ScopedBudget] = {}
+    clients: dict[str, ScopedBudget] = {}
 
 
 class Config(Section, frozen=True):
