@@ -79,6 +79,8 @@ def shown_names(view: LedgerView, filters: Filters) -> dict[str, list[str]]:
         if (names := getattr(filters, field)) is not None:
             known = known_values(view, field)
             name_of = {one.value: one.name for one in known}
+            if field == "accounts":
+                name_of |= {account.id: account.label for account in view.accounts().values()}
             values = [
                 value
                 for name in names

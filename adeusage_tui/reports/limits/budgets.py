@@ -1,17 +1,36 @@
 """Spending in the current day, week and month, against the user's budgets and plan prices."""
 
 from calendar import monthrange
+from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from adeusage_tui.config.settings import BudgetsConfig, ScopedBudget
 from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters, Typed
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.tally import Tally, grouped, total_of
+from adeusage_tui.query.typed_names import shown_names, spelled_out
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import Point, lookback_ms, rate_of
+
+Kind = Literal["daily", "weekly", "monthly"]
+
+_SCOPES = ("accounts", "projects", "clients")  # keys of the config, and fields of `Filters`
+
+
+class Budget(NamedTuple):
+    id: str  # `monthly`, or `project:shop:monthly`
+    name: str  # of its account, project or client; empty for an overall budget
+    kind: Kind
+    period: Period  # the present one
+    amount: int
+    filters: Filters  # the calls that count toward it
+    account: str = ""  # the id, where it is one account's
+    scope: str = ""  # `account`, `project` or `client`
 
 
 class Spending(NamedTuple):
@@ -42,15 +61,52 @@ def billing_month(today: date, billing_day: int) -> tuple[date, date]:
     return start_in(-back), start_in(1 - back) - timedelta(days=1)
 
 
-def budget_periods(view: LedgerView) -> dict[str, Period]:
+def budget_periods(view: LedgerView, billing_day: int | None = None) -> dict[Kind, Period]:
     """The present day, week and billing month, by their keys in the config."""
     today = day_of(view.now, view.zone)
     monday = today - timedelta(days=today.weekday())
     return {
         "daily": Period(today, today, view.zone),
         "weekly": Period(monday, monday + timedelta(days=6), view.zone),
-        "monthly": Period(*billing_month(today, view.config.budgets.billing_day), view.zone),
+        "monthly": Period(*billing_month(today, billing_day or view.config.budgets.billing_day), view.zone),
     }
+
+
+def budgets_of(view: LedgerView) -> list[Budget]:
+    """The config's budgets, the overall ones first. One whose name matches nothing is a warning instead."""
+
+    def each_kind(amounts: BudgetsConfig | ScopedBudget) -> list[tuple[Kind, Period, int]]:
+        periods = budget_periods(view, amounts.billing_day).items()
+        return [(kind, period, in_units(dollars)) for kind, period in periods if (dollars := getattr(amounts, kind))]
+
+    budgets = [Budget(one[0], "", *one, NO_FILTERS.own()) for one in each_kind(view.config.budgets)]
+    for field, name, amounts, typed in _scoped(view):
+        filters, scope = spelled_out(view, typed, strict=False), FIELDS[field].name
+        if values := getattr(filters, field):
+            account = values[0] if field == "accounts" and len(values) == 1 else ""
+            shown = ", ".join(shown_names(view, typed)[field])
+            budgets += [
+                Budget(f"{scope}:{name}:{one[0]}", shown, *one, filters.own(), account, scope)
+                for one in each_kind(amounts)
+            ]
+    return budgets
+
+
+def budget_warnings(view: LedgerView) -> list[str]:
+    """A line for each budget whose name matches nothing, which would otherwise seem never to be touched."""
+    warnings = []
+    for *_, typed in _scoped(view) if view.call_span() else ():
+        try:
+            spelled_out(view, typed, strict=True)
+        except InputError as error:
+            warnings.append(f"a budget in the config counts nothing: {error}")
+    return warnings
+
+
+def _scoped(view: LedgerView) -> Iterator[tuple[str, str, ScopedBudget, Filters]]:
+    for field in _SCOPES:
+        for name, amounts in getattr(view.config.budgets, field).items():
+            yield field, name, amounts, Filters(**{field: (Typed(name),)})
 
 
 def spending_in(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> Spending:
@@ -79,4 +135,5 @@ def plan_value(view: LedgerView, account: str) -> PlanValue | None:
     if price is None:
         return None
     month = budget_periods(view)["monthly"]
-    return PlanValue(month.first, total_of(view.cells(month.start, month.end, Filters((account,)))), in_units(price))
+    cells = view.cells(month.start, month.end, Filters((account,)).own())
+    return PlanValue(month.first, total_of(cells), in_units(price))
