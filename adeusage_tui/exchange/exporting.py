@@ -11,6 +11,7 @@ from adeusage_tui.exchange.container import write_records
 from adeusage_tui.exchange.records import BodyRecord
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_accounts, stored_roots
+from adeusage_tui.ledger.folders import stored_folders
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.tombstones import all_tombstones
 
@@ -64,7 +65,6 @@ def _records(db: Connection, part: Part, titles: bool) -> Iterator[BodyRecord]:
     for call in stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
         folders.add((call.root.machine, call.folder))
         yield call_record(call)
-    remotes = stored_calls.remotes(db)
-    for place, repository in stored_calls.repositories(db).items():
+    for place, folder in stored_folders(db).items():
         if place in folders:
-            yield records.FolderRecord(*place, repository, remotes.get(place, ""))
+            yield records.FolderRecord(*place, folder.repository, folder.remote, folder.state)

@@ -16,9 +16,10 @@ from adeusage_tui.exchange.records import BodyRecord, FolderRecord, RootRecord, 
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.ledger.meta import next_revision
+from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
+from adeusage_tui.ledger.meta import next_revision, this_machine
 from adeusage_tui.ledger.tombstones import forgotten_tasks
-from adeusage_tui.ledger.writer import store, store_remotes, store_repositories
+from adeusage_tui.ledger.writer import store
 from adeusage_tui.sources.kit.times import latest_possible_ms
 
 MAX_FILE_BYTES = 2 * 2**30
@@ -140,10 +141,23 @@ class _Merge:
 
     def _add_folders(self, folders: list[FolderRecord]) -> None:
         """Only those in use: an old file must not bring back the name of a forgotten project."""
-        known = stored_calls.repositories(self._db) if folders else {}
-        if new := {(f.machine, f.path): f.repository for f in folders if (f.machine, f.path) not in known}:
-            wanted = new.keys() & stored_calls.folders_in_use(self._db)
-            store_repositories(self._db, [(*place, new[place]) for place in wanted])
-            if wanted:
-                next_revision(self._db)
-        store_remotes(self._db, [(folder.machine, folder.path, folder.remote) for folder in folders])
+        if not folders:
+            return
+        offered = {(one.machine, one.path): Folder(one.repository, one.state, one.remote) for one in folders}
+        known, here = stored_folders(self._db), this_machine(self._db)
+        if new := offered.keys() - known.keys():
+            new &= stored_calls.folders_in_use(self._db)
+        # This machine looks at its own disk, and a file cannot know better.
+        told = {
+            place
+            for place in offered.keys() & known.keys()
+            if place[0] != here and _adds_to(offered[place], known[place])
+        }
+        store_folders(self._db, {place: offered[place] for place in new | told})
+        if new:
+            next_revision(self._db)
+
+
+def _adds_to(offered: Folder, known: Folder) -> bool:
+    """Files come in any order, so one that still saw a folder must not undo a later one that found it gone."""
+    return (offered.state, known.state) != ("plain", "gone")

@@ -9,6 +9,7 @@ from msgspec import NODEFAULT, Meta, Struct, defstruct, field
 
 from adeusage_tui.core.fields import YEAR_3000_MS, Count, Duration, Field, Key, Name, Text, Time, stored_fields
 from adeusage_tui.core.rows import NO_DURATION, Call, Root, Task
+from adeusage_tui.ledger.folders import State
 from adeusage_tui.ledger.tables import EXTRA_TABLES, Row
 
 FORMAT = "adeusage-export"
@@ -65,6 +66,7 @@ class FolderRecord(Record, tag="folder"):
     path: Text
     repository: Text
     remote: Text = ""
+    state: State = ""
 
 
 class End(Record, tag="end"):

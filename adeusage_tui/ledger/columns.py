@@ -11,7 +11,7 @@ from adeusage_tui.ledger.tables import EXTRA_TABLES, call_fields, column_list, d
 _PLAIN_COLUMNS = {
     "tombstones": {"reason": ("TEXT", "'forgotten'"), "version": ("INTEGER", "0")},
     "machines": {"person": ("TEXT", "''")},
-    "folders": {"remote": ("TEXT", "''")},
+    "folders": {"remote": ("TEXT", "''"), "state": ("TEXT", "''")},
 }
 
 

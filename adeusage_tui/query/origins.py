@@ -1,6 +1,6 @@
 """The task, session, account, machine and project behind calls, kept current in memory."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -10,6 +10,8 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_roots
+from adeusage_tui.ledger.folders import session_starts, stored_folders
+from adeusage_tui.query.folder_paths import is_beneath
 from adeusage_tui.query.projects import Project, Projects
 
 
@@ -39,16 +41,20 @@ class Origins:
         self._read_names(db)
 
     def catch_up(self, db: Connection, since_revision: int) -> None:
-        self._read_names(db)
+        renamed = self._read_names(db)
         relinked = False
         for task in stored_calls.select_tasks(db, "revision > ?", (since_revision,)):
             old = self._tasks.get(task.id)
-            relinked |= old is None or (old.session, parent_of(old)) != (task.session, parent_of(task))
+            relinked |= old is None or _links_of(old) != _links_of(task)
             self._keep(task)
         if relinked:
-            self._read_tasks(db, {parent_of(task) for task in self._tasks.values()})
+            self._read_tasks(db, _before(self._tasks.values()))
             for origin in self._origins.values():
                 origin.session = f"{origin.provider}:{session_of(origin.task, self._tasks)}"
+        if relinked or renamed:
+            for origin in self._origins.values():
+                origin.project = self._project_of(origin.task, origin.root, origin.folder)
+                origin.branch = origin.branch or self._branch_of(origin.task, origin.folder)
 
     def tasks(self, db: Connection) -> dict[str, Task]:
         if not self._has_all_tasks:
@@ -76,11 +82,31 @@ class Origins:
             account=account,
             machine=machine,
             person=self._people.get(root.machine, ""),
-            project=self._projects.of(root.machine, folder),
-            branch=branch,
+            project=self._project_of(task, root, folder),
+            branch=branch or self._branch_of(task, folder),
             folder=folder,
             root=root,
         )
+
+    def unmatched_folders(self) -> list[tuple[str, str]]:
+        """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
+        return self._projects.unmatched_folders()
+
+    def _project_of(self, task: str, root: Root, folder: str) -> Project:
+        return self._projects.of(root.machine, folder, self._beginnings(task))
+
+    def _beginnings(self, task: str) -> Iterator[str]:
+        """The folders in which a task and those that it came from began, the earliest first."""
+        line: dict[str, Task] = {}
+        while task in self._tasks and task not in line:
+            line[task] = self._tasks[task]
+            task = parent_of(line[task]) or line[task].forked_from
+        yield from (one.folder for one in reversed(line.values()))
+
+    def _branch_of(self, task: str, folder: str) -> str:
+        """For calls that name no branch: their task's, unless they were made outside its folder."""
+        known = self._tasks.get(task)
+        return known.branch if known and (folder in ("", known.folder) or is_beneath(folder, known.folder)) else ""
 
     def _keep(self, task: Task) -> None:
         if not self._config.titles:
@@ -88,24 +114,34 @@ class Origins:
         self._tasks[task.id] = task
 
     def _read_tasks(self, db: Connection, ids: Collection[str]) -> None:
-        """These and all above them."""
+        """These, all above them, and those that they were forked from."""
         while not self._has_all_tasks and (missing := [task for task in ids if task and task not in self._tasks]):
             found = stored_calls.tasks_by_id(db, missing)
             for task in found:
                 self._keep(task)
-            ids = {parent_of(task) for task in found}
+            ids = _before(found)
 
-    def _read_names(self, db: Connection) -> None:
+    def _read_names(self, db: Connection) -> bool:
+        """Returns whether the projects were worked out anew."""
         roots = stored_roots(db)
         self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
         self._machines = machine_names(db)
         self._people = machine_people(db)
-        if (count := stored_calls.folder_count(db)) != self._folder_count:
-            self._folder_count = count
-            self._projects = Projects(stored_calls.repositories(db), self._config, self._places)
-            for origin in self._origins.values():
-                origin.project = self._projects.of(origin.root.machine, origin.folder)
+        if (count := stored_calls.folder_count(db)) == self._folder_count:
+            return False
+        self._folder_count = count
+        own = self._machines.keys() - self._people.keys()
+        self._projects = Projects(stored_folders(db), session_starts(db), own, self._config, self._places)
+        return True
+
+
+def _links_of(task: Task) -> tuple[str, ...]:
+    return task.session, parent_of(task), task.forked_from, task.folder, task.branch
+
+
+def _before(tasks: Iterable[Task]) -> set[str]:
+    return {one for task in tasks for one in (parent_of(task), task.forked_from)}
 
 
 def provider_of(task: str) -> str:

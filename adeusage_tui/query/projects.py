@@ -1,13 +1,16 @@
-"""Which project a folder counts toward, and what that is called."""
+"""Which project a folder counts toward, and what that is called. It is worked out when asked, and never stored."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 
-from adeusage_tui.config.settings import Config
+from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
+from adeusage_tui.ledger.folders import Folder, Place
+from adeusage_tui.query.folder_paths import Key, distinct_names, is_beneath, is_home_or_above, key_of, parts_of
+from adeusage_tui.query.named_projects import NamedProjects, expanded
+from adeusage_tui.query.worktrees import Worktree, worktree_at
 
 
 class Project(Struct, frozen=True, cache_hash=True):
@@ -18,42 +21,146 @@ class Project(Struct, frozen=True, cache_hash=True):
     clones: tuple[str, ...] = ()  # the other folders that go by its name
 
 
-def _parts(folder: str) -> tuple[str, ...]:
-    """The names in a folder's path. Folders come from other machines too, so either kind of slash separates."""
-    return tuple(part for part in re.split(r"[/\\]", folder) if part)
-
-
-def distinct_names(folders: Iterable[str]) -> dict[str, str]:
-    """Each folder's last part, with as many before it as tell it from the others."""
-    parts = {folder: _parts(folder) for folder in folders}
-    tails = Counter(own[-length:] for own in parts.values() for length in range(1, len(own) + 1))
-    names = {}
-    for folder, own in parts.items():
-        unique = (own[-length:] for length in range(1, len(own) + 1) if tails[own[-length:]] == 1)
-        names[folder] = "/".join(next(unique, ())) or folder or "(no folder)"
-    return names
-
-
 class Projects:
-    def __init__(self, repositories: dict[tuple[str, str], str], config: Config, places: Places) -> None:
-        self._repositories = repositories
-        self._names = distinct_names(set(repositories.values()))
-        self._named: dict[tuple[str, ...], Project] = {}
-        self._known: dict[tuple[str, str], Project] = {}
-        for named in config.projects:
-            folders = [str(places.expand(folder)) if folder.startswith("~") else folder for folder in named.folders]
-            for folder in folders:
-                self._named[_parts(folder)] = Project(folders[0], named.name or named.id, named.id)
+    """A folder leads to its checkout, and checkouts that share a path or a remote are one project."""
 
-    def of(self, machine: str, folder: str) -> Project:
+    def __init__(
+        self,
+        folders: Mapping[Place, Folder],
+        starts: Collection[Place],
+        own_machines: Collection[str],
+        config: Config,
+        places: Places,
+    ) -> None:
+        """`starts` are the folders in which sessions began."""
+        self._folders = folders
+        self._places = places
+        self._home = str(places.home)
+        self._own_machines = own_machines
+        self._named = NamedProjects(config.projects, places)
+        self._repositories = {
+            (machine, key_of(folder.repository))
+            for (machine, _), folder in folders.items()
+            if folder.state == "repository"
+        }
+        self._starts = {(machine, key_of(path)) for machine, path in starts if not is_home_or_above(path, self._home)}
+        self._checkouts = self._checkouts_of_all()
+        self._projects = self._projects_of_checkouts()
+        self._known: dict[Place, Project] = {}
+
+    def of(self, machine: str, folder: str, began_in: Iterable[str] = ()) -> Project:
+        """`began_in` has the folders in which the call's session and the tasks above it began, the earliest first."""
+        if self._is_lost(machine, folder) and not self._named.holding(folder):
+            above = (one for one in began_in if is_beneath(folder, one) and not is_home_or_above(one, self._home))
+            folder = next(above, folder)
         if (project := self._known.get((machine, folder))) is None:
-            repository = self._repositories.get((machine, folder), folder)
-            name = self._names.get(repository) or distinct_names([repository])[repository]
-            project = self._named_above(folder) or self._named_above(repository) or Project(repository, name)
+            checkout = self._checkouts.get((machine, folder), folder)
+            if named := self._named.holding(folder) or self._named.holding(checkout):
+                project = self._as_project(named)
+            else:
+                project = self._projects.get((machine, checkout)) or Project(folder, distinct_names([folder])[folder])
             self._known[machine, folder] = project
         return project
 
-    def _named_above(self, folder: str) -> Project | None:
-        parts = _parts(folder)
-        above = (parts[:length] for length in range(len(parts), 0, -1))
-        return next((self._named[prefix] for prefix in above if prefix in self._named), None)
+    def unmatched_folders(self) -> list[tuple[str, str]]:
+        return self._named.unmatched({path for _, path in self._folders} | set(self._checkouts.values()))
+
+    def _is_lost(self, machine: str, folder: str) -> bool:
+        """Whether the disk cannot say where the folder belongs."""
+        stored = self._folders.get((machine, folder))
+        return not (stored and stored.state in ("plain", "repository")) and (
+            (machine, key_of(folder)) not in self._repositories
+        )
+
+    def _is_sub_folder(self, machine: str, folder: str) -> bool:
+        """Whether it is likely to count toward a folder above it, and so to need no name of its own."""
+        key = key_of(folder)
+        return (
+            self._is_lost(machine, folder)
+            and (machine, key) not in self._starts
+            and any((machine, key[:length]) in self._starts for length in range(1, len(key)))
+        )
+
+    def _checkouts_of_all(self) -> dict[Place, str]:
+        checkouts: dict[Place, str] = {}
+        managed: dict[Place, Worktree] = {}
+        for place, folder in self._folders.items():
+            checkouts[place] = folder.repository
+            if folder.state != "repository" and (worktree := worktree_at(folder.repository, self._home)):
+                if worktree.name:
+                    managed[place] = worktree
+                else:
+                    above = self._folders.get((place[0], worktree.folder))
+                    checkouts[place] = above.repository if above else worktree.folder
+
+        by_name: dict[tuple[str, str], dict[Key, str]] = defaultdict(dict)
+        for (machine, path), checkout in checkouts.items():
+            if (machine, path) not in managed and key_of(checkout) and not self._is_sub_folder(machine, checkout):
+                by_name[machine, key_of(checkout)[-1].lower()][key_of(checkout)] = checkout
+        remotes = {(place[0], one.repository): one.remote for place, one in self._folders.items() if one.remote}
+        stand_ins: dict[tuple[str, str], str] = {}
+        for (machine, path), worktree in sorted(managed.items()):
+            name = (machine, worktree.name.lower())
+            found = [one for key, one in by_name[name].items() if (machine, key) in self._repositories]
+            found = found or list(by_name[name].values())
+            if len({remotes.get((machine, one), one) for one in found}) == 1:
+                checkouts[machine, path] = min(found)
+            elif worktree.is_certain:
+                checkouts[machine, path] = stand_ins.setdefault(name, worktree.folder)
+        return checkouts
+
+    def _projects_of_checkouts(self) -> dict[Place, Project]:
+        groups = self._clones()
+        folders = {group: self._best_folder(clones, group) for group, clones in groups.items()}
+        sharing = defaultdict(list)
+        for group, folder in folders.items():
+            sharing[folder].append(group)
+        # One path holds different repositories on different machines, as `/workspace` does in containers.
+        folders |= {one: one for same in sharing.values() if same[1:] for one in same if isinstance(one, str)}
+
+        named = {group: self._named_among(clones) for group, clones in groups.items()}
+        shown = [
+            group for group in groups if not named[group] and not all(self._is_sub_folder(*c) for c in groups[group])
+        ]
+        names = distinct_names(folders.values()) | distinct_names(folders[group] for group in shown)
+        projects = {}
+        for group, clones in groups.items():
+            folder, config = folders[group], named[group]
+            others = tuple(sorted({path for _, path in clones} - {folder}))
+            project = self._as_project(config) if config else Project(folder, names[folder], clones=others)
+            projects |= dict.fromkeys(clones, project)
+        return projects
+
+    def _clones(self) -> dict[str | Key, set[Place]]:
+        """Checkouts by their remote, or else by their path. One with no remote takes that of its path elsewhere."""
+        own: dict[tuple[str, Key], str] = {}
+        anywhere: dict[Key, set[str]] = defaultdict(set)
+        for (machine, _), folder in sorted(self._folders.items()):
+            if folder.remote:
+                key = key_of(folder.repository)
+                anywhere[key].add(own.setdefault((machine, key), folder.remote))
+        groups: dict[str | Key, set[Place]] = defaultdict(set)
+        for (machine, _), checkout in self._checkouts.items():
+            key = key_of(checkout)
+            only = min(anywhere[key]) if len(anywhere[key]) == 1 else None
+            groups[own.get((machine, key)) or only or key].add((machine, checkout))
+        return groups
+
+    def _best_folder(self, clones: set[Place], group: str | Key) -> str:
+        """The user's own, then one that is called like its remote, then the shortest. Capitals come first."""
+        name = parts_of(group)[-1:] if isinstance(group, str) else ()
+
+        def rank(place: Place) -> tuple[object, ...]:
+            machine, path = place
+            return machine not in self._own_machines, parts_of(path.lower())[-1:] != name, len(path), path
+
+        return min(clones, key=rank)[1]
+
+    def _named_among(self, clones: set[Place]) -> ProjectConfig | None:
+        """Naming one clone names them all, unless the config gives them to different projects."""
+        found = {self._named.holding(path) for _, path in clones} - {None}
+        return found.pop() if len(found) == 1 else None
+
+    def _as_project(self, named: ProjectConfig) -> Project:
+        first, *others = (expanded(folder, self._places) for folder in named.folders)
+        return Project(first, named.name or named.id, named.id, named.client or "", tuple(others))

@@ -1,32 +1,125 @@
-"""The git repository that a folder counts toward."""
+"""What the disk says of a folder: whether it is still there, its git repository, and that one's remote."""
 
 import os
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from sqlite3 import Connection
+
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
+
+_HANDOVER_S, _PATIENCE_S = 0.05, 1.0
+_unanswered: set[str] = set()  # folders for which a thread still waits, as on a hung mount
 
 
-def repository_of(folder: str, home: Path) -> str:
-    """The folder itself when it is in no repository. One at or above home, such as dotfiles, claims nothing."""
+def look_at(folders: Iterable[str], home: Path) -> dict[str, Folder]:
+    """A folder that does not answer in time gets no state, and `look_again` comes back to it."""
+    folders = set(folders)
+    found = _in_time(folders, lambda folder: _look_at(folder, home))
+    return {folder: found.get(folder) or Folder(folder) for folder in folders}
+
+
+def look_again(db: Connection, machine: str, home: Path) -> None:
+    """Notes which of a machine's stored folders have since gone, come back, or got a repository or a remote."""
+    stored = {path: folder for (owner, path), folder in stored_folders(db).items() if owner == machine}
+    repositories = {
+        folder.repository for folder in stored.values() if folder.state == "repository" and not folder.remote
+    }
+    others = {path for path, folder in stored.items() if folder.state != "repository"}
+    with_remotes = _in_time(repositories, lambda path: _repository(Path(path)))
+    found = _in_time(others, lambda path: _look_at(path, home))
+    changed = {}
+    for path, old in stored.items():
+        later = found.get(path) if path in others else with_remotes.get(old.repository)
+        if later and old.updated(later) != old:
+            changed[machine, path] = later
+    if changed:
+        with transaction(db):
+            store_folders(db, changed)
+
+
+def remote_name(url: str) -> str:
+    """The host and path that every way of cloning shares, without user, password, port or query. Empty for a folder."""
+    scheme, is_url, rest = url.strip().strip('"').rpartition("://")
+    rest = rest.rpartition("@")[2]
+    form = r"([\w.-]+)(?::\d*)?/([^?#]+).*" if is_url else r"([\w.-]{2,}):([^?#]+).*"
+    if scheme == "file" or not (parts := re.fullmatch(form, rest)):
+        return ""
+    return printable(f"{parts[1]}/{parts[2].strip('/')}".lower().removesuffix(".git"))
+
+
+def _in_time(folders: set[str], look: Callable[[str], Folder]) -> dict[str, Folder]:
+    """No call to a hung mount can be cancelled, so its thread is left behind and another takes over the rest."""
+    waiting, found = deque(folders - _unanswered), {}
+
+    def work() -> None:
+        with suppress(IndexError):
+            while True:
+                _unanswered.add(folder := waiting.popleft())
+                with suppress(OSError, ValueError):
+                    found[folder] = look(folder)
+                _unanswered.discard(folder)
+
+    threads = []
+    while waiting:
+        threads.append(threading.Thread(target=work, name="folders", daemon=True))
+        threads[-1].start()
+        threads[-1].join(_HANDOVER_S)
+    deadline = time.monotonic() + _PATIENCE_S
+    for thread in threads:
+        thread.join(max(0, deadline - time.monotonic()))
+    return dict(found)
+
+
+def _look_at(folder: str, home: Path) -> Folder:
+    """A repository at or above home, such as one of dotfiles, claims nothing."""
     if not os.path.isabs(folder) or "\0" in folder:
-        return folder
-    start = Path(folder)
+        return Folder(folder, "gone")
+    start, too_high = Path(folder), {home, *home.parents}
     for candidate in (start, *start.parents):
-        if home.is_relative_to(candidate):
+        if candidate in too_high:
             break
         if os.path.exists(candidate / ".git"):
-            return str(_main_checkout(candidate))
-    return str(start)
+            return _repository(_main_checkout(candidate))
+    return Folder(str(start), "plain" if os.path.isdir(start) else "gone")
+
+
+def _repository(checkout: Path) -> Folder:
+    """Its remote is `origin`, or else the first."""
+    config = _text_of(_git_folder(checkout) / "config")
+    urls = re.findall(r'(?im)^\s*\[remote "([^"]*)"\](?:(?!^\s*\[)[\s\S])*?^\s*url\s*=\s*(\S+)', config)
+    url = next((url for name, url in urls if name == "origin"), urls[0][1] if urls else "")
+    return Folder(str(checkout), "repository", remote_name(url))
+
+
+def _git_folder(checkout: Path) -> Path:
+    """`.git` is the folder, or a file that names it. A bare repository has none."""
+    if pointer := _text_of(checkout / ".git"):
+        return Path(os.path.normpath(checkout / pointer.removeprefix("gitdir:").strip()))
+    return checkout / ".git" if os.path.exists(checkout / ".git") else checkout
 
 
 def _main_checkout(checkout: Path) -> Path:
-    """A linked worktree's `.git` is a file that names `<git folder>/worktrees/<name>`."""
-    if not (checkout / ".git").is_file():
+    """A linked worktree's git folder is `<the repository's git folder>/worktrees/<name>`."""
+    own = _git_folder(checkout)
+    if own.parent.name != "worktrees":
         return checkout
+    shared = own.parent.parent
+    return shared.parent if shared.name.startswith(".") else shared
+
+
+def _text_of(path: Path) -> str:
     try:
-        pointer = (checkout / ".git").read_text(encoding="utf-8", errors="replace")
+        return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     except OSError:
-        return checkout
-    own_git_folder = Path(os.path.normpath(checkout / pointer.removeprefix("gitdir:").strip()))
-    if own_git_folder.parent.name != "worktrees":
-        return checkout
-    git_folder = own_git_folder.parent.parent
-    return git_folder.parent if git_folder.name.startswith(".") else git_folder
+        return ""
+
+
+def repository_of(folder: str, home: Path) -> str:
+    return look_at([folder], home)[folder].repository

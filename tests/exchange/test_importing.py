@@ -14,12 +14,13 @@ from adeusage_tui.core.rows import Call, Root, Task, Tombstone
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.ledger.accounts import Account, machine_people, set_person, stored_roots
-from adeusage_tui.ledger.calls import remotes, repositories, select_rows
+from adeusage_tui.ledger.calls import repositories, select_rows
 from adeusage_tui.ledger.connection import open_ledger, transaction
+from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.tables import EXTRA_TABLES
 from adeusage_tui.ledger.tombstones import all_tombstones
-from adeusage_tui.ledger.writer import store, store_remotes, store_repositories
+from adeusage_tui.ledger.writer import store
 from tests.exchange.machines import CALL, HEADER, NOON, ROOT, dump, exported, imported, marks, packed, summary_of
 from tests.ledger.rows import filled
 from tests.support import add_calls, ledger_calls, ledger_tasks, recordings, write_config
@@ -71,15 +72,14 @@ def test_no_field_is_left_behind(machine):
     rows = {table: filled(table.row_type) for table in EXTRA_TABLES}
     with source.writing() as db:
         store(db, calls, [task], [Tombstone(77, "rejected", 3)], rows=rows.values())
-        store_repositories(db, [("far", call.folder, "/shop")])
-        store_remotes(db, [("far", call.folder, "example.com/shop")])
+        store_folders(db, {("far", call.folder): Folder("/shop", "repository", "example.com/shop")})
         set_person(db, writer := this_machine(db), "Ada")
     imported(target, exported(source, titles=True))
     assert (ledger_calls(target), ledger_tasks(target)) == (calls, {task.id: task})
     with target.reading() as view:
         assert {table: list(select_rows(view.db, table, "1")) for table in rows} == {t: [rows[t]] for t in rows}
         assert list(all_tombstones(view.db)) == [Tombstone(77, "rejected", 3)]
-        assert remotes(view.db) == {("far", call.folder): "example.com/shop"}
+        assert stored_folders(view.db) == {("far", call.folder): ("/shop", "repository", "example.com/shop")}
         assert machine_people(view.db) == {writer: "Ada"}
 
 

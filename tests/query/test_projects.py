@@ -1,6 +1,6 @@
 import shutil
 
-from adeusage_tui.query.projects import distinct_names
+from adeusage_tui.query.folder_paths import distinct_names
 from tests.lines import answer, append
 from tests.support import write_config
 

@@ -1,0 +1,57 @@
+"""The folders in which calls were made, and what was found there on disk."""
+
+from collections.abc import Mapping
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+from adeusage_tui.ledger.meta import next_generation
+from adeusage_tui.ledger.writer import store_repositories
+
+Place = tuple[str, str]  # a machine's id, and a folder on it
+State = Literal["", "repository", "plain", "gone"]  # empty until the folder's own machine has looked
+
+
+class Folder(NamedTuple):
+    repository: str  # the folder itself when it is in none
+    state: State = ""
+    remote: str = ""  # a host and a path, such as github.com/acme/shop
+
+    def updated(self, later: "Folder") -> "Folder":
+        """A folder stays in the repository in which it was once found, so that deleting a worktree moves nothing."""
+        if self.state != "repository":
+            return later if later.state else self._replace(remote=self.remote or later.remote)
+        return self._replace(remote=later.remote) if not self.remote and later.repository == self.repository else self
+
+
+def stored_folders(db: Connection) -> dict[Place, Folder]:
+    rows = db.execute("SELECT machine, path, repository, state, remote FROM folders")
+    return {(machine, path): _folder(path, *found) for machine, path, *found in rows}
+
+
+def _folder(path: str, repository: str, state: State, remote: str) -> Folder:
+    """Format 1 has no states, but it names another folder only where it found a repository."""
+    is_inside = repository.replace("\\", "/").rstrip("/") != path.replace("\\", "/").rstrip("/")
+    return Folder(repository, state or ("repository" if is_inside else ""), remote)
+
+
+def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
+    """Adds the new ones, and updates the others."""
+    select = "SELECT repository, state, remote FROM folders WHERE machine = ? AND path = ?"
+    update = "UPDATE folders SET repository = ?, state = ?, remote = ? WHERE machine = ? AND path = ?"
+    relabelled = False
+    for place, found in folders.items():
+        if row := db.execute(select, place).fetchone():
+            stored = _folder(place[1], *row)
+            if (found := stored.updated(found)) == stored:
+                continue
+            relabelled = True
+        else:
+            store_repositories(db, [(*place, found.repository)])
+        db.execute(update, (*found, *place))
+    if relabelled:
+        next_generation(db)
+
+
+def session_starts(db: Connection) -> set[Place]:
+    """The folders in which main threads began."""
+    return set(db.execute("SELECT DISTINCT machine, folder FROM tasks JOIN roots ON roots.id = root WHERE agent = ''"))
