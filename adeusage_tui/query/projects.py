@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -50,9 +51,10 @@ class Projects:
 
     def of(self, machine: str, folder: str, began_in: Iterable[str] = ()) -> Project:
         """`began_in` has the folders in which the call's session and the tasks above it began, the earliest first."""
-        if self._is_lost(machine, folder) and not self._named.holding(folder):
+        if self._is_lost(machine, folder):
             above = (one for one in began_in if is_beneath(folder, one) and not is_home_or_above(one, self._home))
-            folder = next(above, folder)
+            if (start := next(above, None)) and not self._named.holding(folder):
+                folder = start
         if (project := self._known.get((machine, folder))) is None:
             checkout = self._checkouts.get((machine, folder), folder)
             if named := self._named.holding(folder) or self._named.holding(checkout):
@@ -102,7 +104,7 @@ class Projects:
         for (machine, path), worktree in sorted(managed.items()):
             name = (machine, worktree.name.lower())
             found = [one for key, one in by_name[name].items() if (machine, key) in self._repositories]
-            found = found or list(by_name[name].values())
+            found = _nearest(path, found or list(by_name[name].values()))
             if len({remotes.get((machine, one), one) for one in found}) == 1:
                 checkouts[machine, path] = min(found)
             elif worktree.is_certain:
@@ -164,3 +166,9 @@ class Projects:
     def _as_project(self, named: ProjectConfig) -> Project:
         first, *others = (expanded(folder, self._places) for folder in named.folders)
         return Project(first, named.name or named.id, named.id, named.client or "", tuple(others))
+
+
+def _nearest(folder: str, others: list[str]) -> list[str]:
+    """Those whose paths run with the folder's for longest."""
+    shared = {other: len(commonprefix([key_of(folder), key_of(other)])) for other in others}
+    return [other for other in others if shared[other] == max(shared.values())]
