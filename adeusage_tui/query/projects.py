@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -170,5 +169,6 @@ class Projects:
 
 def _nearest(folder: str, others: list[str]) -> list[str]:
     """Those whose paths run with the folder's for longest."""
-    shared = {other: len(commonprefix([key_of(folder), key_of(other)])) for other in others}
+    key = key_of(folder)
+    shared = {other: sum(key[:end] == key_of(other)[:end] for end in range(len(key))) for other in others}
     return [other for other in others if shared[other] == max(shared.values())]
