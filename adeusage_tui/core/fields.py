@@ -30,6 +30,7 @@ class Rule(Enum):
     HIGHEST = auto()  # that of the better counts, or the higher of equally good ones
     LOWEST = auto()  # likewise, but the lower
     SIGHTING = auto()  # that of the better sighting
+    FULLEST = auto()  # a call's: that of the sighting that tells most of its context
     KNOWN = auto()  # a task's: that of the newest reader that could tell
     TITLE = auto()  # a task's: that of the latest title
     USER = auto()  # a task's: that of the user's latest choice

@@ -75,6 +75,10 @@ class Call(Struct, gc=False, omit_defaults=True):
     approximate_date: Annotated[bool, _TYPE] = False  # the file has no time for it
     sum_key: Annotated[Key, _COUNT] = 0  # the running total of which this is a part
 
+    # What entered the context since the call before, as `core.items` packs it. Empty where that was not read.
+    items: Annotated[Text, Stored(Rule.FULLEST)] = ""
+    item_names: Annotated[Text, Stored(Rule.FULLEST, private=True)] = ""
+
     # Stamped by the scanner: the versions are those of the readers that gave the counts, and the best sighting.
     root: Annotated[Root, _ORIGIN] = NO_ROOT
     version: Annotated[Count, Stored(Rule.HIGHEST, "call_types", json_name="readerVersion")] = 0

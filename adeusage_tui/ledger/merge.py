@@ -51,12 +51,18 @@ def _sighting_rank(call: Call) -> tuple[object, ...]:
     )
 
 
+def _items_rank(call: Call) -> tuple[object, ...]:
+    """Highest is best. Items open with their version, and a fork's copy or an export may lack some, or their names."""
+    return call.items[:1], len(call.items), bool(call.item_names), call.items, call.item_names
+
+
 def merge_calls(one: Call, other: Call) -> Call:
     """Counts from the newer reader, or else the final ones, or else the highest; the rest from the best sighting."""
     if one == other:
         return one
     counts = _counts(one, other, lambda call: (call.version, not call.provisional))
-    return replace(min(one, other, key=_sighting_rank), **counts)
+    items = _taken(max(one, other, key=_items_rank), Rule.FULLEST)
+    return replace(min(one, other, key=_sighting_rank), **counts, **items)
 
 
 def merge_rows(one: Row, other: Row) -> Row:

@@ -41,7 +41,7 @@ EXTRA_TABLES = [RUNNING_TOTALS]
 
 
 def call_fields(shared: str) -> list[Field]:
-    """The fields of a call that lie in a shared table, or with "" those in its own row, which are all numbers."""
+    """The fields of a call that lie in a shared table, or with "" those in its own row."""
     return [field for field in stored_fields(Call) if field.stored.shared == shared]
 
 
