@@ -77,6 +77,9 @@ class AlertsConfig(Section, frozen=True):
     forecast: bool = True
     reset: bool = True
     task_cost: Positive | None = None  # dollars
+    agent_waiting: Positive | None = None  # minutes
+    agent_stopped: bool = False
+    agent_context: Percent | None = None
     bell: bool = True
     command: str | None = None
 
