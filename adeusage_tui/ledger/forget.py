@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.rows import Task, Tombstone, task_id
 from adeusage_tui.ledger.backups import make_backup
-from adeusage_tui.ledger.calls import folders_in_use, repositories, select_tasks
+from adeusage_tui.ledger.calls import folders_in_use, select_tasks
 from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.ledger.folders import stored_folders
 from adeusage_tui.ledger.forks import hide_copies
 from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
 from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, as_list
@@ -99,7 +100,7 @@ def clear_traces(db: Connection, outlines: Iterable[Task] = ()) -> None:
             ids = [one for (one,) in db.execute(f"SELECT DISTINCT {table.task_id} FROM {table.name}")]
             gone = as_list(forgotten_tasks(db, ids))
             db.execute(f"DELETE FROM {table.name} WHERE {table.task_id} {IN_LIST}", (gone,))
-    unused = repositories(db).keys() - folders_in_use(db)
+    unused = stored_folders(db).keys() - folders_in_use(db)
     db.executemany("DELETE FROM folders WHERE machine = ? AND path = ?", unused)
     if tasks_changed or unused:
         next_generation(db)

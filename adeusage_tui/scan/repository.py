@@ -13,20 +13,22 @@ from sqlite3 import Connection
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
+from adeusage_tui.ledger.meta import this_machine
 
 _HANDOVER_S, _PATIENCE_S = 0.05, 1.0
 _unanswered: set[str] = set()  # folders for which a thread still waits, as on a hung mount
 
 
-def look_at(folders: Iterable[str], home: Path) -> dict[str, Folder]:
+def look_at_folders(folders: Iterable[str], home: Path) -> dict[str, Folder]:
     """A folder that does not answer in time gets no state, and `look_again` comes back to it."""
     folders = set(folders)
     found = _in_time(folders, lambda folder: _look_at(folder, home))
     return {folder: found.get(folder) or Folder(folder) for folder in folders}
 
 
-def look_again(db: Connection, machine: str, home: Path) -> None:
-    """Notes which of a machine's stored folders have since gone, come back, or got a repository or a remote."""
+def look_again(db: Connection, home: Path) -> None:
+    """Notes which of this machine's stored folders have since gone, come back, or got a repository or a remote."""
+    machine = this_machine(db)
     stored = {path: folder for (owner, path), folder in stored_folders(db).items() if owner == machine}
     repositories = {
         folder.repository for folder in stored.values() if folder.state == "repository" and not folder.remote
@@ -122,4 +124,4 @@ def _text_of(path: Path) -> str:
 
 
 def repository_of(folder: str, home: Path) -> str:
-    return look_at([folder], home)[folder].repository
+    return look_at_folders([folder], home)[folder].repository

@@ -14,7 +14,7 @@ from adeusage_tui.core.rows import Call, Root, Task, Tombstone
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.ledger.accounts import Account, machine_people, set_person, stored_roots
-from adeusage_tui.ledger.calls import repositories, select_rows
+from adeusage_tui.ledger.calls import select_rows
 from adeusage_tui.ledger.connection import open_ledger, transaction
 from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
 from adeusage_tui.ledger.meta import this_machine
@@ -122,7 +122,7 @@ def test_a_file_of_the_released_format_is_read(workspace):
     with workspace.reading() as view:
         assert view.machines() == ["laptop"]
         assert view.accounts() == {"work": Account("work", "claude", "Day job", "#ff8800")}
-        assert repositories(view.db) == {(root.machine, "/home/ada/shop/web"): "/home/ada/shop"}
+        assert stored_folders(view.db) == {(root.machine, "/home/ada/shop/web"): ("/home/ada/shop", "repository", "")}
 
 
 def test_the_docs_name_every_field_of_the_format():
