@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from adeusage_tui.config import spellings
 
@@ -55,14 +55,15 @@ class ProjectConfig(Section, frozen=True):
 
 
 class PriceOverride(Section, frozen=True):
-    """Dollars per million tokens."""
+    """Dollars per million tokens, or the model whose price this one has."""
 
-    input: Price
-    output: Price
+    input: Price | None = None
+    output: Price | None = None
     cache_read: Price | None = None
     cache_write: Price | None = None
     cache_write_1h: Price | None = None
     web_search: Price | None = None  # dollars per search
+    same_as: Name | None = field(default=None, name="as")
 
 
 class LimitsConfig(Section, frozen=True):

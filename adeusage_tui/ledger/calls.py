@@ -177,18 +177,6 @@ def select_origins(db: Connection, ids: Collection[int]) -> list[StoredOrigin]:
     return _rows_at_once(db, StoredOrigin, query, (as_list(ids),))
 
 
-def repositories(db: Connection) -> dict[tuple[str, str], str]:
-    """The repository of each machine's folders."""
-    rows = db.execute("SELECT machine, path, repository FROM folders")
-    return {(machine, path): repository for machine, path, repository in rows}
-
-
-def remotes(db: Connection) -> dict[tuple[str, str], str]:
-    """The git remote of each machine's folders, where it is known."""
-    rows = db.execute("SELECT machine, path, remote FROM folders WHERE remote != ''")
-    return {(machine, path): remote for machine, path, remote in rows}
-
-
 def folder_count(db: Connection) -> int:
     return int(db.execute("SELECT count(*) FROM folders").fetchone()[0])
 

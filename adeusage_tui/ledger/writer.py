@@ -17,7 +17,7 @@ from adeusage_tui.ledger.calls import select_calls, select_rows, tasks_by_id
 from adeusage_tui.ledger.forks import hide_copies
 from adeusage_tui.ledger.growth import Counts, growth_of, totals_of
 from adeusage_tui.ledger.merge import merge_calls, merge_rows, merge_tasks
-from adeusage_tui.ledger.meta import mark_changed, next_generation, next_revision
+from adeusage_tui.ledger.meta import mark_changed, next_revision
 from adeusage_tui.ledger.tables import (
     EXTRA_TABLES,
     IN_LIST,
@@ -205,10 +205,3 @@ def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> 
         END
     """
     db.executemany(query, rows)
-
-
-def store_remotes(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
-    """Machine, stored folder, and its git remote without any credential. Here too the first answer is kept."""
-    query = "UPDATE folders SET remote = ?3 WHERE machine = ?1 AND path = ?2 AND remote = '' AND ?3 != ''"
-    if db.executemany(query, rows).rowcount > 0:
-        next_generation(db)

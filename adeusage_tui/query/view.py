@@ -130,6 +130,14 @@ class LedgerView:
         named = stored_calls.accounts_with_calls(self.db)
         return [account for account in self.accounts().values() if account.id in named]
 
+    def unmatched_folders(self) -> list[tuple[str, str]]:
+        """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
+        return self._caches.origins.unmatched_folders()
+
+    def origins(self, ids: set[int]) -> Mapping[int, Origin]:
+        """By their ids in the ledger. It holds at least those asked for."""
+        return self._caches.origins.by_id(self.db, ids)
+
     def machines(self) -> list[str]:
         return sorted(set(machine_names(self.db).values()))
 

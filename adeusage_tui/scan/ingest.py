@@ -11,11 +11,12 @@ from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.bookmarks import Bookmark, load_bookmark, save_bookmark
 from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.ledger.folders import Folder, store_folders
 from adeusage_tui.ledger.limits import store_facts, store_readings
-from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.ledger.writer import store
 from adeusage_tui.scan.discover import ReadFailure, Transcript
 from adeusage_tui.scan.read_file import read_file
-from adeusage_tui.scan.repository import repository_of
+from adeusage_tui.scan.repository import look_at_folders
 from adeusage_tui.sources.call_log import call_log_source
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
@@ -39,7 +40,7 @@ class Ingest:
         self._options = options
         self._pending: list[tuple[str, Bookmark, Found]] = []
         self._pending_calls = self._committed_calls = 0
-        self._repositories: dict[str, str] = {}
+        self._folders: dict[str, Folder] = {}
 
     def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[ReadFailure]:
         """`carry_on` hears how many more bytes are done, and may stop the work."""
@@ -90,13 +91,12 @@ class Ingest:
         tasks = [task for _, _, found in pending for task in found.tasks]
         sums = [one for _, _, found in pending for one in found.sums]
         folders = {call.folder for call in calls} | {task.folder for task in tasks} | {one.total.folder for one in sums}
-        for folder in folders - self._repositories.keys():
-            self._repositories[folder] = repository_of(folder, Path(self._options.home))
+        self._folders |= look_at_folders(folders - self._folders.keys(), Path(self._options.home))
         with transaction(self._db) as db:
             store(db, calls, tasks, [one for _, _, found in pending for one in found.rejected], sums)
             roots = {found.root for _, _, found in pending}
             machine = next(iter(roots)).machine
-            store_repositories(db, [(machine, folder, self._repositories[folder]) for folder in folders])
+            store_folders(db, {(machine, folder): self._folders[folder] for folder in folders})
             for root in roots:
                 number, own = root_id(db, machine, root.provider, root.path), [p for p in pending if p[2].root == root]
                 store_readings(db, number, [reading for _, _, found in own for reading in found.readings])

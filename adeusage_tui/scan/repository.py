@@ -121,7 +121,3 @@ def _text_of(path: Path) -> str:
         return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     except OSError:
         return ""
-
-
-def repository_of(folder: str, home: Path) -> str:
-    return look_at_folders([folder], home)[folder].repository

@@ -18,6 +18,7 @@ from adeusage_tui.ledger import bookmarks
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.scan.discover import ReadFailure, RootStatus, Transcript, look_at, newest_first, walk
 from adeusage_tui.scan.folders import CliFolder
+from adeusage_tui.scan.repository import look_again
 from adeusage_tui.sources.kit.formats import LineFormat
 
 POOL_FROM_BYTES = 24 * 2**20
@@ -69,6 +70,8 @@ class Scanner:
             changed = [transcript for path, transcript in seen.items() if transcript.differs_from(stamps.get(path, ""))]
             gone = self._gone(stamps.keys() - seen.keys())
             self.status = self.status._replace(changed_files=len(changed))
+            if hints is None:
+                look_again(db, self._places.home)
             if changed or gone:
                 with self._lock(progress) as held:
                     if held:
