@@ -86,7 +86,8 @@ class Cells:
         for row in rows:
             origin, of = origins[row.origin], self._types[row.call_type]
             rates = rates_of(origin.provider, of.model, row.first_at, row.prompt_tokens, of.speed, of.tier, of.geo)
-            tally, basis = priced(rates, row.counts, row.searches, row.charge, failed=row.rows if of.error else 0)
+            failed = row.rows if of.error else 0
+            tally, basis = priced(rates, row.counts, row.searches, row.charge, failed, of.lower_bound == 1)
             cells.append(
                 Cell(
                     start=row.quarter * QUARTER_MS,

@@ -25,6 +25,12 @@ class Tally(NamedTuple):
     savings: int = 0
     unpriced: int = 0  # calls
     failed: int = 0
+    lower_bound: int = 0  # calls of which the files are known to hold too little
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the true cost may be higher, so that it is shown with `≥`."""
+        return bool(self.unpriced or (self.lower_bound and self.cost))
 
     @property
     def tokens(self) -> int:
@@ -63,7 +69,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def priced(
-    rates: Rates | None, counts: tuple[int, ...], searches: int, charge: int, failed: int
+    rates: Rates | None, counts: tuple[int, ...], searches: int, charge: int, failed: int, lower_bound: bool = False
 ) -> tuple[Tally, Basis]:
     """Prices one call, or a sum of calls that share their rates. `counts` are a tally's first seven fields."""
     calls, input, cache_read, cache_write, cache_write_1h, output, reasoning = counts
@@ -74,7 +80,8 @@ def priced(
         cost = rates.cost(input, cache_read, cache_write, cache_write_1h, output, searches) if rates else 0
     savings = rates.savings(cache_read) if rates else 0
     unpriced = (calls or int(any(counts))) if basis == "unknown" else 0
+    short = calls if lower_bound else 0
     tally = Tally(
-        calls, input, cache_read, cache_write, cache_write_1h, output, reasoning, cost, savings, unpriced, failed
+        calls, input, cache_read, cache_write, cache_write_1h, output, reasoning, cost, savings, unpriced, failed, short
     )
     return tally, basis

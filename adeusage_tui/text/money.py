@@ -23,6 +23,8 @@ class Costed(Protocol):
     def cost(self) -> int: ...
     @property
     def unpriced(self) -> int: ...
+    @property
+    def is_partial(self) -> bool: ...
 
 
 def known_cost(tally: Costed) -> int | None:
@@ -37,5 +39,5 @@ def cost_text(tally: Costed) -> str | None:
 
 
 def shown_cost(tally: Costed, money: Currency, decimals: int = 2) -> str:
-    """The cost for people, marked as a lower bound where some calls have no price."""
-    return money.show(tally.cost, partial=bool(tally.unpriced), decimals=decimals)
+    """The cost for people, marked as a lower bound where some calls have no price or too few tokens."""
+    return money.show(tally.cost, partial=tally.is_partial, decimals=decimals)
