@@ -6,6 +6,19 @@ from typing import NamedTuple
 UNITS_PER_USD = 10**11
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
+_DECIMALS = {  # ISO 4217, where they are not 2
+    **dict.fromkeys(("CLP", "ISK", "JPY", "KRW", "PYG", "UGX", "VND", "XAF", "XOF"), 0),
+    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
+}
+
+
+def decimals_of(currency: str) -> int:
+    return _DECIMALS.get(currency.upper(), 2)
+
+
+def billed_text(amount: float, currency: str) -> str:
+    """An amount that a vendor gave in the currency of its bill."""
+    return f"{Currency(currency.upper()).sign}{amount:,.{decimals_of(currency)}f}"
 
 
 def to_decimal(units: int) -> Decimal:
@@ -33,10 +46,11 @@ class Currency(NamedTuple):
     def amount(self, units: float) -> float:
         return units / UNITS_PER_USD * self.per_usd
 
-    def show(self, units: float | None, *, partial: bool = False, decimals: int = 2) -> str:
+    def show(self, units: float | None, *, partial: bool = False, decimals: int | None = None) -> str:
         """`?` for an unknown price, and `≥` before a sum that lacks some calls."""
         if units is None or (partial and not units):
             return "?"
+        decimals = decimals_of(self.code) if decimals is None else decimals
         amount, least = self.amount(units), 10.0**-decimals
         if not partial and 0 < amount < least / 2:
             return f"<{self.sign}{least:.{decimals}f}"

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS, WEEK_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, WEEK_MS
+
+# Scopes that name no model.
+SPEND_CAP = "spend"  # stops all work once it is spent
+EXTRA_CAP = "extra_usage"  # caps only what is bought once the plan's windows are full
+BLOCKED = "blocked"  # the vendor refuses work, whatever the windows say
+
+_MOST_PERCENT = 125  # calls under way can overshoot a window a little
+_MOST_CAP_PERCENT = 10_000  # a cap can be lowered beneath what is spent
+_LONGEST_WINDOW_MS = 400 * DAY_MS
 
 
 class Reading(NamedTuple):
@@ -17,6 +26,17 @@ class Reading(NamedTuple):
     source: str = "event"
 
 
+def possible_reading(
+    at: int, percent: float, resets_at: int | None, duration_ms: int | None, scope: str = "", name: str = ""
+) -> Reading | None:
+    """The reading, unless no window could be so full or reset so late."""
+    most = _MOST_CAP_PERCENT if scope in (SPEND_CAP, EXTRA_CAP) else _MOST_PERCENT
+    latest_reset = at + (duration_ms or _LONGEST_WINDOW_MS) + 2 * DAY_MS  # our clock may be behind
+    if not 0 <= percent <= most or (resets_at or 0) > latest_reset:
+        return None
+    return Reading(at, min(percent / 100, 1.0), resets_at or None, duration_ms or None, scope, name)
+
+
 class Fact(NamedTuple):
     """Something about an account of which only the newest value counts."""
 
@@ -26,6 +46,9 @@ class Fact(NamedTuple):
 
 
 PLAN = "plan"
+LOGIN = "login"  # a checksum, which tells one login from the next and names none
+LISTED = "listed:"  # and a scope: a reading then listed all of that scope's windows
+ALL_LISTED = "all listed"  # a probe then listed the windows of every scope
 CREDITS = "credits"  # a balance as the CLI wrote it, or "unlimited"
 EXTRA_USAGE = "extra_usage"  # an `ExtraUsage` as text, or empty while it is switched off
 SESSION_COST = "session_cost"  # dollars, of the session that last ran a turn
@@ -43,8 +66,10 @@ class ExtraUsage(NamedTuple):
         return min(self.spent / self.cap, 1.0) if self.cap else None
 
     def shown(self) -> str:
-        sign = "$" if self.currency.upper() == "USD" else f"{self.currency.upper()} "
-        return f"{sign}{self.spent:,.2f}" + (f" of {sign}{self.cap:,.2f}" if self.cap else "")
+        from adeusage_tui.core.money import billed_text  # `status` loads this module, and does without decimals
+
+        amounts = (self.spent, self.cap) if self.cap else (self.spent,)
+        return " of ".join(billed_text(amount, self.currency) for amount in amounts)
 
     def to_text(self) -> str:
         return f"{self.spent} {self.cap or 0} {self.currency}"
@@ -69,4 +94,4 @@ def claude_window(key: str) -> tuple[str, int | None]:
     for prefix, duration_ms in (("five_hour", 5 * HOUR_MS), ("seven_day", WEEK_MS)):
         if key.startswith(prefix):
             return key.removeprefix(prefix).lstrip("_"), duration_ms
-    return key, None
+    return {"spend_limit": SPEND_CAP, "overage": EXTRA_CAP}.get(key, key), None

@@ -1,24 +1,25 @@
-"""A plan's windows: what they are called, and which reading speaks for each."""
+"""A plan's windows: what they are called, and which of them hold now."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS
 from adeusage_tui.core.pace import Standing, pace_percent, standing_of, used_percent
-from adeusage_tui.core.readings import Reading
+from adeusage_tui.core.readings import BLOCKED, EXTRA_CAP, SPEND_CAP, Reading
+from adeusage_tui.core.rivals import CLOCK_SLACK_MS, standing_readings
 from adeusage_tui.core.safe_text import printable
 
 Kind = Literal["session", "weekly", "monthly", "other"]
 Level = Literal["ok", "amber", "red"]
+Stops = Literal["all", "model", "nothing"]
 
-SAME_RESET_MS = 5 * MINUTE_MS
 STALE_MS = 30 * MINUTE_MS
-CLOCK_SLACK_MS = MINUTE_MS  # a reading dated later than this from now was taken before the clock was set back
 SIGNS: dict[Level, str] = {"ok": "", "amber": "!", "red": "!!"}
+_NAMES = {SPEND_CAP: "Spend cap", EXTRA_CAP: "Extra usage", BLOCKED: "Access", "opus": "Opus", "sonnet": "Sonnet"}
 
 
 class Window(NamedTuple):
-    id: str  # "5h", "7d", "month"; with a scope, "sonnet:7d"
+    id: str  # "5h", "7d", "month"; with a scope, "sonnet:7d"; a second limit under one id, "5h#2"
     kind: Kind
     label: str  # "5 hours", "Week · Sonnet"
     short: str  # "5h", "Sonnet wk"
@@ -30,6 +31,7 @@ class Window(NamedTuple):
     source: str
     pace: int | None  # percent
     stale: bool
+    stops: Stops = "all"  # the work that cannot go on once it is full
 
     @property
     def percent(self) -> int:
@@ -69,44 +71,43 @@ def merged_windows(readings: Iterable[Reading], now: int) -> tuple[list[Window],
     by_id: dict[str, list[Reading]] = {}
     for reading in readings:
         by_id.setdefault(window_id(reading.scope, reading.duration_ms), []).append(reading)
-    windows = [_window_of(key, _newest(rivals, now), now) for key, rivals in by_id.items()]
-    windows.sort(key=lambda window: (window.scope, window.duration_ms or 366 * DAY_MS))
-    # A window that later readings pass over is no longer part of the plan. Only a probe is sure to list them all.
-    listed_at = max((w.checked_at - (0 if w.source == "probe" else WEEK_MS) for w in windows), default=0)
+    probed_at = max((r.at for own in by_id.values() for r in own if r.source == "probe" and r.at <= now), default=0)
+    windows = [
+        _window_of(key, reading, now, rank)
+        for key, own in by_id.items()
+        for rank, reading in enumerate(standing_readings(own, now, probed_at), 1)
+    ]
+    windows.sort(key=window_order)
+    # Claude Code's turns never say that a window has left the plan, but a week of passing it over does.
+    heard_at = max((window.checked_at for window in windows), default=0)
     current = [window for window in windows if window.ends_at > now]
-    return current, [w for w in windows if w.ends_at <= now and max(w.ends_at, w.checked_at) >= listed_at]
+    ended = [w for w in windows if heard_at - WEEK_MS <= w.ends_at <= now and w.scope != BLOCKED]
+    return current, ended
+
+
+def window_order(window: Window) -> tuple[object, ...]:
+    return window.stops != "all", window.scope, window.duration_ms or 366 * DAY_MS, window.id
 
 
 def tightest(windows: Iterable[Window]) -> Window | None:
-    """The fullest window; of equally full ones, the one that lasts longest."""
-    return max(windows, key=lambda window: (window.percent, window.ends_at), default=None)
+    """The fullest window that can stop work; of equally full ones, the one that lasts longest."""
+    return max(windows, key=lambda window: (window.stops != "nothing", window.percent, window.ends_at), default=None)
 
 
-def _newest(readings: list[Reading], now: int) -> Reading:
-    by_time = sorted(readings, key=lambda reading: (reading.at, reading.used))
-    last = by_time[-1]
-    past = [reading for reading in by_time if reading.at <= now + CLOCK_SLACK_MS]
-    if not past or past[-1] is last:
-        return last
-    # The clock was set back, so dates do not tell. Resets are the server's, and within a window use only rises.
-    later_by = (past[-1].resets_at or 0) - (last.resets_at or 0)
-    if abs(later_by) > SAME_RESET_MS:
-        return past[-1] if later_by > 0 else last
-    return past[-1] if past[-1].used >= last.used else last
-
-
-def _window_of(key: str, reading: Reading, now: int) -> Window:
-    length = _length_of(reading.duration_ms)
+def _window_of(key: str, reading: Reading, now: int, rank: int) -> Window:
+    length, scope = _length_of(reading.duration_ms), reading.scope
     label, short = length.label, length.short
-    if reading.scope:
-        name = printable(reading.name or reading.scope.replace("_", " ").capitalize())
+    if scope:
+        name = printable(reading.name or _NAMES.get(scope) or scope.replace("_", " ").capitalize())
         label, short = (f"{label} · {name}", f"{name} {short}") if reading.duration_ms else (name, name)
+    if rank > 1:
+        key, label, short = f"{key}#{rank}", f"{label} ({rank})", f"{short} ({rank})"
     return Window(
         id=key,
         kind=length.kind,
         label=label,
         short=short,
-        scope=reading.scope,
+        scope=scope,
         used=reading.used,
         resets_at=reading.resets_at,
         duration_ms=reading.duration_ms,
@@ -114,7 +115,15 @@ def _window_of(key: str, reading: Reading, now: int) -> Window:
         source=reading.source,
         pace=pace_percent(now, reading.resets_at, reading.duration_ms),
         stale=not -CLOCK_SLACK_MS <= now - reading.at <= STALE_MS,
+        stops=_stops(reading),
     )
+
+
+def _stops(reading: Reading) -> Stops:
+    """A limit that the vendor gave no name, and whose key we do not know, is shown but never blocks."""
+    if reading.scope in ("", SPEND_CAP, BLOCKED):
+        return "all"
+    return "model" if reading.scope != EXTRA_CAP and (reading.name or reading.scope in _NAMES) else "nothing"
 
 
 class _Length(NamedTuple):

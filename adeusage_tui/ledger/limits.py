@@ -2,19 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from adeusage_tui.core.readings import Attempt, Fact, Reading
-from adeusage_tui.core.windows import CLOCK_SLACK_MS, window_id
+from adeusage_tui.core.readings import ALL_LISTED, LISTED, LOGIN, PLAN, Attempt, Fact, Reading
+from adeusage_tui.core.rivals import CLOCK_SLACK_MS
+from adeusage_tui.core.windows import window_id
 
 _ATTEMPT = "probe"
-_COLUMNS = "used, nullif(resets_at, 0), nullif(duration_ms, 0), scope, name, source"
-_OF_GAUGE = "FROM readings INDEXED BY readings_by_time WHERE root = ? AND scope = ? AND duration_ms = ?"
+_LAST_SEEN = "seen:"  # and a plan or a login: when the folder last had it
+_RECENT_ROWS = 100  # enough to tell two limits that take turns from one that was reset
+_OF_SERIES = """
+    SELECT first_at, last_at, used, nullif(resets_at, 0), name, source FROM readings INDEXED BY readings_by_time
+    WHERE root = ? AND scope = ? AND duration_ms = ?
+"""
+
+
+class _Series(NamedTuple):
+    """The readings that one folder has of one window."""
+
+    root: int
+    scope: str
+    duration_ms: int  # 0 when not known
 
 
 def store_readings(db: Connection, root: int, readings: Iterable[Reading]) -> None:
     db.executemany(
         """
-        INSERT INTO readings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)
+        INSERT INTO readings (root, scope, duration_ms, resets_at, used, source, name, first_at, last_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)
         ON CONFLICT (root, scope, duration_ms, resets_at, used, source) DO UPDATE SET
             name = max(name, excluded.name),
             first_at = min(first_at, excluded.first_at),
@@ -27,17 +42,37 @@ def store_readings(db: Connection, root: int, readings: Iterable[Reading]) -> No
 def store_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
     db.executemany(
         """
-        INSERT INTO facts VALUES (?, ?, ?, ?)
+        INSERT INTO facts (root, name, value, at) VALUES (?, ?, ?, ?)
         ON CONFLICT (root, name) DO UPDATE SET value = excluded.value, at = excluded.at
         WHERE (excluded.at, excluded.value) > (at, value)
         """,
-        [(root, *fact) for fact in facts],
+        [(root, *fact) for fact in _with_sightings(facts)],
     )
 
 
 def replace_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
     """For what was learned just now, which is the newest whatever the clock did."""
-    db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", [(root, *fact) for fact in facts])
+    query = "INSERT OR REPLACE INTO facts (root, name, value, at) VALUES (?, ?, ?, ?)"
+    db.executemany(query, [(root, *fact) for fact in _with_sightings(facts)])
+
+
+def _with_sightings(facts: Iterable[Fact]) -> Iterator[Fact]:
+    """Files are read in any order, so a change of plan or login is found from when each was last seen."""
+    for fact in facts:
+        yield fact
+        if fact.name in (PLAN, LOGIN) and fact.value:
+            yield Fact(f"{_LAST_SEEN}{fact.name}:{fact.value.lower()}", fact.name, fact.at)
+
+
+def fresh_start(db: Connection, root: int) -> int:
+    """The last moment at which a folder had another plan or login than now, or 0. Nothing up to then counts."""
+    query = """
+        SELECT ifnull(max(seen.at), 0) FROM facts AS seen
+        JOIN facts AS present ON present.root = seen.root AND present.name = seen.value
+        WHERE seen.root = ?1 AND seen.name > ?2 AND seen.name < ?2 || '~' AND seen.at < present.at
+            AND present.value != '' AND seen.name != ?2 || present.name || ':' || lower(present.value)
+    """
+    return int(db.execute(query, (root, _LAST_SEEN)).fetchone()[0])
 
 
 def fact_of(db: Connection, roots: Iterable[int], name: str) -> Fact | None:
@@ -62,27 +97,38 @@ def last_attempt(db: Connection, roots: Iterable[int]) -> Attempt | None:
 
 
 def latest_readings(db: Connection, roots: Iterable[int], now: int) -> list[Reading]:
-    """Each gauge's newest reading and, where that is dated after now, the newest that is not."""
-    query = f"SELECT last_at, {_COLUMNS} {_OF_GAUGE} AND last_at <= ? ORDER BY last_at DESC, used DESC LIMIT 1"
-    found: list[Reading] = []
-    for gauge in _gauges(db, roots):
-        found += [Reading(*row) for row in db.execute(query, (*gauge, 2**62))]
-        if found[-1].at > now + CLOCK_SLACK_MS:
-            found += [Reading(*row) for row in db.execute(query, (*gauge, now + CLOCK_SLACK_MS))]
+    """The recent readings of each window that the present login and plan have, for `merged_windows`."""
+    newest = f"AND last_at BETWEEN ? AND ? ORDER BY last_at DESC LIMIT {_RECENT_ROWS}"
+    horizon, found = now + CLOCK_SLACK_MS, []
+    for root in roots:
+        since = fresh_start(db, root) + 1
+        for series in _series_of(db, root):
+            own = _sightings(db, series, newest, since, horizon) + _sightings(db, series, newest, horizon + 1, 2**62)
+            listings = (fact_of(db, [root], name) for name in (ALL_LISTED, LISTED + series.scope))
+            listed_at = max((fact.at for fact in listings if fact and fact.at <= horizon), default=0)
+            if any(reading.at >= listed_at for reading in own):
+                found += [reading for reading in own if reading.at >= since]
     return found
 
 
 def readings_since(db: Connection, roots: Iterable[int], window: str, since: int) -> list[Reading]:
-    """The first and the last sighting of each of a window's values, oldest first."""
-    query = f"SELECT first_at, last_at, {_COLUMNS} {_OF_GAUGE} AND last_at >= ?"
-    found = [
-        Reading(at, *row[2:])
-        for gauge in _gauges(db, roots)
-        if window_id(*gauge[1:]) == window
-        for row in db.execute(query, (*gauge, since))
-        for at in set(row[:2])
-    ]
+    """The first and the last sighting of each of a window's values under the present plan, oldest first."""
+    found = []
+    for root in roots:
+        start = fresh_start(db, root)
+        for series in _series_of(db, root):
+            if window_id(series.scope, series.duration_ms) == window:
+                found += [r for r in _sightings(db, series, "AND last_at >= ?", since) if r.at > start]
     return sorted(found, key=lambda reading: (reading.at, reading.used))
+
+
+def _sightings(db: Connection, series: _Series, condition: str, *values: int) -> list[Reading]:
+    rows = db.execute(f"{_OF_SERIES} {condition}", (*series, *values))
+    return [
+        Reading(at, used, resets_at, series.duration_ms or None, series.scope, name, source)
+        for first_at, last_at, used, resets_at, name, source in rows
+        for at in {first_at, last_at}
+    ]
 
 
 def has_call_between(db: Connection, root: int, start: int, end: int) -> bool:
@@ -90,23 +136,25 @@ def has_call_between(db: Connection, root: int, start: int, end: int) -> bool:
     return db.execute(f"{query} LIMIT 1", (start, end, root)).fetchone() is not None
 
 
-def _gauges(db: Connection, roots: Iterable[int]) -> Iterator[tuple[int, str, int]]:
-    """Each root, scope and length that has readings. Seeking from one to the next costs the same after years."""
-    first = "SELECT root, scope, duration_ms FROM readings WHERE root = ? {} ORDER BY scope, duration_ms LIMIT 1"
-    for root in roots:
-        gauge = db.execute(first.format(""), (root,)).fetchone()
-        while gauge:
-            yield gauge
-            gauge = (
-                db.execute(first.format("AND scope = ? AND duration_ms > ?"), gauge).fetchone()
-                or db.execute(first.format("AND scope > ?"), gauge[:2]).fetchone()
-            )
+def _series_of(db: Connection, root: int) -> Iterator[_Series]:
+    """Each scope and length that has readings. Seeking from one to the next costs the same after years."""
+
+    def first(condition: str, *values: object) -> _Series | None:
+        query = f"SELECT root, scope, duration_ms FROM readings WHERE root = ? {condition}"
+        row = db.execute(f"{query} ORDER BY scope, duration_ms LIMIT 1", (root, *values)).fetchone()
+        return _Series(*row) if row else None
+
+    series = first("")
+    while series:
+        yield series
+        longer = first("AND scope = ? AND duration_ms > ?", series.scope, series.duration_ms)
+        series = longer or first("AND scope > ?", series.scope)
 
 
 def was_given(db: Connection, key: str, at: int, tolerance_ms: int) -> bool:
     """`at` tells one window from the next. A CLI reports the same reset a little differently each time."""
-    row = db.execute("SELECT at FROM alerts WHERE key = ?", (key,)).fetchone()
-    return row is not None and row[0] >= at - tolerance_ms
+    query = "SELECT 1 FROM alerts WHERE key = ? AND at >= ?"
+    return db.execute(query, (key, at - tolerance_ms)).fetchone() is not None
 
 
 def claim(db: Connection, key: str, at: int, tolerance_ms: int) -> bool:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.log import cause_of, log_error
-from adeusage_tui.core.readings import Attempt
+from adeusage_tui.core.readings import ALL_LISTED, Attempt, Fact
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.windows import merged_windows
 from adeusage_tui.ledger import limits as stored
 from adeusage_tui.ledger.accounts import root_id, stored_roots
 from adeusage_tui.ledger.meta import set_meta
 from adeusage_tui.probes import schedule
-from adeusage_tui.probes.commands import obstacle_of
+from adeusage_tui.probes.commands import environment_for, obstacle_of
+from adeusage_tui.probes.errors import NO_PLAN
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import may_probe
 from adeusage_tui.scan.folders import CliFolder
@@ -47,12 +48,11 @@ def _due_probes(view: LedgerView, force: bool) -> list[_Due]:
     ids = {Root(row.machine, row.provider, row.path): row.id for row in stored_roots(view.db)}
     found = []
     for folder in view.folders:
-        provider = folder.root.provider
         if folder.source.probe and may_probe(view, folder) and folder.path.is_dir():
             roots = [ids[folder.root]] if folder.root in ids else []
             last = stored.last_attempt(view.db, roots)
             wanted = schedule.may_force(last, view.now) if force else _is_due(view, roots, last)
-            if wanted and not obstacle_of(provider, folder.path, view.places.env):
+            if wanted and not obstacle_of(folder.source, folder.path, folder.is_default, view.places):
                 found.append(_Due(folder, last))
     return found
 
@@ -79,7 +79,7 @@ def _probe_in_turn(workspace: Workspace, due: _Due, force: bool, stop: threading
 
 
 def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: float) -> None:
-    from adeusage_tui.probes.probe import environment_for, probe
+    from adeusage_tui.probes.probe import probe
     from adeusage_tui.sources.kit.probing import ProbeError
 
     folder, root = due.folder, due.folder.root
@@ -94,8 +94,15 @@ def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: fl
             failures = due.last.failures + 1 if due.last else 1
             with workspace.writing() as db:
                 stored.store_attempt(db, number, Attempt(workspace.clock(), error.cause, failures))
+                if error.cause in NO_PLAN:
+                    stored.replace_facts(db, number, [Fact(ALL_LISTED, "", workspace.clock())])
         return
     with workspace.writing() as db:
+        if not (answer.is_complete or answer.readings):
+            stored.store_attempt(db, number, Attempt(answer.at, "garbled", due.last.failures + 1 if due.last else 1))
+            return
+        if answer.is_complete:
+            answer.add_fact(ALL_LISTED, "")
         stored.store_readings(db, number, answer.readings)
         stored.replace_facts(db, number, answer.facts)
         empty = not answer.readings

@@ -5,6 +5,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from adeusage_tui.core.places import Places
+from adeusage_tui.sources.kit.formats import load
+from adeusage_tui.sources.kit.probing import Probe
+from adeusage_tui.sources.kit.source import Source
 from adeusage_tui.sources.registry import SOURCES
 
 ALWAYS_SHOWN = tuple(provider for provider, source in SOURCES.items() if source.always_on_limits_page)
@@ -20,8 +24,26 @@ def find_command(provider: str, env: Mapping[str, str]) -> str | None:
     return next((path for path in paths if shutil.which(path)), None)
 
 
-def obstacle_of(provider: str, folder: Path, env: Mapping[str, str]) -> str:
+def environment_for(source: Source, folder: Path, is_default: bool, places: Places) -> dict[str, str]:
+    """The user's environment, pointed at one account's folder."""
+    how: Probe = load(source.probe)
+    env = {name: value for name, value in places.env.items() if name not in how.unset}
+    moved = source.folder.moved(places)
+    if moved and moved.resolve() == folder.resolve():
+        folder, is_default = moved, False  # as the user runs it: on macOS the variable's text picks the keychain entry
+    elif moved or not is_default:
+        for name in how.login_variables:
+            env.pop(name, None)
+    env.pop(source.folder_variable, None)
+    # Claude Code looks for its login elsewhere once the variable is set, even to the default folder.
+    return env if is_default else env | {source.folder_variable: str(folder)}
+
+
+def obstacle_of(source: Source, folder: Path, is_default: bool, places: Places) -> str:
     """The cause that rules a probe out, if any. A CLI would create a missing folder."""
-    if find_command(provider, env) is None:
+    how: Probe = load(source.probe)
+    if os.path.isdir(folder) and (cause := how.rules_out(folder, environment_for(source, folder, is_default, places))):
+        return cause
+    if find_command(source.provider, places.env) is None:
         return "no-command"
     return "" if os.path.isdir(folder) else "no-folder"

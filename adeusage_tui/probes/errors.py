@@ -4,12 +4,15 @@ from typing import Literal, NamedTuple
 
 Reason = Literal["not-installed", "no-subscription", "failed"]
 
+NO_PLAN = ("api-key", "cloud")  # causes that only a change of login can end
+
 # The keys are stored in the ledger.
 ADVICE: dict[str, tuple[Reason, str]] = {
     "no-command": ("not-installed", "`{command}` is not on the PATH. Install {label}, or add its folder to the PATH."),
     "no-folder": ("not-installed", "{folder} does not exist. Run `{command}` once and sign in."),
     "signed-out": ("no-subscription", "Not signed in to a plan. Run `{command}` and sign in."),
-    "api-key": ("no-subscription", "An API key has no plan limits. Sign in to a plan, or set a budget in the config."),
+    "api-key": ("no-subscription", "This login has no plan limits: it is an API key. A budget gives it a gauge."),
+    "cloud": ("no-subscription", "This login has no plan limits: a cloud bills it. A budget gives it a gauge."),
     "no-limits": ("no-subscription", "This login reports no limits. Set a budget in the config to get a gauge."),
     "expired": ("failed", "The login was refused. Run `{command}` and sign in again."),
     "rate-limited": ("failed", "The server asked for fewer requests. Wait for the next try."),

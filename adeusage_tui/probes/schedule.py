@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, SECOND_MS
 from adeusage_tui.core.readings import Attempt
-from adeusage_tui.core.windows import CLOCK_SLACK_MS, Window
+from adeusage_tui.core.rivals import CLOCK_SLACK_MS
+from adeusage_tui.core.windows import Window
+from adeusage_tui.probes.errors import NO_PLAN
 
 BUSY_INTERVAL_MS = 5 * MINUTE_MS
 IDLE_INTERVAL_MS = 20 * MINUTE_MS
@@ -30,6 +32,8 @@ def may_force(attempt: Attempt | None, now: int) -> bool:
 def is_due(
     current: list[Window], ended: list[Window], attempt: Attempt | None, now: int, is_busy: Callable[[], bool]
 ) -> bool:
+    if attempt and attempt.cause in NO_PLAN and all(window.checked_at <= attempt.at for window in current):
+        return False  # a start may cost such a login money, so only the user, or a turn that shows a plan, asks again
     if attempt and attempt.at > now + CLOCK_SLACK_MS:
         return True  # the clock was set back; the probe puts our dates right
     if attempt and attempt.cause and now < retry_at(attempt):

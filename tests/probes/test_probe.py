@@ -231,5 +231,5 @@ def test_the_command_probes_unless_told_not_to(home, cli):
     assert cli("limits", "--no-probe", "--json")["providers"][0]["windows"] == []
     assert runs() == []
     table = cli("limits")
-    assert "No subscription. An API key" in table
+    assert "This login has no plan limits" in table
     assert "Not installed. `codex`" in table

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple, cast
 
-from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
+from adeusage_tui.core.readings import CREDITS, EXTRA_CAP, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, merged_windows, tightest
 from adeusage_tui.documents import limits as documents
@@ -101,7 +101,7 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
 def _failure_cause(view: LedgerView, folder: CliFolder, attempt: Attempt | None, windows: list[Window]) -> str:
     """A failed probe is no news while turns bring fresh readings."""
     fresh_at = max((window.checked_at for window in windows if not window.stale), default=0)
-    if obstacle := obstacle_of(folder.root.provider, folder.path, view.places.env):
+    if obstacle := obstacle_of(folder.source, folder.path, folder.is_default, view.places):
         return "" if fresh_at else obstacle
     return attempt.cause if attempt and attempt.at >= fresh_at else ""
 
@@ -113,13 +113,14 @@ def _typed(view: LedgerView, folder: CliFolder) -> str:
 
 def _card_document(card: AccountLimits) -> documents.ProviderLimits:
     account, extra, unavailable = card.account, card.extra_usage, card.unavailable
+    is_full = any(window.stops == "all" and window.percent >= 100 for window in card.windows)
     return documents.ProviderLimits(
         kind=account.provider,
         account=documents.LimitsAccount(account.id, account.label, account.color or None),
         plan=card.plan,
         checked_at=card.checked_at,
         source=cast("documents.ReadingSource", card.source or "probe"),
-        windows=[_window_document(window) for window in card.windows],
+        windows=[_window_document(window) for window in card.windows if window.scope != EXTRA_CAP or is_full],
         cost=None if card.session_usd is None else documents.SessionCost(card.session_usd),
         unavailable=documents.LimitsUnavailable(unavailable.reason, unavailable.message) if unavailable else None,
         credits=card.credits,

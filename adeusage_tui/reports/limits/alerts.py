@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.pace import used_percent
+from adeusage_tui.core.rivals import SAME_RESET_MS
 from adeusage_tui.core.rows import key_of
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.core.windows import SAME_RESET_MS, Window
+from adeusage_tui.core.windows import Window
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
 from adeusage_tui.reports.limits.budgets import in_units

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.pace import pace_percent
-from adeusage_tui.core.windows import SAME_RESET_MS, Window
+from adeusage_tui.core.rivals import SAME_RESET_MS
+from adeusage_tui.core.windows import Window
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits
 from adeusage_tui.reports.limits.budgets import budget_periods, in_units, spending_in

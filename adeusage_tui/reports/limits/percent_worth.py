@@ -12,8 +12,9 @@ from adeusage_tui.core.windows import Window
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.accounts import account_limits
 from adeusage_tui.reports.limits.forecast import Point
-from adeusage_tui.reports.limits.gauges import Gauge, points_of
+from adeusage_tui.reports.limits.gauges import Gauge, points_of, window_gauge
 from adeusage_tui.reports.limits.window_history import window_history
 
 MIN_PERCENT = 5  # gauges come in whole percent, which is too coarse below this
@@ -92,3 +93,11 @@ def past_of(view: LedgerView, gauge: Gauge) -> PastWindows:
         return PastWindows(tuple((cycle.resets_at, cycle.peak) for cycle in cycles), worth)
 
     return view.memo.of_past(f"past of {gauge.key}", gauge.span[0] if gauge.span else gauge.window.ends_at, look_back)
+
+
+def weekly_percent_worth(view: LedgerView, account: str) -> float | None:
+    """What a percent of the account's main weekly window is worth, in units. None while that is not known."""
+    own = (limits for limits in account_limits(view) if limits.account.id == account)
+    week = next((window for limits in own for window in (*limits.windows, *limits.expired) if window.id == "7d"), None)
+    worth = week and worth_for_planning(view, window_gauge(view, account, week))
+    return worth.per_percent if worth else None

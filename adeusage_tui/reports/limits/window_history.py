@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.readings import Reading
-from adeusage_tui.core.windows import CLOCK_SLACK_MS, SAME_RESET_MS
+from adeusage_tui.core.rivals import CLOCK_SLACK_MS, SAME_RESET_MS
 from adeusage_tui.ledger.accounts import stored_roots
 from adeusage_tui.ledger.limits import readings_since
 from adeusage_tui.query.view import LedgerView

@@ -6,13 +6,15 @@ import zlib
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, SECOND_MS, WEEK_MS
-from adeusage_tui.core.readings import SESSION_COST, Fact, Reading, claude_window
+from adeusage_tui.core.clock import SECOND_MS, WEEK_MS
+from adeusage_tui.core.readings import SESSION_COST, SPEND_CAP, Fact, Reading, claude_window, possible_reading
+from adeusage_tui.core.rivals import same_reset
+from adeusage_tui.core.windows import Window, merged_windows
 from adeusage_tui.ledger import limits as stored
 from adeusage_tui.ledger.connection import transaction
 
 _LAST_SEEN = "turn:"
-_FURTHEST_RESET_MS = 400 * DAY_MS
+_REMEMBERED = 8  # values of a session, which may leave a window out and bring it back unchanged
 
 
 class TurnReport(NamedTuple):
@@ -26,14 +28,13 @@ class TurnReport(NamedTuple):
 
 def parse_report(data: bytes, now: int) -> TurnReport:
     """A field that is missing or impossible is left out, and the others still count."""
-    document, readings = json.loads(data), []
+    document, readings = json.loads(data), list[Reading]()
     for key in _field(document, dict, "rate_limits") or ():
         percent, resets_s = (_number(document, "rate_limits", key, name) for name in ("used_percentage", "resets_at"))
-        if percent is not None:
-            scope, duration_ms = claude_window(key[:100])
-            resets_at = round(resets_s) * SECOND_MS if resets_s else None
-            if resets_at is None or resets_at < now + _FURTHEST_RESET_MS:
-                readings.append(Reading(now, min(percent / 100, 1), resets_at, duration_ms, scope))
+        scope, duration_ms = claude_window(key[:100])
+        if percent is not None and (duration_ms or scope == SPEND_CAP):  # other keys are one-time credit
+            resets_at = round(resets_s or 0) * SECOND_MS
+            readings += filter(None, [possible_reading(now, percent, resets_at, duration_ms, scope)])
     return TurnReport(
         _field(document, str, "model", "display_name") or "",
         _number(document, "cost", "total_cost_usd"),
@@ -46,19 +47,24 @@ def parse_report(data: bytes, now: int) -> TurnReport:
 
 def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> None:
     """A session repeats its last values, which must not pass for new ones, nor hide what another has seen since."""
-    name, readings = f"{_LAST_SEEN}{_checksum(report.session)}", report.readings
-    values = [_checksum(report.session_usd), *(_checksum(reading[1:]) for reading in readings)]
+    name, cost = f"{_LAST_SEEN}{_checksum(report.session)}", _checksum(report.session_usd)
+    values = {_checksum(reading._replace(at=0)): reading for reading in report.readings}
     seen = stored.fact_of(db, [root_id], name)
-    before = seen.value.split() if seen else []
-    if values == before or not (readings or report.session_usd):
+    cost_before, *before = seen.value.split() if seen else [""]
+    if (cost == cost_before and values.keys() <= set(before)) or not (values or report.session_usd):
         return
-    latest = {(known.scope, known.duration_ms): known.used for known in stored.latest_readings(db, [root_id], now)}
-    unseen = [
-        reading
-        for reading, value in zip(readings, values[1:], strict=True)
-        if (value not in before or reading.used >= latest.get((reading.scope, reading.duration_ms), 0))
-        and (reading.resets_at is None or reading.resets_at > now)
-    ]
+    known, _ = merged_windows(stored.latest_readings(db, [root_id], now), now)
+
+    def is_news(reading: Reading, repeated: bool) -> bool:
+        own = [w for w in known if (w.scope, w.duration_ms) == (reading.scope, reading.duration_ms)]
+        if reading.resets_at and reading.resets_at <= now:
+            return False
+        if report.session_usd == 0:  # after /clear, the new session holds what the old one last heard
+            return not own
+        return not repeated or (cost != cost_before and not any(_is_behind(reading, window) for window in own))
+
+    unseen = [reading for value, reading in values.items() if is_news(reading, value in before)]
+    remembered = list(dict.fromkeys([*values, *before]))[: max(_REMEMBERED, len(values))]
     at = now
     if not seen and os.path.isfile(report.transcript):  # it may have been idle since before we first saw it
         at = min(int(os.path.getmtime(report.transcript) * SECOND_MS), now)
@@ -67,7 +73,11 @@ def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> N
         if report.session_usd:
             stored.store_facts(db, root_id, [Fact(SESSION_COST, repr(report.session_usd), at)])
         stored.drop_facts(db, root_id, _LAST_SEEN, now - 5 * WEEK_MS)
-        stored.replace_facts(db, root_id, [Fact(name, " ".join(values), now)])
+        stored.replace_facts(db, root_id, [Fact(name, " ".join([cost, *remembered]), now)])
+
+
+def _is_behind(reading: Reading, window: Window) -> bool:
+    return same_reset(reading.resets_at, window.resets_at) and reading.used < window.used
 
 
 def _checksum(value: object) -> str:

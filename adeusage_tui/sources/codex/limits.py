@@ -1,26 +1,37 @@
 """The plan's limits, which Codex repeats with every count."""
 
+import re
+from collections.abc import Iterator
 from typing import Annotated
+from zlib import crc32
 
 from msgspec import Meta, Raw, Struct
 from msgspec.json import Decoder
 
 from adeusage_tui.core.clock import MINUTE_MS, SECOND_MS
 from adeusage_tui.core.fields import EARLIEST_MS
-from adeusage_tui.core.readings import CREDITS, PLAN, Fact, Reading
+from adeusage_tui.core.readings import BLOCKED, CREDITS, LISTED, PLAN, SPEND_CAP, Fact, Reading, possible_reading
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.resets import reset_in_words
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
 
 _Span = Annotated[int, Meta(ge=0, le=10**8)]
+_SPARK_ID = "codex_bengalfox"  # as the probe and other versions report that model's limit
+_REFUSAL = re.compile(r"hit your usage limit(?: for (?P<name>\S{1,60}?)\. )?.*try again (?P<reset>.+)", re.I | re.S)
 
 
 class _Window(Struct, gc=False):
-    used_percent: Annotated[float, Meta(ge=0, le=10_000)]
+    used_percent: float
     window_minutes: _Span | None = None
     resets_at: Stamp = None
     resets_in_seconds: _Span | None = None  # before there was `resets_at`
+
+
+class _Cap(Struct, gc=False):
+    remaining_percent: float | None = None
+    resets_at: Stamp = None
 
 
 class _Credits(Struct, gc=False):
@@ -35,51 +46,95 @@ class _Limits(Struct, gc=False):
     secondary: _Window | None = None
     credits: _Credits | None = None
     plan_type: str | None = None
+    individual_limit: _Cap | None = None
+    spend_control_reached: bool | None = None
+    rate_limit_reached_type: str | None = None
 
 
 _LIMITS = Decoder[_Limits | None](_Limits | None, strict=False)
 
 
+class LimitsState(Struct):
+    """What a thread last reported. A count that repeats both checksums followed no answer, and is no reading."""
+
+    limits: int = 0
+    counters: int = 0
+    full_until: int = 0  # the reset of a full window, which explains any refusal until then
+
+
 class LimitsReader:
     """Reports a run of equal limits at its first and at its latest time."""
 
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: Found, state: LimitsState | None = None) -> None:
         self._found = found
+        self._state = state or LimitsState()
         self._latest_ms = latest_possible_ms()
-        self._raw = Raw()
         self._limits: _Limits | None = None
+        self._model = ""
         self._repeated_at: Stamp = None
 
-    def see(self, raw: Raw, timestamp: Stamp) -> None:
-        if raw == self._raw:
-            self._repeated_at = timestamp
+    def see(self, raw: Raw, timestamp: Stamp, counters: Raw | bytes = b"", model: str = "") -> None:
+        state, limits_sum, counters_sum = self._state, crc32(raw), crc32(counters)
+        answered, repeated = counters_sum != state.counters and len(counters) > len("null"), limits_sum == state.limits
+        state.limits, state.counters = limits_sum, counters_sum
+        if repeated and (self._limits or not answered):
+            self._repeated_at = timestamp if answered else self._repeated_at
             return
         self.flush()
-        limits = decode_line(_LIMITS, bytes(raw)) if raw else None
-        self._raw, self._limits = raw, limits
-        if limits and not self._report(limits, epoch_ms(timestamp)):
+        self._limits = None
+        self._limits, self._model = decode_line(_LIMITS, bytes(raw)) if raw else None, model
+        if self._limits and not self._report(self._limits, epoch_ms(timestamp), answered):
             raise BadRecordError("impossible time")
+
+    def see_error(self, message: object, timestamp: Stamp) -> None:
+        """A refusal names its reset, in the machine's own zone, but not its window."""
+        at, refusal = epoch_ms_or_zero(timestamp), _REFUSAL.search(str(message)[:1000])
+        if refusal and self._state.full_until < at <= self._latest_ms and (end := reset_in_words(refusal["reset"], at)):
+            self.flush()
+            name = refusal["name"] or ""
+            self._found.readings.append(Reading(at, 1.0, end, None, name.lower() or BLOCKED, name))
 
     def flush(self) -> None:
         if self._limits and self._repeated_at:
-            self._report(self._limits, epoch_ms_or_zero(self._repeated_at))
+            self._report(self._limits, epoch_ms_or_zero(self._repeated_at), True)
         self._repeated_at = None
 
-    def _report(self, limits: _Limits, at: int) -> bool:
+    def _report(self, limits: _Limits, at: int, answered: bool) -> bool:
         if not EARLIEST_MS <= at <= self._latest_ms:
             return False
-        scope = (limits.limit_id or "").lower()
-        scope, name = ("", "") if scope in ("", "codex") else (scope, limits.limit_name or "")
-        for window in (limits.primary, limits.secondary):
-            if window:
-                resets_at = epoch_ms_or_zero(window.resets_at) if window.resets_at else None
-                if not resets_at and window.resets_in_seconds is not None:
-                    resets_at = at + window.resets_in_seconds * SECOND_MS
-                duration_ms = window.window_minutes * MINUTE_MS if window.window_minutes else None
-                used = min(window.used_percent / 100, 1.0)
-                self._found.readings.append(Reading(at, used, resets_at or None, duration_ms, scope, name))
+        scope, name = _scope_of(limits, self._model)
+        listed = list(_windows(limits, at, scope, name))
+        if listed and all(reading and (reading.resets_at or at) >= at for reading in listed):
+            self._found.facts.append(Fact(LISTED + scope, "", at))
+        if (cap := limits.individual_limit) and cap.remaining_percent is not None:
+            percent = 100 - cap.remaining_percent
+            listed.append(possible_reading(at, percent, epoch_ms_or_zero(cap.resets_at), None, SPEND_CAP))
+        readings = [reading for reading in listed if reading and (reading.resets_at or at) >= at]
+        if readings:
+            self._state.full_until = max(reading.resets_at or at if reading.used >= 1 else 0 for reading in readings)
+        if not (limits.spend_control_reached or limits.rate_limit_reached_type):
+            self._found.facts += [Fact(LISTED + BLOCKED, "", at)] * answered
+        elif self._state.full_until < at:
+            readings.append(Reading(at, 1.0, None, None, BLOCKED))
+        self._found.readings += readings
         if limits.plan_type:
             self._found.facts.append(Fact(PLAN, limits.plan_type, at))
         if (credits := limits.credits) and (credits.unlimited or credits.balance is not None):
             self._found.facts.append(Fact(CREDITS, "unlimited" if credits.unlimited else str(credits.balance), at))
         return True
+
+
+def _scope_of(limits: _Limits, model: str) -> tuple[str, str]:
+    """The scope and its name. Some versions report a side model's own windows under the main limit's id."""
+    if (limit_id := (limits.limit_id or "codex").lower()) != "codex":
+        return limit_id, limits.limit_name or limit_id
+    return (_SPARK_ID, model) if "spark" in model.lower() else ("", "")
+
+
+def _windows(limits: _Limits, at: int, scope: str, name: str) -> Iterator[Reading | None]:
+    for window in filter(None, (limits.primary, limits.secondary)):
+        resets_at = epoch_ms_or_zero(window.resets_at) if window.resets_at else None
+        if not resets_at and window.resets_in_seconds is not None:
+            resets_at = at + window.resets_in_seconds * SECOND_MS
+        duration_ms = (window.window_minutes or 0) * MINUTE_MS
+        yield possible_reading(at, window.used_percent, resets_at, duration_ms, scope, name)

@@ -4,12 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct, convert
 
-from adeusage_tui.core.clock import DAY_MS, Clock
-from adeusage_tui.core.fields import EARLIEST_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, Clock
 from adeusage_tui.sources.kit.probing import Channel, Name, Probe, ProbeResult
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
-_MAIN = "premium_interactions"
+_MAIN_KINDS = ("premium_interactions", "chat")  # the free plan has only the second
 
 
 class _Quota(Struct, rename="camel"):
@@ -26,15 +25,25 @@ class _Result(Struct, rename="camel"):
 def _ask(channel: Channel, clock: Clock) -> ProbeResult:
     result = convert(channel.call({"jsonrpc": "2.0", "id": 1, "method": "account.getQuota", "params": {}}), _Result)
     answer = ProbeResult(clock())
-    for kind, quota in result.quota_snapshots.items():
+    quotas = {
+        kind: quota
+        for kind, quota in result.quota_snapshots.items()
         # An entitlement of -1 is unlimited, and one of 0 is not part of the plan.
-        if quota and not quota.is_unlimited_entitlement and quota.entitlement_requests not in (-1, 0):
-            resets_at = epoch_ms_or_zero(quota.reset_date)
-            if not max(answer.at, EARLIEST_MS) < resets_at <= latest_possible_ms():
-                resets_at = 0  # the figure is current, whatever date comes with it
-            scope = "" if kind == _MAIN else kind
-            answer.add_window(100 - quota.remaining_percentage, resets_at, _month_before(resets_at), scope)
+        if quota and not quota.is_unlimited_entitlement and quota.entitlement_requests not in (-1, 0)
+    }
+    main = next((kind for kind in _MAIN_KINDS if kind in quotas), None)
+    for kind, quota in quotas.items():
+        resets_at, percent = _reset_of(quota, answer.at), 100 - max(quota.remaining_percentage, 0)
+        answer.add_window(percent, resets_at, _month_before(resets_at), "" if kind == main else kind)
     return answer
+
+
+def _reset_of(quota: _Quota, now: int) -> int:
+    """Where the server names no reset, the CLI gives the time of its fetch. The month then ends on the 1st, UTC."""
+    if now + HOUR_MS < (named := epoch_ms_or_zero(quota.reset_date)) <= now + 32 * DAY_MS:
+        return named
+    first = datetime.fromtimestamp(now // 1000, UTC).replace(day=1, hour=0, minute=0, second=0)
+    return int((first + timedelta(days=31)).replace(day=1).timestamp()) * 1000
 
 
 def _month_before(resets_at: int) -> int:

@@ -3,7 +3,7 @@
 from msgspec import Struct, convert
 
 from adeusage_tui.core.clock import DAY_MS, Clock
-from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, ExtraUsage
+from adeusage_tui.core.readings import CREDITS, PLAN, ExtraUsage
 from adeusage_tui.sources.kit.probing import Amount, Channel, Name, Probe, ProbeResult
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
@@ -44,13 +44,15 @@ def _ask(channel: Channel, clock: Clock) -> ProbeResult:
     percent = config.credit_usage_percent
     if percent is None and (limit := _dollars(config.monthly_limit)):
         percent = 100 * _dollars(config.used) / limit
+    if percent is None and config.current_period:
+        percent = 0  # like any zero, it is left out
     if percent is not None:
         period = config.current_period or _Period(config.billing_period_start, config.billing_period_end)
         start, end = epoch_ms_or_zero(period.start), epoch_ms_or_zero(period.end)
         answer.add_window(percent, end, end - start if 0 < end - start <= 366 * DAY_MS else None)
     cap, balance = _dollars(config.on_demand_cap), _dollars(config.prepaid_balance)
     answer.add_fact(PLAN, result.subscription_tier)
-    answer.add_fact(EXTRA_USAGE, ExtraUsage(_dollars(config.on_demand_used), cap).to_text() if cap else None)
+    answer.add_extra_usage(ExtraUsage(_dollars(config.on_demand_used), cap) if cap else None)
     answer.add_fact(CREDITS, f"${balance:,.2f}" if balance else None)
     return answer
 
@@ -59,4 +61,5 @@ def _dollars(amount: _Cents | None) -> float:
     return abs(amount.val) / 100 if amount else 0
 
 
-PROBE = Probe(("--no-auto-update", "agent", "stdio"), _ask)
+# A shared leader process would run the user's sign-in command when signed out.
+PROBE = Probe(("--no-auto-update", "agent", "--no-leader", "stdio"), _ask)

@@ -1,8 +1,10 @@
 """What a CLI's probe is made of: JSON messages to and from the CLI, and the readings that it makes of them."""
 
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Protocol
 
 import msgspec
@@ -10,7 +12,16 @@ from msgspec import Meta
 
 from adeusage_tui.core.clock import SECOND_MS, Clock
 from adeusage_tui.core.fields import EARLIEST_MS
-from adeusage_tui.core.readings import Fact, Reading
+from adeusage_tui.core.readings import (
+    EXTRA_CAP,
+    EXTRA_USAGE,
+    LOGIN,
+    SPEND_CAP,
+    ExtraUsage,
+    Fact,
+    Reading,
+    possible_reading,
+)
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
 
 Frame = dict[str, Any]
@@ -39,13 +50,28 @@ class ProbeResult:
         self.at = at
         self.readings: list[Reading] = []
         self.facts: list[Fact] = []
+        self.is_complete = True  # whether a window that it lacks is no part of the plan
 
     def add_window(self, percent: float, resets: Stamp, length_ms: int | None, scope: str = "", name: str = "") -> None:
         # Reset times jitter by fractions of a second, which would make every reading a new row.
         resets_at = round(epoch_ms_or_zero(resets) / SECOND_MS) * SECOND_MS
         known = resets_at if EARLIEST_MS <= resets_at <= latest_possible_ms() else None
-        used = min(max(percent / 100, 0.0), 1.0)
-        self.readings.append(Reading(self.at, used, known, length_ms or None, scope.lower(), name, "probe"))
+        if reading := possible_reading(self.at, percent, known, length_ms, scope.lower(), name):
+            self.readings.append(reading._replace(source="probe"))
+        else:
+            self.is_complete = False
+
+    def add_extra_usage(self, extra: ExtraUsage | None) -> None:
+        """Call it after the windows: where the plan has none, its cap is the only limit and stops all work."""
+        self.add_fact(EXTRA_USAGE, extra.to_text() if extra else None)
+        if extra and extra.used is not None:
+            has_windows = not self.is_complete or any(not reading.scope for reading in self.readings)
+            self.add_window(100 * extra.used, None, None, EXTRA_CAP if has_windows else SPEND_CAP)
+
+    def add_login(self, *names: object) -> None:
+        """Notes who is signed in, if the CLI says, by a checksum alone."""
+        if any(names):
+            self.add_fact(LOGIN, f"{zlib.crc32(ascii(names).encode()):08x}")
 
     def add_fact(self, name: str, value: str | None) -> None:
         self.facts.append(Fact(name, value or "", self.at))
@@ -103,11 +129,14 @@ class Probe(NamedTuple):
     login_variables: tuple[str, ...] = ()  # a login in one of these outranks the one in the CLI's folder
     unset: tuple[str, ...] = ()  # variables that would keep the CLI from answering
     traffic_switch: str = ""  # a variable of the user's with which the CLI fetches no limits
+    # Given the CLI's folder and environment, the cause for which its login can have no plan, if they show one.
+    rules_out: Callable[[Path, Mapping[str, str]], str] = lambda _folder, _env: ""
 
 
 _CAUSES = (
     (r"\b429\b(?![/:])|too many requests", "rate-limited"),
     (r"\b40[13]\b(?![/:])|unauthorized", "expired"),
+    (r"\b5\d\d\b(?![/:])|fetch failed|failed to fetch|network|timed? ?out", "unreachable"),
     (r"chatgpt authentication required", "api-key"),
     (r"authentication required|not authenticated", "signed-out"),
     (r"-32601|unsupported|unknown variant|method not found", "unsupported"),

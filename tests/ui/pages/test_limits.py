@@ -25,7 +25,7 @@ async def test_each_trouble_says_what_to_do(plans, home):
         wanted = (
             "~30%",
             "Probe failed. `claude` did not answer",
-            "No subscription. An API key",
+            "This login has no plan limits",
             "Not installed. `codex`",
         )
         assert [text for text in wanted if text not in screen_text(pilot)] == []
