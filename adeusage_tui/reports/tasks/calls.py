@@ -10,7 +10,9 @@ from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import meta
 from adeusage_tui.query.tally import grouped, priced
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.call_rows import CallRow, mark_rebuild
+from adeusage_tui.reports.context.steps import Step
+from adeusage_tui.reports.context.threads import threads_of
+from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
 from adeusage_tui.reports.tasks.tree import forest_of
 
@@ -82,11 +84,10 @@ class _TreeCalls:
         fresh = list(_priced_rows(view, top.provider, self._nodes, since))
         self.rows += fresh
         fresh_by_task = grouped(fresh, attrgetter("task"))
-        for task, node in self._nodes.items():
-            if task in fresh_by_task:
-                self._number(node, fresh_by_task[task])
+        for thread in threads_of(view, [task for task in self._nodes if task in fresh_by_task]):
+            self._number(self._nodes[thread.task], fresh_by_task[thread.task], thread.steps)
 
-    def _number(self, node: TaskNode, fresh: list[CallRow]) -> None:
+    def _number(self, node: TaskNode, fresh: list[CallRow], steps: list[Step]) -> None:
         rows = self.by_task.setdefault(node.id, [])
         is_main, inherited = not node.parent and not node.agent, self._prompt_at_start(node)
         for row in fresh:
@@ -98,7 +99,10 @@ class _TreeCalls:
             if is_main and rows:
                 row.prompt = max(row.prompt, rows[-1].prompt)
             row.turn = len(rows) + 1
-            mark_rebuild(row, rows)
+            step = steps[len(rows)]
+            row.sent_again = step.rebuilt
+            if step.lost_cache:
+                row.rebuilt, row.rebuild_cost, row.cause = step.rebuilt, step.rebuild_cost, step.cause
             rows.append(row)
 
     def _prompt_at_start(self, node: TaskNode) -> int:

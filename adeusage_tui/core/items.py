@@ -1,0 +1,101 @@
+"""What entered a conversation before a call, as the two short texts that the ledger keeps with that call.
+
+`items` is a version and then a letter and a number for each entry, as in `1 t4554 t2254 i1`. `item_names` has a name
+for each entry of a named kind, as in `Bash|Read`. The names are private, so the sizes must make sense without them.
+"""
+
+import re
+from functools import lru_cache
+
+from adeusage_tui.core.fields import MAX_TEXT
+
+VERSION = "1"  # of the rules by which items are read. Of two sightings the higher wins.
+
+# What was sent. The number is the bytes of its text.
+USER = "u"
+TOOL = "t"  # a result, named by its tool
+MCP = "m"  # a result, named by its server
+SKILL = "k"
+HOOK = "h"  # named by its event
+MEMORY = "y"
+NOTICE = "n"
+SUMMARY = "s"
+KEPT_OUTPUT = "o"  # the model's earlier words, which a compaction kept
+SKILL_OFFER = "a"  # a skill's lines in the list of skills
+MCP_OFFER = "b"  # a server's instructions, and its lines in the list of deferred tools
+LISTING = "l"  # the rest of such lists
+
+# The base prompt, given at the start, after a compaction and whenever it changes.
+SYSTEM = "S"
+BUILT_IN_TOOLS = "T"
+MCP_TOOLS = "D"  # named by their server
+
+# More about the entry before. The number is a count.
+IMAGES = "i"
+TOOL_REFERENCES = "r"
+
+# About the answer before this call. The number is the bytes of its text and tool calls.
+THOUGHT = "V"  # it also held thinking, for which there is no count
+UNCOUNTED = "U"  # its output count is not the final one
+
+# About this call.
+START = "B"  # nothing came before it in its conversation
+REWIND = "R"
+MISS = "C"  # the number is an index into `MISS_REASONS`
+
+MISS_REASONS = ("", "system_changed", "tools_changed", "messages_changed", "model_changed", "effort_changed")
+NAMED = frozenset((TOOL, MCP, SKILL, HOOK, SKILL_OFFER, MCP_OFFER, MCP_TOOLS))
+
+Entry = tuple[str, int, str]  # a letter, its number, and a name or ""
+
+_not_in_names = re.compile(r"[^\w.:@-]").sub
+_LONGEST_NAME = 64
+
+
+@lru_cache(1024)
+def plain_name(name: str) -> str:
+    """A name with nothing in it that could be a path, a sentence or a separator."""
+    return _not_in_names("_", name[:_LONGEST_NAME])
+
+
+def tool_entry(tool: str) -> tuple[str, str]:
+    """The letter and name for a tool's results. Both CLIs call an MCP server's tools `mcp__SERVER__TOOL`."""
+    if tool.startswith("mcp__"):
+        return MCP, plain_name(tool[5:].partition("__")[0])
+    return TOOL, plain_name(tool)
+
+
+def packed(entries: list[Entry], keeps_names: bool = True) -> tuple[str, str]:
+    """`items` and `item_names`. The names must be plain."""
+    items, names = VERSION, []
+    for letter, number, name in entries:
+        items = f"{items} {letter}{number}"
+        if letter in NAMED:
+            names.append(name)
+    item_names = "|".join(names) if keeps_names else ""
+    if len(items) > MAX_TEXT or len(item_names) > MAX_TEXT:
+        return packed(_fewer(entries), keeps_names)
+    return items, item_names
+
+
+def _fewer(entries: list[Entry]) -> list[Entry]:
+    """Adds up the entries of each letter and name. If none repeats, the smaller half lose their names."""
+    sums: dict[tuple[str, str], int] = {}
+    for letter, number, name in entries:
+        sums[letter, name] = sums.get((letter, name), 0) + number
+    if len(sums) < len(entries):
+        return [(letter, number, name) for (letter, name), number in sums.items()]
+    by_size = sorted(entries, key=lambda entry: entry[1])
+    return [(letter, number, name * (2 * rank > len(entries))) for rank, (letter, number, name) in enumerate(by_size)]
+
+
+def unpacked(items: str, item_names: str) -> list[Entry] | None:
+    """None where no items were read, or in a form that this release does not know."""
+    version, *words = items.split(" ")
+    if version != VERSION:
+        return None
+    names = item_names.split("|")
+    try:
+        return [(word[0], int(word[1:]), names.pop(0) if word[0] in NAMED and names else "") for word in words]
+    except (ValueError, IndexError):
+        return None

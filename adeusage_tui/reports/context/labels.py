@@ -1,0 +1,85 @@
+"""What a token or a cost is put down to, and how sure that is."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+Kind = Literal[
+    # In a prompt:
+    "base", "memory", "list", "tool", "mcp", "skill", "hook", "user", "output", "other", "unattributed",
+    # Costs only:
+    "generation", "rebuild", "fees",
+]  # fmt: skip
+Accuracy = Literal["exact", "split", "estimated"]
+
+CAUSES = {
+    "idle": "the cache had expired",
+    "model": "the model or its settings changed",
+    "tools": "the tools changed",
+    "system": "the system prompt changed",
+    "rewind": "the conversation was rewound",
+    "compaction": "after a compaction",
+    "fork": "at the start of a fork",
+    "turn-start": "at the start of a turn",
+    "mid-turn": "within a turn",
+    "uncached": "no cache was in use",
+    "tail": "the prompt's uncached end",
+}
+UNMARKED_CAUSES = ("uncached", "tail")  # nothing that had been cached was lost
+MCP_PREFIX = "mcp:"  # of the name of a server's part of the base prompt
+
+
+class Label(NamedTuple):
+    kind: Kind
+    name: str = ""  # empty also where a private name was withheld
+
+
+class Share(Struct, eq=False, frozen=True, gc=False):
+    """The tokens of a label that are known equally well. `share_of` makes each once, so they compare by identity."""
+
+    label: Label
+    accuracy: Accuracy
+    offer: Label | None  # the skill or MCP server that these tokens put on offer
+
+
+@cache
+def share_of(kind: Kind, name: str, accuracy: Accuracy, offer: Label | None = None) -> Share:
+    return Share(Label(kind, name), accuracy, offer)
+
+
+_WORDS = {
+    Label("base"): "Base prompt",
+    Label("base", "system"): "System prompt",
+    Label("base", "tools"): "Built-in tools",
+    Label("memory"): "Memory files",
+    Label("list", "skills"): "List of skills",
+    Label("list", "mcp"): "List of MCP tools",
+    Label("list"): "Other lists",
+    Label("tool"): "Tool results",
+    Label("mcp"): "MCP results",
+    Label("skill"): "Skills",
+    Label("hook"): "Hooks",
+    Label("user"): "Your prompts",
+    Label("output"): "Earlier answers",
+    Label("output", "thinking"): "Earlier thinking",
+    Label("other", "notices"): "Notices",
+    Label("other", "summary"): "Compaction summaries",
+    Label("other", "unexplained"): "Not in the transcript",
+    Label("unattributed"): "Unattributed",
+    Label("generation"): "Generating output",
+    Label("fees"): "Web search fees",
+}
+_NAMED_WORDS = {"tool": "{} results", "mcp": "MCP {} results", "skill": "Skill {}", "hook": "Hook {}"}
+
+
+def label_text(label: Label, mask: Callable[[str, str], str] = lambda _, name: name) -> str:
+    """The label in words. `mask` is given the sort and the text of each private name."""
+    kind, name = label
+    if kind == "rebuild":
+        return f"Rebuilds: {CAUSES[name]}"
+    if kind == "base" and name.startswith(MCP_PREFIX):
+        server = name.removeprefix(MCP_PREFIX)
+        return f"MCP {mask('server', server)} definitions" if server else "MCP definitions"
+    return _WORDS.get(label) or _NAMED_WORDS[kind].format(mask("server" if kind == "mcp" else kind, name))

@@ -1,0 +1,47 @@
+"""What single items cost over their lives: once when first sent, and again in each call that carried them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.labels import Accuracy, Label
+from adeusage_tui.reports.context.threads import Selected
+
+SMALLEST_ITEM = 500  # tokens
+
+
+class ItemLife(NamedTuple):
+    label: Label
+    task: str
+    turn: int  # of the call that first sent it
+    at: int
+    tokens: int
+    calls: int  # the selected ones that sent it
+    cost: int  # in those, without rebuilds
+    accuracy: Accuracy
+
+
+def item_lives(view: LedgerView, selected: Sequence[Selected]) -> list[ItemLife]:
+    """The items that these calls sent, most expensive first. Small ones and the base prompt are left out."""
+    lives = [life for own in view.memo.for_each("item lives", selected, _lives).values() for life in own]
+    lives.sort(key=lambda life: life.cost, reverse=True)
+    return lives
+
+
+def _lives(selected: Selected) -> list[ItemLife]:
+    thread, chosen, lives = selected.thread, set(selected.steps), []
+    calls, read = 0, 0.0  # for a token, from a step until it is dropped
+    for turn, step in zip(range(len(thread.steps), 0, -1), reversed(thread.steps), strict=True):
+        if step.aside:
+            continue
+        if is_chosen := step in chosen:
+            calls, read = calls + 1, read + step.read
+        for one in step.added:
+            if one.tokens >= SMALLEST_ITEM and calls and (label := one.share.label).kind not in ("base", "unattributed"):
+                if label.name == "thinking":
+                    continue  # it may be dropped at any turn
+                cost = round(one.tokens * read) + one.premium * is_chosen
+                lives.append(ItemLife(label, thread.task, turn, step.at, one.tokens, calls, cost, one.share.accuracy))
+        if step.kept != 1:
+            calls, read = calls if step.kept else 0, read * step.kept
+    return lives

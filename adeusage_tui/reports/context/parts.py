@@ -1,0 +1,150 @@
+"""Where the money of some calls went. The parts add up to their cost exactly."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.labels import Accuracy, Label, Share, share_of
+from adeusage_tui.reports.context.steps import Held, Step
+from adeusage_tui.reports.context.threads import Selected, selected_threads
+
+_GENERATION = share_of("generation", "", "exact")
+_FEES = share_of("fees", "", "exact")
+_MOSTLY_KNOWN = 10  # a part is called estimated from one token in this many
+
+
+class Part(NamedTuple):
+    label: Label
+    tokens: int  # counted in each call that sent them. Those of a rebuild are also in their own labels.
+    cost: int
+    accuracy: Accuracy
+    exact_tokens: int
+
+
+class Parts(NamedTuple):
+    cost: int  # of the priced calls
+    unpriced: int  # calls
+    parts: list[Part]  # most expensive first
+
+
+class Sums:
+    """Tokens and cost by share."""
+
+    def __init__(self) -> None:
+        self.tokens: dict[Share, int] = defaultdict(int)
+        self.cost: dict[Share, int] = defaultdict(int)
+        self.unpriced = 0
+
+
+def period_parts(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> Parts:
+    return parts_of(view, selected_threads(view, start, end, filters))
+
+
+def parts_of(view: LedgerView, selected: Sequence[Selected]) -> Parts:
+    return _parts(sums_of(view, selected).values())
+
+
+def sums_of(view: LedgerView, selected: Sequence[Selected]) -> dict[Selected, Sums]:
+    return view.memo.for_each("context sums", selected, lambda one: _summed(one, ())[0] if one.steps else Sums())
+
+
+def parts_by_bucket(view: LedgerView, selected: Sequence[Selected], starts: Sequence[int]) -> list[Parts]:
+    """The parts of each bucket. The first takes all before the second's start, and the last all after its own."""
+    edges = tuple(starts[1:])
+    kept: dict[Selected, dict[int, Sums]] = view.memo.kept("context buckets", dict, stamp=edges)
+    fresh = {one: kept[one] if one in kept else _summed(one, edges) for one in selected}
+    kept.clear()
+    kept.update(fresh)
+    buckets: list[list[Sums]] = [[] for _ in starts]
+    for by_bucket in fresh.values():
+        for index, sums in by_bucket.items():
+            buckets[index].append(sums)
+    return [_parts(bucket) for bucket in buckets]
+
+
+def _summed(selected: Selected, edges: Sequence[int]) -> dict[int, Sums]:
+    """Every call pays for all that is held. That is settled once for each run of calls, not label by label in each."""
+    buckets: dict[int, Sums] = defaultdict(Sums)
+    chosen, held = iter(selected.steps), Held()
+    wanted, bucket = next(chosen, None), 0
+    run: list[Step] = []
+    for step in selected.thread.steps:
+        if wanted is None:
+            break
+        index = bisect_right(edges, step.answered_at) if edges else 0
+        if run and (step is not wanted or index != bucket or step.reset is not None):
+            _settle(buckets[bucket], held, run)
+            run = []
+        if step.reset is not None:
+            held = dict(step.reset)
+        if step is wanted:
+            run.append(step)
+            wanted, bucket = next(chosen, None), index
+        elif not step.aside:
+            for one in step.added:
+                held[one.share] = held.get(one.share, 0) + one.tokens
+    if run:
+        _settle(buckets[bucket], held, run)
+    return buckets
+
+
+def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
+    """Adds calls in a row that began with `held`, and brings that up to their end."""
+    tokens, cost, before = sums.tokens, sums.cost, list(held.items())
+    calls = read = output = generation = 0  # from a step to the run's end
+    for step in reversed(run):
+        if step.aside:
+            for one in step.added:
+                tokens[one.share] += one.tokens
+                cost[one.share] += one.premium
+        else:
+            calls += 1
+            read += step.read
+            for one in step.added:
+                share, count = one.share, one.tokens
+                tokens[share] += count * calls
+                cost[share] += count * read + one.premium
+                held[share] = held.get(share, 0) + count
+        if step.rebuilt:
+            share = share_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "estimated")
+            tokens[share] += step.rebuilt
+            cost[share] += step.rebuild_cost
+        if step.fees:
+            cost[_FEES] += step.fees
+        output += step.output
+        generation += step.generation
+        sums.unpriced += step.unpriced
+    for share, count in before:
+        tokens[share] += count * calls
+        cost[share] += count * read
+    tokens[_GENERATION] += output
+    cost[_GENERATION] += generation
+
+
+def _parts(all_sums: Iterable[Sums]) -> Parts:
+    total = Sums()
+    for sums in all_sums:
+        total.unpriced += sums.unpriced
+        for share, cost in sums.cost.items():
+            total.cost[share] += cost
+            total.tokens[share] += sums.tokens[share]
+    shares = defaultdict(list)
+    for share, cost in total.cost.items():
+        if cost or total.tokens[share]:
+            shares[share.label].append(share)
+    parts = sorted((_part(label, own, total) for label, own in shares.items()), key=_order)
+    return Parts(sum(part.cost for part in parts), total.unpriced, parts)
+
+
+def _part(label: Label, shares: list[Share], sums: Sums) -> Part:
+    tokens = sum(sums.tokens[share] for share in shares)
+    exact, estimated = (sum(sums.tokens[s] for s in shares if s.accuracy == how) for how in ("exact", "estimated"))
+    accuracy: Accuracy = "exact" if exact == tokens else "estimated" if _MOSTLY_KNOWN * estimated >= tokens else "split"
+    return Part(label, tokens, sum(sums.cost[share] for share in shares), accuracy, exact)
+
+
+def _order(part: Part) -> tuple[object, ...]:
+    return -part.cost, -part.tokens, part.label

@@ -1,0 +1,190 @@
+"""Tasks' calls as steps, kept in memory. After a change only a thread's latest calls are walked again."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Collection, Iterable
+from operator import attrgetter
+
+from msgspec import Struct
+
+from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger.threads import ThreadCall, tasks_in_quarters, thread_calls
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.memo import Changes
+from adeusage_tui.query.origins import provider_of
+from adeusage_tui.query.tally import grouped
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.prompts import contexts
+from adeusage_tui.reports.context.steps import Step
+from adeusage_tui.reports.context.walk import Walk
+
+_KEPT_STEPS = 60_000  # in memory, besides those last asked for
+_TASKS_PER_QUERY = 200
+_MOST_FORKS = 50  # of forks, in a row
+_answered_at = attrgetter("answered_at")
+
+
+class Thread(Struct, eq=False):
+    """A task's own calls, in the order of their answers. When they change, a new thread takes its place."""
+
+    task: str
+    provider: str
+    steps: list[Step]
+    forked_from: str
+    settled: Walk  # as it stood before `unsettled_from`
+    unsettled_from: int  # the start of the last call's quarter of an hour
+    selected: "tuple[object, Selected] | None" = None  # the latest, and what chose it
+
+
+class Selected(Struct, eq=False):
+    """Some of a thread's steps. It stays the same object while they do, so what follows from it can be kept."""
+
+    thread: Thread
+    steps: list[Step]
+
+
+def thread_of(view: LedgerView, task: str) -> Thread:
+    return threads_of(view, [task])[0]
+
+
+def threads_of(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
+    def catch_up(kept: _Threads, changes: Changes) -> _Threads:
+        kept.expire(view, changes)
+        return kept
+
+    kept = view.memo.kept("threads", _Threads, catch_up)
+    threads = kept.get(view, tasks)
+    kept.trim(tasks)
+    return threads
+
+
+def whole_threads(view: LedgerView, tasks: Collection[str]) -> list[Selected]:
+    """Every call of these tasks."""
+    return [_selected(thread, 0, len(thread.steps), None, NO_FILTERS) for thread in threads_of(view, tasks)]
+
+
+def selected_threads(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> list[Selected]:
+    """The calls from `start` up to `end` that pass the filters, by thread."""
+    cells = grouped(view.cells(start, end, filters), attrgetter("origin.task"))
+    selected = []
+    for thread in threads_of(view, cells):
+        first, stop = (bisect_left(thread.steps, edge, key=_answered_at) for edge in (start, end))
+        passing = None if filters == NO_FILTERS else {(cell.origin, cell.model) for cell in cells[thread.task]}
+        selected.append(_selected(thread, first, stop, passing, filters))
+    return selected
+
+
+def _selected(thread: Thread, first: int, stop: int, passing: object, filters: Filters) -> Selected:
+    """`passing` stands for what the filters let through, which can change while they do not."""
+    choice = (first, stop, passing)
+    if thread.selected is None or thread.selected[0] != choice:
+        thread.selected = choice, Selected(thread, filters.keep(thread.steps[first:stop]))
+    return thread.selected[1]
+
+
+class _Threads:
+    def __init__(self) -> None:
+        self._threads: dict[str, Thread] = {}  # the one last asked for comes last
+        self._stale: dict[str, int] = {}  # from when
+
+    def expire(self, view: LedgerView, changes: Changes) -> None:
+        if changes.since_revision == view.revision:
+            return
+        starts, threads = changes.quarter_starts, self._threads
+        changed = tasks_in_quarters(view.db, starts)
+        for task, thread in threads.items():  # a call may also have left a thread
+            if starts and thread.steps and thread.unsettled_from >= starts[0]:
+                changed[task] = min(changed.get(task, _NEVER), _first_with_a_step(thread, starts))
+        for row in stored_calls.select_tasks(view.db, "revision > ?", (changes.since_revision,)):
+            if row.id in threads and threads[row.id].forked_from != row.forked_from:
+                changed[row.id] = 0
+        forks = [thread for thread in threads.values() if thread.forked_from and thread.steps]
+        while moved := [fork for fork in forks if changed.get(fork.forked_from, _NEVER) <= fork.steps[0].answered_at]:
+            changed |= {fork.task: 0 for fork in moved}
+            forks = [fork for fork in forks if fork not in moved]
+        for task in changed.keys() & threads.keys():
+            if changed[task] < self._stale.get(task, _NEVER):
+                self._stale[task] = changed[task]
+
+    def get(self, view: LedgerView, tasks: Collection[str], depth: int = 0) -> list[Thread]:
+        threads = self._threads
+        for task in self._stale.keys() & tasks:
+            old, since = threads.pop(task), self._stale.pop(task)
+            if since >= old.unsettled_from > 0:
+                earlier = old.steps[: bisect_left(old.steps, old.unsettled_from, key=_answered_at)]
+                if earlier and (latest := _read(view, [task], old.unsettled_from).get(task)):
+                    threads[task] = _walked(task, old.forked_from, old.settled.copy(), earlier, latest)
+        missing = [task for task in tasks if task not in threads]
+        for first in range(0, len(missing), _TASKS_PER_QUERY):
+            batch = missing[first : first + _TASKS_PER_QUERY]
+            calls = _read(view, batch, 0)
+            parents = {row.id: row.forked_from for row in stored_calls.tasks_by_id(view.db, batch)}
+            for task in batch:
+                own, parent = calls.get(task, []), parents.get(task, "")
+                walk = Walk(is_fork=bool(parent))
+                if parent and own and depth < _MOST_FORKS:
+                    walk = _forked(self.get(view, [parent], depth + 1)[0], (step for _, step in own)) or walk
+                threads[task] = _walked(task, parent, walk, [], own)
+        for task in tasks:
+            threads[task] = threads.pop(task)
+        return [threads[task] for task in tasks]
+
+    def trim(self, wanted: Collection[str]) -> None:
+        others = list(self._threads.values())[: len(self._threads) - len(wanted)]
+        excess = sum(len(thread.steps) for thread in others) - _KEPT_STEPS
+        for thread in others:
+            if excess <= 0:
+                break
+            excess -= len(self._threads.pop(thread.task).steps)
+            self._stale.pop(thread.task, None)
+
+
+_NEVER = 2**62
+
+
+def _first_with_a_step(thread: Thread, quarter_starts: list[int]) -> int:
+    steps = thread.steps
+    for start in quarter_starts[bisect_left(quarter_starts, steps[0].answered_at - QUARTER_MS) :]:
+        if (index := bisect_left(steps, start, key=_answered_at)) == len(steps):
+            break
+        if steps[index].answered_at < start + QUARTER_MS:
+            return start
+    return _NEVER
+
+
+def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tuple[ThreadCall, Step]]]:
+    """Each task's calls, with steps that are yet to be filled in."""
+    ids = set(stored_calls.origins_of_tasks(view.db, tasks))
+    origins, types, rates_of = view.origins(ids), stored_calls.call_types(view.db), view.prices.rates
+    by_task: dict[str, list[tuple[ThreadCall, Step]]] = {task: [] for task in tasks}
+    for call in thread_calls(view.db, ids, since):
+        origin, of, at = origins[call.origin], types[call.call_type], call.at
+        context = call.input + call.cache_read + call.cache_write
+        largest = call.largest_prompt or (context if call.calls == 1 else 0)
+        rates = rates_of(origin.provider, of.model, at, largest, of.speed, of.tier, of.geo)
+        counts = call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output
+        by_task[origin.task].append((call, Step(origin, of.model, of, rates, call.requested_at or at, at, *counts, context)))
+    return by_task
+
+
+def _walked(task: str, forked_from: str, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
+    """A thread of `steps`, after which `walk` stands, and of `calls`."""
+    unsettled_from = calls[-1][0].at // QUARTER_MS * QUARTER_MS if calls else 0
+    settled = None
+    for call, step in calls:
+        if settled is None and call.at >= unsettled_from:
+            settled = walk.copy()
+        walk.take(call, step)
+        steps.append(step)
+    return Thread(task, provider_of(task), steps, forked_from, settled or walk, unsettled_from)
+
+
+def _forked(parent: Thread, own: Iterable[Step]) -> Walk | None:
+    """A fork goes on from its parent's latest call that came before its own first, and was no larger."""
+    if (first := next((step for step in own if step.context), None)) is None:
+        return None
+    for index in reversed(range(bisect_left(parent.steps, first.answered_at, key=_answered_at))):
+        if not (step := parent.steps[index]).aside and step.context <= first.context:
+            return Walk.forking(step, deque(contexts(parent.steps[: index + 1]), maxlen=1)[0])
+    return None
