@@ -40,7 +40,9 @@ _ROWS = f"'[' || ifnull(group_concat(json_array({', '.join(ThreadCall.__struct_f
 def thread_calls(db: Connection, origins: Collection[int], since: int = 0) -> list[ThreadCall]:
     """In the order of `calls_of_origins`. The latest calls are found by time, so a long task is not read again."""
     where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
-    (text,) = db.execute(f"SELECT {_ROWS} FROM calls WHERE {where} AND NOT shadowed", (since, as_list(origins))).fetchone()
+    (text,) = db.execute(
+        f"SELECT {_ROWS} FROM calls WHERE {where} AND NOT shadowed", (since, as_list(origins))
+    ).fetchone()
     calls = _decode(text)
     calls.sort(key=lambda call: (call.at, call.prompt, call.calls, call.requested_at, call.key))
     return calls

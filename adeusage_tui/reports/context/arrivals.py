@@ -46,7 +46,9 @@ def sort_of(letter: str, name: str = "") -> Sort | None:
         return None
     (kind, pattern), name = _LABELS[letter], items.plain_name(name)
     offer = Label(_OFFERS[letter], name) if letter in _OFFERS else None
-    exact, split, estimated = (share_of(kind, pattern.format(name), how, offer) for how in ("exact", "split", "estimated"))
+    exact, split, estimated = (
+        share_of(kind, pattern.format(name), how, offer) for how in ("exact", "split", "estimated")
+    )
     return Sort(exact, split, estimated, 0 if offer or kind == "base" else _FRAME_TOKENS, kind == "base")
 
 

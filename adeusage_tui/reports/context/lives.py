@@ -37,7 +37,11 @@ def _lives(selected: Selected) -> list[ItemLife]:
         if is_chosen := step in chosen:
             calls, read = calls + 1, read + step.read
         for one in step.added:
-            if one.tokens >= SMALLEST_ITEM and calls and (label := one.share.label).kind not in ("base", "unattributed"):
+            if (
+                one.tokens >= SMALLEST_ITEM
+                and calls
+                and (label := one.share.label).kind not in ("base", "unattributed")
+            ):
                 if label.name == "thinking":
                     continue  # it may be dropped at any turn
                 cost = round(one.tokens * read) + one.premium * is_chosen

@@ -164,7 +164,9 @@ def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tupl
         largest = call.largest_prompt or (context if call.calls == 1 else 0)
         rates = rates_of(origin.provider, of.model, at, largest, of.speed, of.tier, of.geo)
         counts = call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output
-        by_task[origin.task].append((call, Step(origin, of.model, of, rates, call.requested_at or at, at, *counts, context)))
+        by_task[origin.task].append(
+            (call, Step(origin, of.model, of, rates, call.requested_at or at, at, *counts, context))
+        )
     return by_task
 
 

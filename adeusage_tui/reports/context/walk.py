@@ -108,11 +108,15 @@ def _price(call: ThreadCall, step: Step) -> int:
         step.cost = call.charge
         step.unpriced = 0 if call.charge else call.calls or int(bool(step.context or call.output))
         return call.charge
-    step.cost = rates.cost(call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output, call.searches)
+    step.cost = rates.cost(
+        call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output, call.searches
+    )
     step.read, step.generation, step.fees = rates.cache_read, call.output * rates.output, call.searches * rates.search
     if call.charge and rates.basis != "override":  # what the vendor billed divides as the list prices would
         listed, step.cost = step.cost or 1, call.charge
-        step.read, step.generation, step.fees = (x * call.charge // listed for x in (step.read, step.generation, step.fees))
+        step.read, step.generation, step.fees = (
+            x * call.charge // listed for x in (step.read, step.generation, step.fees)
+        )
     prompt_cost = step.cost - step.generation - step.fees
     if step.context * step.read > prompt_cost:  # a price list may make reading cost more than input
         step.read = prompt_cost // step.context

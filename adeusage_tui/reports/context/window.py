@@ -114,7 +114,9 @@ class Window(Struct, gc=False):
         if sum(fixed.values()) > step.context:
             fixed = {}
         room = step.context - sum(fixed.values())
-        added = [Added(sort.estimated, weight) for sort, weight in zip(new.sorts, new.weights, strict=True)] if new else []
+        added = (
+            [Added(sort.estimated, weight) for sort, weight in zip(new.sorts, new.weights, strict=True)] if new else []
+        )
         if not (new and new.marks and items.REWIND in new.marks):
             added += answer
         if sum(one.tokens for one in added) > room:

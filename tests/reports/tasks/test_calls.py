@@ -66,25 +66,28 @@ HOUR_WRITE = {**WRITE, "cache_write_1h": 100_000}
 
 # Per million tokens Sonnet 4.6 asks $0.30 to read, $3.75 to write and $6 to write for an hour; GPT-5.5 $0.50 and $5.
 @pytest.mark.parametrize(
-    ("first", "pause", "second", "tokens", "cents"),
+    ("first", "pause", "second", "tokens", "cents", "cause"),
     [
-        (WRITE, 6, WRITE, 100_000, 34.5),
-        (WRITE, 4, WRITE, 0, 0),
-        (WRITE, 6, {"cache_read": 100_000, "cache_write": 5000}, 0, 0),
-        (WRITE, 6, {"cache_read": 20_000, "cache_write": 90_000}, 80_000, 27.6),
-        (WRITE, 6, {**WRITE, "after_compaction": True}, 0, 0),
-        (WRITE, 6, {**WRITE, "model": "claude-haiku-4-5"}, 0, 0),
-        (HOUR_WRITE, 30, HOUR_WRITE, 0, 0),
-        (HOUR_WRITE, 61, HOUR_WRITE, 100_000, 57),
-        ({"input": 100_000}, 61, {"input": 100_000}, 0, 0),
-        ({**GPT, "input": 10_000, "cache_read": 90_000}, 20, {**GPT, "input": 110_000}, 100_000, 45),
+        (WRITE, 6, WRITE, 100_000, 34.5, "idle"),
+        (WRITE, 4, WRITE, 100_000, 34.5, "mid-turn"),
+        (WRITE, 4, {**WRITE, "prompt": 1}, 100_000, 34.5, "turn-start"),
+        (WRITE, 6, {"cache_read": 100_000, "cache_write": 5000}, 0, 0, ""),
+        (WRITE, 1, {"cache_read": 99_900, "cache_write": 5000}, 0, 0, ""),
+        (WRITE, 6, {"cache_read": 20_000, "cache_write": 90_000}, 80_000, 27.6, "idle"),
+        (WRITE, 1, {**WRITE, "after_compaction": True}, 100_000, 34.5, "compaction"),
+        (WRITE, 6, {**WRITE, "model": "claude-haiku-4-5"}, 100_000, 11.5, "model"),
+        (HOUR_WRITE, 30, HOUR_WRITE, 100_000, 57, "mid-turn"),
+        (HOUR_WRITE, 61, HOUR_WRITE, 100_000, 57, "idle"),
+        ({"input": 100_000}, 61, {"input": 100_000}, 0, 0, ""),
+        ({**GPT, "input": 10_000, "cache_read": 90_000}, 20, {**GPT, "input": 110_000}, 100_000, 45, "idle"),
     ],
 )
-def test_a_call_rebuilds_the_cache_only_after_it_expired(workspace, first, pause, second, tokens, cents):
-    add_calls(workspace, [call("s", 100, **first), failure("s", 100.1 - pause), call("s", 100 - pause, **second)])
-    assert [(row.rebuilt, row.rebuild_cost) for row in rows_of(workspace, "s")] == [
-        *[(0, 0)] * 2,
-        (tokens, round(cents * CENT)),
+def test_a_rebuild_is_marked_with_its_price_and_cause(workspace, first, pause, second, tokens, cents, cause):
+    calls = [call("s", 100, output=0, **first), failure("s", 100.1 - pause), call("s", 100 - pause, **second)]
+    add_calls(workspace, calls)
+    assert [(row.rebuilt, row.rebuild_cost, row.cause) for row in rows_of(workspace, "s")] == [
+        *[(0, 0, "")] * 2,
+        (tokens, round(cents * CENT), cause),
     ]
 
 
@@ -111,7 +114,7 @@ def test_spending_by_model_role_prompt_and_kind(workspace):
     assert cents(spent.by_prompt) == {1: 45.5, 2: 46}
     kinds = {"input": 3, "cache read": 1, "cache write": 75, "output": 3.5}
     assert cents(spent.by_kind) == {**kinds, "web searches": 2, "billed by the vendor": 7}
-    assert spent.rebuilds == (1, 100_000, 34.5 * CENT, 0)
+    assert spent.rebuilds == (1, 99_000, 34_155 * CENT // 1000, 0)  # the first answer's 1,000 tokens are new
 
 
 def test_spending_follows_a_long_task_as_it_grows_and_as_its_past_changes(workspace):
