@@ -13,7 +13,7 @@ __all__ = ["Alert", "fire_alerts"]
 COMMAND_TIMEOUT_S = 30.0
 
 
-def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S) -> list[Alert]:
+def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S, *, wait: bool = False) -> list[Alert]:
     """Claims what is due, starts the user's command for each, and returns them. Writes only if there are any."""
     config, scan = workspace.config.alerts, workspace.scanner.status
     if not config.enabled or (scan.running and scan.at is None) or not (fresh := workspace.ask(_not_yet_given)):
@@ -27,7 +27,9 @@ def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S) -> l
                     claim(db, *key)
     if config.command and claimed:
         work = (workspace, config.command, claimed, timeout_s)
-        threading.Thread(target=_run_for_each, args=work, name="alert command", daemon=True).start()
+        (thread := threading.Thread(target=_run_for_each, args=work, name="alert command", daemon=True)).start()
+        if wait:  # a process that is about to exit would end the command
+            thread.join()
     return [due.alert for due in claimed]
 
 

@@ -73,6 +73,7 @@ class Source(NamedTuple):
     resume_command: tuple[str, ...] = ()  # takes a session id as its last argument
     folder_variable: str = ""  # the variable that points the CLI at an account's folder
     probe: str = ""  # names a `probing.Probe`, as a format names its reader
+    retention: str = ""  # for a CLI that deletes old transcripts: names a function from its folder to a `Retention`
     always_on_limits_page: bool = False  # also where the CLI is not installed
     manual: Manual = Manual()
 
