@@ -1,7 +1,7 @@
-"""Adds LiteLLM's current table to the bundled price snapshot, and rebuilds its part from dated_prices.toml.
+"""Adds the current tables of LiteLLM and genai-prices to the bundled price snapshot, with dated_prices.toml.
 
-    pip download --no-deps litellm
-    python scripts/make_prices.py litellm-*.whl
+    pip download --no-deps litellm genai-prices
+    python -m scripts.make_prices litellm-*.whl genai_prices-*.whl
 
 Models and earlier prices stay in the snapshot, so that a release does not change what old calls cost.
 """
@@ -30,6 +30,7 @@ from adeusage_tui.pricing.history import (
 )
 from adeusage_tui.pricing.litellm_table import read_table
 from adeusage_tui.pricing.tariff import Row, Tariff, scaled, units
+from scripts.genai_table import gaps_in, read_genai_table
 
 DATED_FILE = Path(__file__).with_name("dated_prices.toml")
 TABLE_IN_WHEEL = "litellm/model_prices_and_context_window_backup.json"
@@ -43,7 +44,8 @@ def midnight_ms(day: date) -> int:
 
 def dated_timeline(model: dict[str, Any], factor: Decimal) -> Timeline:
     def row(rates: list[Decimal | int]) -> Row:
-        input, read, write, write_1h, output = (units(rate * factor, 10**6) for rate in rates)
+        input, read, *writes, output = (units(rate * factor, 10**6) for rate in rates)
+        write, write_1h = writes or (None, None)
         return input, read, write, write_1h, output
 
     timeline = []
@@ -74,7 +76,7 @@ def one_model_a_line(timelines: Mapping[str, Timeline]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
-def make_snapshot(wheel: Path, day: date, target: Path) -> None:
+def make_snapshot(wheel: Path, day: date, target: Path, genai_wheel: Path | None = None) -> None:
     with zipfile.ZipFile(wheel) as archive:
         table = read_table(archive.read(TABLE_IN_WHEEL))
     history = History(read_snapshot(target) if target.exists() else Snapshot(0, 0, [], 0, {}, {}), Downloaded())
@@ -84,14 +86,19 @@ def make_snapshot(wheel: Path, day: date, target: Path) -> None:
 
     ours = tomllib.loads(DATED_FILE.read_text(encoding="utf-8"), parse_float=Decimal)
     dated = dated_timelines(ours["models"], listed)
+    filled = {name: msgspec.json.decode(raw, type=Timeline) for name, raw in history.snapshot.filled.items()}
+    if genai_wheel:
+        filled = gaps_in(listed, dated, read_genai_table(genai_wheel), midnight_ms(day)) | filled
+    sources = " and ".join("-".join(one.name.split("-")[:2]) for one in (wheel, genai_wheel) if one)
     fields = {
-        "source": f'"{"-".join(wheel.name.split("-")[:2])}, see LICENSE-LiteLLM"',
+        "source": f'"{sources}, see LICENSE-LiteLLM and LICENSE-genai-prices"',
         "fetched_at": midnight_ms(day),
         "checked_at": midnight_ms(ours["checked"]),
-        "thresholds": sorted(thresholds_of([*dated.values(), *listed.values()])),
-        "models": len(dated | listed),
+        "thresholds": sorted(thresholds_of([*dated.values(), *listed.values(), *filled.values()])),
+        "models": len(dated | listed | filled),
         "dated": one_model_a_line(dated),
         "listed": one_model_a_line(listed),
+        "filled": one_model_a_line(filled),
     }
     text = "{\n" + ",\n".join(f'"{key}":{value}' for key, value in fields.items()) + "\n}\n"
     target.write_text(text, encoding="utf-8", newline="\n")
@@ -100,8 +107,9 @@ def make_snapshot(wheel: Path, day: date, target: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("wheel", type=Path)
+    parser.add_argument("wheel", type=Path, help="LiteLLM's")
+    parser.add_argument("genai_wheel", type=Path)
     parser.add_argument("--date", type=date.fromisoformat, default=datetime.now(UTC).date(), help="of the table")
     parser.add_argument("--to", type=Path, default=SNAPSHOT_FILE)
     arguments = parser.parse_args()
-    make_snapshot(arguments.wheel, arguments.date, arguments.to)
+    make_snapshot(arguments.wheel, arguments.date, arguments.to, arguments.genai_wheel)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
 
-from adeusage_tui.config.settings import Config, Section
+from adeusage_tui.config.settings import Config, PriceOverride, Section
 from adeusage_tui.core.errors import InputError
 
 Shape = TypeVar("Shape", bound=Section)
@@ -19,6 +19,8 @@ def to_config(table: dict[str, Any]) -> Config:
     _refuse_repeats("accounts", "id", (account.id for account in config.accounts))
     _refuse_repeats("projects", "id", (project.id for project in config.projects))
     _refuse_repeats("prices", "model", config.prices)
+    for name, price in config.prices.items():
+        _check_price(price, f"prices.{_shown(name)}")
     for scope in ("accounts", "projects", "clients"):
         _refuse_repeats(f"budgets.{scope}", "name", getattr(config.budgets, scope))
     return config
@@ -90,6 +92,15 @@ def _key_advice(key: str, shape: type[Section]) -> str:
         if not near and inner and key in inner.__struct_fields__:
             return f"it belongs under {section}"
     return f"did you mean {near[0]}?" if near else f"the keys here are {', '.join(shape.__struct_encode_fields__)}"
+
+
+def _check_price(price: PriceOverride, path: str) -> None:
+    if price.same_as is None:
+        for key in ("input", "output"):
+            if getattr(price, key) is None:
+                raise InputError(f"{path}.{key} is missing")
+    elif price != PriceOverride(same_as=price.same_as):
+        raise InputError(f"{path} has both `as` and rates of its own; keep one of them")
 
 
 def _refuse_repeats(section: str, noun: str, names: Iterable[str]) -> None:

@@ -9,13 +9,13 @@ MOST_SECONDS = 30.0
 
 def download(url: str, most_bytes: int = MOST_BYTES) -> bytes:
     """Raises OSError with a cause that is fit to show. The size is counted after decompression."""
-    import httpx
+    import httpx2
 
     deadline = time.monotonic() + MOST_SECONDS
     body = bytearray()
     try:
-        with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
-            if response.status_code != httpx.codes.OK:
+        with httpx2.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
+            if response.status_code != httpx2.codes.OK:
                 raise OSError(f"the server answered {response.status_code}")
             for chunk in response.iter_bytes():
                 body += chunk
@@ -23,12 +23,12 @@ def download(url: str, most_bytes: int = MOST_BYTES) -> bytes:
                     raise OSError(f"the answer is larger than {most_bytes // 2**20} MiB")
                 if time.monotonic() > deadline:
                     raise OSError("the server is too slow")
-    except httpx.TimeoutException as error:
+    except httpx2.TimeoutException as error:
         raise OSError("the server is too slow") from error
-    except httpx.ConnectError as error:
+    except httpx2.ConnectError as error:
         raise OSError(f"no connection: {error}") from error
-    except (httpx.ReadError, httpx.RemoteProtocolError) as error:
+    except (httpx2.ReadError, httpx2.RemoteProtocolError) as error:
         raise OSError("the answer was cut off") from error
-    except (httpx.HTTPError, httpx.InvalidURL, ImportError) as error:  # ImportError: a SOCKS proxy is set
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:  # ValueError: an unknown kind of proxy
         raise OSError(str(error)) from error
     return bytes(body)

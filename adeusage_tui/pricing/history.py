@@ -25,6 +25,7 @@ class Snapshot(Struct):
     models: int
     dated: dict[str, Raw]  # our own table, with the vendors' dates
     listed: dict[str, Raw]  # LiteLLM's, dated by when each change was first seen
+    filled: dict[str, Raw] = {}  # from genai-prices, where that tells more than LiteLLM; it counts like `dated`
 
 
 class Downloaded(Struct):
@@ -48,11 +49,13 @@ class History:
         self.downloaded = downloaded
 
     def __contains__(self, name: str) -> bool:
-        return name in self.snapshot.listed or name in self.snapshot.dated or name in self.downloaded.listed
+        return self._is_bundled(name) or name in self.downloaded.listed
 
     def __len__(self) -> int:
-        bundled = self.snapshot
-        return bundled.models + sum(n not in bundled.listed and n not in bundled.dated for n in self.downloaded.listed)
+        return self.snapshot.models + sum(not self._is_bundled(name) for name in self.downloaded.listed)
+
+    def _is_bundled(self, name: str) -> bool:
+        return name in self.snapshot.listed or name in self.snapshot.dated or name in self.snapshot.filled
 
     def listings(self, name: str) -> Timeline:
         """Each change of the model's entry in LiteLLM's table."""
@@ -65,10 +68,10 @@ class History:
         return {name: tariff for name, tariff in table.items() if tariff != latest.get(name)}
 
     def timeline(self, name: str) -> Timeline:
-        dated = _decoded(self.snapshot.dated, name)
+        dated = _decoded(self.snapshot.dated, name) or _decoded(self.snapshot.filled, name)
         timeline = list(dated)
         for at, listed in self.listings(name):
-            announced = any(start > at and tariff.bands[0] == listed.bands[0] for start, tariff in dated)
+            announced = any(start > at and tariff.agrees_with(listed) for start, tariff in dated)
             if dated and (at <= self.snapshot.checked_at or announced):
                 continue
             timeline.append((at, tariff_on(timeline, at // DAY_MS).updated(listed) if timeline else listed))

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from adeusage_tui.pricing.tariff import Bands, Row, Tariff, filled_row, scaled, units
+from adeusage_tui.pricing.tariff import Bands, Row, Tariff, units
 
 Entry = dict[str, Any]
 
@@ -18,7 +18,7 @@ _RATE_KEYS = (
 )
 _TIERS = ("priority", "flex", "ultrafast")
 _LONG_CONTEXT = re.compile(r"input_cost_per_token(_above_([1-9]\d{0,4})k_tokens)")
-# Dearer than any real rate: an entry that gives dollars per thousand or million tokens by mistake.
+# More than any real rate: an entry that gives dollars per thousand or million tokens by mistake.
 _MOST_PER_TOKEN = Decimal("0.005")
 _MOST_PER_SEARCH = Decimal(1)
 _MOST_MULTIPLIER = Decimal(100)
@@ -34,7 +34,7 @@ def read_table(data: bytes) -> dict[str, Tariff]:
     for name, entry in table.items() if isinstance(table, dict) else ():
         try:
             if name.isprintable() and entry["mode"] in ("chat", "responses") and "alias_of" not in entry:
-                tariffs[name.lower()] = _tariff(name.lower(), entry)
+                tariffs[name.lower()] = _tariff(entry)
         except (LookupError, TypeError, ValueError, AttributeError):
             continue  # no price per token, so the model shows as unpriced
     if not tariffs:
@@ -42,20 +42,20 @@ def read_table(data: bytes) -> dict[str, Tariff]:
     return tariffs
 
 
-def _tariff(name: str, entry: Entry) -> Tariff:
+def _tariff(entry: Entry) -> Tariff:
     # xAI's long-context rates start at the threshold, everyone else's above it.
     shift = 1 if entry.get("litellm_provider") == "xai" else 0
     suffixes = {0: ""} | {int(key[2]) * 1000 - shift: key[1] for key in map(_LONG_CONTEXT.fullmatch, entry) if key}
     if "tiered_pricing" in entry and _RATE_KEYS[0] not in entry:
-        bands = {int(_number(step["range"][0], Decimal(10**9))): _row(name, step) for step in entry["tiered_pricing"]}
+        bands = {int(_number(step["range"][0], Decimal(10**9))): _row(step) for step in entry["tiered_pricing"]}
     else:
-        base = _row(name, entry)
-        bands = {above: _variant(entry, suffix, base) or base for above, suffix in sorted(suffixes.items())}
+        base = _row(entry)
+        bands = {above: (suffix and _variant(entry, suffix)) or base for above, suffix in sorted(suffixes.items())}
     if not any(bands[0]):
         raise ValueError("the table writes 0 for prices that it does not know, too")
     tiers: dict[str, Bands] = {}
     for tier in _TIERS:
-        rows = {above: _variant(entry, f"{suffix}_{tier}", bands[above]) for above, suffix in suffixes.items()}
+        rows = {above: _variant(entry, f"{suffix}_{tier}") for above, suffix in suffixes.items()}
         if rows[0]:
             tiers[tier] = {above: row for above, row in rows.items() if row}
     search = (entry.get("search_context_cost_per_query") or {}).get("search_context_size_medium")
@@ -65,22 +65,17 @@ def _tariff(name: str, entry: Entry) -> Tariff:
     return Tariff(bands, tiers, fee, fast, us, estimate="off_peak_pricing" in entry)
 
 
-def _row(name: str, entry: Entry) -> Row:
+def _row(entry: Entry) -> Row:
     input, read, write, write_1h, output = _listed(entry, "")
     if input is None or output is None:
         raise ValueError("no input or output rate")
-    # A write rate of 0 stands for "no surcharge".
-    return filled_row(name, input, read, write or None, write_1h or None, output)
+    return input, read, input if write == 0 else write, write_1h or None, output  # 0 stands for "no surcharge"
 
 
-def _variant(entry: Entry, suffix: str, base: Row) -> Row | None:
-    """The rates under a suffix. Those that are missing move with the input rate."""
-    listed = _listed(entry, suffix)
-    if not listed[0] or not base[0]:
-        return None
-    moved = scaled(base, Decimal(listed[0]) / base[0])
-    input, read, write, write_1h, output = (rate or usual for rate, usual in zip(listed, moved, strict=True))
-    return input, read, write, write_1h, output
+def _variant(entry: Entry, suffix: str) -> Row | None:
+    """The rates under a suffix."""
+    input, read, write, write_1h, output = (rate or None for rate in _listed(entry, suffix))
+    return (input, read, write, write_1h, output) if input else None
 
 
 def _listed(entry: Entry, suffix: str) -> list[int | None]:

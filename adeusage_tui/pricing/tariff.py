@@ -5,10 +5,10 @@ from decimal import Decimal
 from msgspec import Struct, structs
 
 from adeusage_tui.core.money import UNITS_PER_USD
-from adeusage_tui.pricing.rates import Basis, Rates
+from adeusage_tui.pricing.rates import TOKEN_RATES, Basis, Rates
 
-# Units per token: input, cache read, cache write, one-hour cache write, output.
-Row = tuple[int, int, int, int, int]
+# Units per token: input, cache read, cache write, one-hour cache write, output. None where no source lists one.
+Row = tuple[int, int | None, int | None, int | None, int | None]
 # A row applies to the whole of a call whose prompt is above its key. Key 0 is always there.
 Bands = dict[int, Row]
 
@@ -24,26 +24,29 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
     search: int | None = None  # units per web search
     fast: Decimal | None = None  # multiplier of Claude's fast mode
     us: Decimal | None = None  # multiplier of Claude's US-only inference
-    estimate: bool = False  # the vendor charges less at some hours
+    estimate: bool = False  # the vendor charges less at some hours, or this is a reseller's price
 
     def __post_init__(self) -> None:
         if any(0 not in bands for bands in (self.bands, *self.tiers.values())):
             raise ValueError("no base rates")
 
+    def agrees_with(self, other: "Tariff") -> bool:
+        """Whether the base rates that both list are the same."""
+        return all(None in pair or pair[0] == pair[1] for pair in zip(self.bands[0], other.bands[0], strict=True))
+
     def updated(self, listed: "Tariff") -> "Tariff":
         """`listed`, plus what only this one has. The table drops rates that are still charged."""
-        same = listed.bands[0] == self.bands[0]
+        bands, tiers = listed.bands, listed.tiers
+        if self.agrees_with(listed):
+            bands = _joined(self.bands, bands)
+            tiers = {tier: _joined(self.tiers.get(tier, {}), tiers.get(tier, {})) for tier in self.tiers | tiers}
+        search = self.search if listed.search is None else listed.search
         return structs.replace(
-            listed,
-            bands={**self.bands, **listed.bands} if same else listed.bands,
-            tiers={**self.tiers, **listed.tiers} if same else listed.tiers,
-            search=self.search if listed.search is None else listed.search,
-            fast=listed.fast or self.fast,
-            us=listed.us or self.us,
+            listed, bands=bands, tiers=tiers, search=search, fast=listed.fast or self.fast, us=listed.us or self.us
         )
 
     def rates(self, name: str, basis: Basis, prompt_tokens: int, speed: str, tier: str, geo: str) -> Rates:
-        """A rate that had to be assumed lowers the basis to `family`."""
+        """A multiplier that had to be assumed lowers the basis to `family`. Assumed rates are named."""
         claude = "claude" in name
         if tier == "fast" or (speed == "fast" and not claude):
             tier = "priority"
@@ -53,9 +56,14 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
             listed = listed and self.fast is not None
         if geo == "us" and self.us:
             factor *= self.us
+        assumed = [rate for rate, value in zip(TOKEN_RATES, row, strict=True) if value is None]
+        search = self.search
+        if search is None and (claude or "gpt" in name):  # both vendors charge a cent on every model
+            search = UNITS_PER_USD // 100
+        assumed += ["search"] * (search is None)
+        input, read, write, write_1h, output = (round(rate * factor) for rate in self._filled(row, claude))
         basis = basis if listed and not self.estimate else "family"
-        search = _usual_search_fee(name) if self.search is None else self.search
-        return Rates(*scaled(row, factor), search, basis, name)
+        return Rates(input, read, write, write_1h, output, search or 0, basis, name, tuple(assumed))
 
     def _row(self, prompt_tokens: int, tier: str, claude: bool) -> tuple[Row, Decimal, bool]:
         band = max((above for above in self.bands if above < prompt_tokens), default=0)
@@ -70,26 +78,32 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
             return bands[band], Decimal(1), True
         return row, Decimal(bands[0][0]) / (self.bands[0][0] or 1), False
 
+    def _filled(self, row: Row, claude: bool) -> list[int]:
+        """A missing rate moves with the input rate, or has Anthropic's ratio for Claude, or else costs as input."""
+        input, base = row[0], self.bands[0]
+        moved = scaled(base, Decimal(input) / (base[0] or 1))
+        known = _completed(row, moved)
+        write = input if known[2] is None else known[2]
+        cache = [round(input * ratio) for ratio in _CLAUDE_CACHE_RATIOS] if claude else [input, input, write]
+        return [usual if rate is None else rate for rate, usual in zip(known, (input, *cache, input), strict=True)]
+
 
 def units(dollars: Decimal, per: int = 1) -> int:
     return round(dollars * UNITS_PER_USD / per)
 
 
 def scaled(row: Row, factor: Decimal) -> Row:
-    input, read, write, write_1h, output = (round(rate * factor) for rate in row)
-    return input, read, write, write_1h, output
+    read, write, write_1h, output = (rate and round(rate * factor) for rate in row[1:])
+    return round(row[0] * factor), read, write, write_1h, output
 
 
-def filled_row(name: str, input: int, read: int | None, write: int | None, write_1h: int | None, output: int) -> Row:
-    """Cache rates that are not given follow Anthropic's ratios for Claude, and the input rate elsewhere."""
-    if "claude" in name:
-        usual = [round(input * ratio) for ratio in _CLAUDE_CACHE_RATIOS]
-    else:
-        usual = [input, input, input if write is None else write]
-    cache = [fallback if rate is None else rate for rate, fallback in zip((read, write, write_1h), usual, strict=True)]
-    return input, cache[0], cache[1], cache[2], output
+def _completed(row: Row, other: Row) -> Row:
+    read, write, write_1h, output = (b if a is None else a for a, b in zip(row[1:], other[1:], strict=True))
+    return row[0], read, write, write_1h, output
 
 
-def _usual_search_fee(name: str) -> int:
-    """Anthropic and OpenAI charge a cent also on the models for which the table lists nothing."""
-    return UNITS_PER_USD // 100 if "claude" in name or "gpt" in name else 0
+def _joined(old: Bands, new: Bands) -> Bands:
+    kept = {
+        above: _completed(new[above], row) for above, row in old.items() if above in new and new[above][0] == row[0]
+    }
+    return old | new | kept

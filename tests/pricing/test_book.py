@@ -6,11 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from adeusage_tui.config.load import parse_config
 from adeusage_tui.config.settings import PriceOverride
+from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.money import to_decimal
 from adeusage_tui.pricing.book import PriceBook, load_prices
 from adeusage_tui.pricing.history import Downloaded, History, read_snapshot
-from tests.support import RECORDINGS
+from adeusage_tui.query.tally import priced
+from tests.lines import answer, append
+from tests.support import RECORDINGS, write_config
 
 BOOK = PriceBook(History(read_snapshot(), Downloaded()), {})
 
@@ -141,10 +145,30 @@ def test_multipliers_leave_the_search_fee_alone_and_savings_use_the_calls_own_ra
         ("us.anthropic.claude-opus-5-6-v1:0", "claude-opus-5-6", "family"),
         ("gpt-5.3-codex-spark", "gpt-5.3-codex", "family"),
         ("claude-opus-4.6-thinking", "claude-opus-4-6", "family"),
+        ("anthropic/claude-4.6-opus-20260205", "claude-opus-4-6-20260205", "exact"),
+        ("claude-4.5-sonnet", "claude-sonnet-4-5", "exact"),
+        ("claude-sonnet-3.7", "claude-3-7-sonnet", "exact"),
+        ("Claude Sonnet 4.6", "claude-sonnet-4-6", "exact"),
+        ("opus-4.6-thinking", "claude-opus-4-6", "family"),
+        ("accounts/acme/models/glm-4p7", "zai/glm-4.7", "exact"),
+        ("x-ai/grok-4.1-fast", "xai/grok-4-1-fast", "exact"),
+        ("claude-4.6-opus-high-thinking", "claude-opus-4-6", "family"),
+        ("claude-sonnet-4-5-20250929-thinking-32k", "claude-sonnet-4-5-20250929", "family"),
+        ("claude-opus-4.6-1m", "claude-opus-4-6", "family"),
+        ("claude-opus-4-7-max", "claude-opus-4-7", "family"),
+        ("gpt-5.5(xhigh)", "gpt-5.5", "family"),
+        ("openai/gpt-5.4-mini:high", "gpt-5.4-mini", "family"),
+        ("z-ai/glm-4.7:nitro", "zai/glm-4.7", "family"),
+        ("kimi-k2.5:cloud", "moonshot/kimi-k2.5", "family"),
+        ("gemini-3-pro-high", "gemini-3-pro-preview", "family"),
+        ("antigravity-claude-opus-4-6-thinking", "claude-opus-4-6", "family"),
+        ("openai:gpt-5.4", "gpt-5.4", "family"),
+        ("databricks-gpt-5-4-nano", "gpt-5.4-nano", "family"),
+        ("openrouter/qwen/qwen3-32b:floor", "openrouter/qwen/qwen3-32b", "family"),
     ],
 )
 def test_other_spellings_find_their_entry(model, priced_as, basis):
-    assert rates(model)[-2:] == (basis, priced_as)
+    assert (rates(model).basis, rates(model).priced_as) == (basis, priced_as)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +176,8 @@ def test_other_spellings_find_their_entry(model, priced_as, basis):
     [
         *("", "acme-coder-9", "auto", "opus", "sonnet", "haiku", "fable", "gpt", "codex", "<synthetic>"),
         *("claude-opus-4-9", "claude-opus-latest", "gpt-5.9", "gpt-5.5-nano", "gpt-5.3-codex-mini", "gpt-5.5-luna"),
-        *("claude-opus-4-6-fast", "gemini-exp-1114", "sample_spec"),
+        *("gemini-exp-1114", "sample_spec", "glm-5.1-flashx", "glm-4.7-airx", "gpt-5.3-codex-max", "gpt-5.4-quasar"),
+        *("grok-4.5-fast", "deepseek-v3.2-speciale", "gpt-5.5-nano-high", "z-ai/glm-4.7:free", "qwen3-32b"),
         "arn:aws:bedrock:us-east-1:1:application-inference-profile/a1b2c3",
     ],
 )
@@ -188,7 +213,7 @@ def test_the_users_price_comes_first_and_holds_for_every_size_and_mode(places):
 
 def test_thresholds_hold_every_step_of_every_model():
     history = History(read_snapshot(), Downloaded())
-    names = {*history.snapshot.listed, *history.snapshot.dated}
+    names = {*history.snapshot.listed, *history.snapshot.dated, *history.snapshot.filled}
     steps = {above for name in names for _, tariff in history.timeline(name) for above in tariff.bands}
     assert (steps, len(names)) == ({0, *BOOK.thresholds}, BOOK.model_count)
 
@@ -197,3 +222,80 @@ def test_thresholds_hold_every_step_of_every_model():
 def test_any_name_is_priced_above_zero_or_unknown(model):
     found = rates(model)
     assert found is None or found.input + found.output > 0
+
+
+@pytest.mark.parametrize(
+    ("model", "input_read_output"),
+    [  # from genai-prices 0.4.0
+        ("glm-4.7-flashx", "0.07 0.01 0.4"),
+        ("glm-5.3-flashx", "0.37 0.075 1.25"),
+        ("GLM-4.5", "0.6 0.11 2.2"),
+        ("GLM-5.4", "1.4 0.26 4.4"),
+        ("MiniMax-M2.7", "0.3 0.06 1.2"),
+        ("MiniMax-M2.7-highspeed", "0.6 0.06 2.4"),
+        ("MiniMax-M4", "0.8 0.05 3.1"),
+        ("kimi-k2-thinking", "0.6 0.15 2.5"),
+        ("grok-4-fast", "0.2 0.05 0.5"),
+        ("claude-opus-4.8-fast", "10 1 50"),
+        ("anthropic/claude-opus-4.6-fast", "30 3 150"),
+        ("gpt-5.5-fast", "12.5 1.25 75"),
+        ("gpt-5.4:flex", "1.25 0.13 7.5"),
+    ],
+)
+def test_makers_prices_and_listed_speeds_are_exact(model, input_read_output):
+    found = rates(model)
+    listed = per_million(found).split(" / ")
+    assert (" ".join(listed[n] for n in (0, 1, 4)), found.basis_of(1, 0, 0, 1, 0)) == (input_read_output, "exact")
+
+
+def test_a_speed_without_a_listed_price_is_an_estimate():
+    found = rates("claude-sonnet-4-6-fast")
+    assert (per_million(found), found.basis) == ("6 / 0.6 / 7.5 / 12 / 30", "family")
+
+
+def test_only_a_call_that_uses_an_assumed_rate_is_an_estimate():
+    def basis(model, read=0, write=0, searches=0):
+        return priced(rates(model), (1, 10, read, write, 0, 10, 0), searches, 0, 0)[1]
+
+    assert [basis("kimi-k2"), basis("kimi-k2", read=5)] == ["exact", "family"]
+    assert [basis("glm-4.7", read=5), basis("glm-4.7", write=5), basis("glm-4.7", searches=1)] == [
+        "exact",
+        "family",
+        "family",
+    ]
+    assert basis("claude-haiku-4-5", read=5, write=5, searches=1) == "exact"
+
+
+def book_with(places, text):
+    return load_prices(places, parse_config(text).prices)
+
+
+def test_a_name_priced_as_another_follows_that_ones_dates_sizes_and_modes(places):
+    book = book_with(places, '[prices.House]\nas = "Claude-Opus-4.6"\n[prices.twice]\nas = "house"')
+    for model in ("house", "twice", "gateway/house[1m]"):
+        found = rates(model, "2026-03-01", 200_001, book)
+        assert (per_million(found), found.basis) == ("10 / 1 / 12.5 / 20 / 37.5", "override")
+        assert (found.priced_as, book.thresholds_for(model)) == ("claude-opus-4-6", (200_000,))
+    assert per_million(rates("house", book=book, speed="fast")) == "30 / 3 / 37.5 / 60 / 150"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[prices.a]\nas = "claude-sonet-4-6"', "no price is known"),
+        ('[prices.a]\nas = "b"\n[prices.b]\nas = "a"', "no price is known"),
+        ('[prices.a]\nas = "gpt-5.4"\ninput = 1', "both `as` and rates"),
+        ("[prices.a]\ninput = 1", "output is missing"),
+    ],
+)
+def test_a_price_that_leads_nowhere_is_refused(places, text, cause):
+    with pytest.raises(InputError, match=cause):
+        book_with(places, text)
+
+
+def test_the_summary_prices_a_gateways_name_and_the_users_own_name(home, places, cli):
+    write_config(places, '[prices."house-blend"]\nas = "claude-sonnet-4-6"')
+    names = ("house-blend", "anthropic/claude-4.6-opus-20260205")
+    append(home, *(answer(number, model=name, output=1000) for number, name in enumerate(names)))
+    models = cli("summary", "--period", "all", "--json")["models"]
+    assert {one["model"]: one["costUsd"] for one in models} == dict(zip(names, (0.015003, 0.025005), strict=True))
