@@ -1,7 +1,7 @@
 """The one entry point for Python programs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar, Unpack, cast, get_args
 
@@ -15,6 +15,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.documents.summary import SummaryResolution
 from adeusage_tui.live.poller import poll_limits
 from adeusage_tui.query.filters import FIELDS, FilterArguments
+from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import limits_snapshot
@@ -60,10 +61,14 @@ class Usage:
         from_: str | None = None,
         to: str | None = None,
         resolution: SummaryResolution = "day",
+        by: str | Sequence[str] | None = None,
         time_zone: str | None = None,
         **filters: Unpack[FilterArguments],
     ) -> Summary:
-        """The summary that a request asks for, or else that of a period, by default `30d`."""
+        """The summary that a request asks for, or else that of a period, by default `30d`.
+
+        `by` names one or two groupings, such as `"client,month"`, whose rows come as `groups`.
+        """
         if request is not None:
             if resolution != "day" or any(one is not None for one in (period, from_, to, time_zone, *filters.values())):
                 raise InputError("give either a request or keyword arguments")
@@ -72,7 +77,9 @@ class Usage:
         if resolution not in get_args(SummaryResolution):
             raise InputError(f"unknown resolution {resolution!r}; use hour or day")
         asked = Request.parse(period, from_, to, time_zone, "30d", **filters)
-        return Summary.model_validate(to_builtins(self._ask(lambda view: summary_of(view, asked, resolution))))
+        groupings = [] if by is None else parse_groupings(by)
+        document = self._ask(lambda view: summary_of(view, asked, resolution, groupings))
+        return Summary.model_validate(to_builtins(document))
 
     def limits(self, *, probe: bool = True) -> LimitsSnapshot:
         """How much of each plan is left. With `probe`, the installed CLIs are asked too if their readings are old."""

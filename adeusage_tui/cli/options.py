@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from adeusage_tui.core.errors import InputError
 
 if TYPE_CHECKING:
+    from argparse import _MutuallyExclusiveGroup
+
     from adeusage_tui.query.request import Request
 
 PERIODS = ("today", "yesterday", "7d", "30d", "90d", "week", "last-week", "month", "last-month", "all")
@@ -31,7 +33,9 @@ def add_common_options(parser: ArgumentParser, *, demo: bool = True) -> None:
 
 
 def add_period_options(parser: ArgumentParser, default: str) -> None:
-    parser.add_argument("--period", type=str.lower, choices=PERIODS, help=f"default: {default}")
+    parser.add_argument(
+        "--period", type=str.lower, choices=PERIODS, metavar="PERIOD", help=f"{', '.join(PERIODS)} (default: {default})"
+    )
     parser.add_argument("--from", dest="first", metavar="DATE", help="the first day, as YYYY-MM-DD")
     parser.add_argument("--to", dest="last", metavar="DATE", help="the last day, which is included")
     parser.set_defaults(default_period=default)
@@ -46,11 +50,13 @@ def add_filter_options(parser: ArgumentParser, without: tuple[str, ...] = ()) ->
     parser.set_defaults(filter_fields=[field for field in _FILTER_OPTIONS if field not in without])
 
 
-def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> None:
+def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> "_MutuallyExclusiveGroup":
+    """Returns the group, to which a command can add a format of its own."""
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
     if csv:
         formats.add_argument("--csv", action="store_true", help="print CSV")
+    return formats
 
 
 def request_of(arguments: Namespace) -> "Request":

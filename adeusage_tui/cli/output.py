@@ -1,16 +1,32 @@
 """Results on standard output, and notes on standard error."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
 from adeusage_tui.core.safe_text import printable, spreadsheet_text
 
 
-def print_json(document: object) -> None:
+def print_json(document: object, long_lists: Mapping[str, Iterable[object]] | None = None) -> None:
+    """Prints a document. The items of `long_lists` go into its empty fields of those names, a few at a time."""
     sys.stdout.flush()
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+    write, rest = sys.stdout.buffer.write, _formatted(document)
+    for field, items in (long_lists or {}).items():
+        from adeusage_tui.core.spool import batches
+
+        before, opening, rest = rest.partition(f'\n  "{field}": ['.encode())
+        write(before + opening)
+        separator = b""
+        for batch in batches(items):
+            write(separator + _formatted(batch)[1:-2].replace(b"\n", b"\n  "))
+            separator = b","
+        write(separator and b"\n  ")
+    write(rest + b"\n")
+
+
+def _formatted(document: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document))
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
+from adeusage_tui.cli.options import request_of
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.connection import OnProgress
@@ -58,6 +59,7 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
     if getattr(arguments, "demo", False):
         with temporary_demo(arguments) as demo:
             yield demo
+            _note_no_match(demo, arguments)
         return
     with closing(open_workspace(arguments)) as workspace:
         with _progress_bar("Reading transcripts") as show:
@@ -69,11 +71,21 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
 
             workspace.catch_up(progress)
         yield workspace
-        sys.stdout.flush()
+        _note_no_match(workspace, arguments)
         workspace.back_up()
         if warn:
             for warning in workspace.shown_warnings():
                 print_note(f"{warning} (see `adeusage doctor`)")
+
+
+def _note_no_match(workspace: Workspace, arguments: Namespace) -> None:
+    """Says so if a command's filters leave nothing of its period, whatever the format of its result."""
+    sys.stdout.flush()
+    if "default_period" in arguments and any(getattr(arguments, f) for f in getattr(arguments, "filter_fields", ())):
+        from adeusage_tui.reports.usage.no_match import why_no_match
+
+        if why := workspace.ask(lambda view: why_no_match(view, request_of(arguments))):
+            print_note(why)
 
 
 @contextmanager

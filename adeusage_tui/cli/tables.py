@@ -1,6 +1,7 @@
 """Tables that shorten names and drop columns to fit, but never cut a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -29,11 +30,14 @@ def stdout_console() -> Console:
 def print_table(
     console: Console,
     columns: Sequence[Column],
-    rows: Sequence[Sequence[str]],
+    rows: Iterable[Sequence[str]],
     footer: Sequence[str] | None = None,
 ) -> None:
-    cells = [[printable(cell) for cell in row] for row in (*rows, *([footer] if footer else []))]
-    widths = {at: max(map(cell_len, [column.title, *(row[at] for row in cells)])) for at, column in enumerate(columns)}
+    """Prints a table. `rows` are gone through twice."""
+    widths = {at: cell_len(column.title) for at, column in enumerate(columns)}
+    for row in chain(rows, [footer] if footer else []):
+        for at, cell in enumerate(row):
+            widths[at] = max(widths[at], len(cell) if cell.isascii() else cell_len(printable(cell)))
 
     def excess() -> int:
         return sum(widths.values()) + len(_GAP) * (len(widths) - 1) - console.width
@@ -48,16 +52,17 @@ def print_table(
         widths[widest] -= 1
 
     def line(row: Sequence[str]) -> str:
-        return _GAP.join(_fitted(row[at], width, columns[at].is_name) for at, width in widths.items()).rstrip()
+        cells = (_fitted(printable(row[at]), width, columns[at].is_name) for at, width in widths.items())
+        return _GAP.join(cells).rstrip()
 
     # rich.Table takes 2 ms a row, and a task can have 50,000.
     rule = "─" * (excess() + console.width)
     console.print(line([column.title for column in columns]), style="bold", soft_wrap=True)
     console.print(rule, style="dim", soft_wrap=True)
-    console.file.writelines(f"{line(row)}\n" for row in cells[: len(rows)])
+    console.file.writelines(f"{line(row)}\n" for row in rows)
     if footer:
         console.print(rule, style="dim", soft_wrap=True)
-        console.print(line(cells[-1]), style="bold", soft_wrap=True)
+        console.print(line(footer), style="bold", soft_wrap=True)
 
 
 def _fitted(text: str, width: int, is_name: bool) -> str:

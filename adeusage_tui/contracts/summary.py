@@ -95,6 +95,30 @@ class ProjectUsage(Contract):
     """Dollars of the priced calls."""
     unpriced_calls: int
     """The calls that `costUsd` lacks, because their price is unknown."""
+    client: str | None = None
+    """The client that the config gives it, if any."""
+
+
+class Total(Contract):
+    totals: Totals
+    """The calls and tokens of the period and filters."""
+    cost_usd: float | None
+    """Dollars of the priced calls. Null when no call with usage has a price."""
+    unpriced_calls: int
+    """The calls that `costUsd` lacks, because their price is unknown."""
+
+
+class GroupUsage(Contract):
+    names: dict[str, str]
+    """What its calls share, such as `branch` and `month`. The keys are the first columns of the same CSV."""
+    totals: Totals
+    """Its calls and tokens."""
+    cost_usd: float | None
+    """Dollars of the priced calls. Null when no call with usage has a price."""
+    unpriced_calls: int
+    """The calls that `costUsd` lacks, because their price is unknown."""
+    sessions: int
+    """How many sessions had a call in it."""
 
 
 class ScanInfo(Contract):
@@ -183,3 +207,7 @@ class Summary(Contract):
     """From dollars to the chosen currency. Null when that is dollars."""
     accounts: list[AccountInfo]
     """Every account that a call in the ledger names, removed ones too."""
+    total: Total | None = None
+    """What the buckets add up to, as do the models and the projects. Null only in a document of an older release."""
+    groups: list[GroupUsage] | None = Field(default=None, exclude_if=is_none)
+    """The rows that `--by` asks for. Left out without it."""

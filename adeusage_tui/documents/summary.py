@@ -43,6 +43,21 @@ class ProjectUsage(Document):
     totals: Totals
     cost_usd: float
     unpriced_calls: int
+    client: str | None
+
+
+class Total(Document):
+    totals: Totals
+    cost_usd: float | None
+    unpriced_calls: int
+
+
+class GroupUsage(Document):
+    names: dict[str, str]
+    totals: Totals
+    cost_usd: float | None
+    unpriced_calls: int
+    sessions: int
 
 
 class ScanInfo(Document):
@@ -96,3 +111,5 @@ class Summary(Document):
     roots: list[RootInfo]
     rate: ExchangeRate | None
     accounts: list[AccountInfo]
+    total: Total | None
+    groups: list[GroupUsage] | None = None

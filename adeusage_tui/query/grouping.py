@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from adeusage_tui.core.errors import InputError
 from adeusage_tui.pricing.rates import Basis
 from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.filters import FIELDS, Field
 from adeusage_tui.query.periods import RESOLUTIONS, Period
 from adeusage_tui.query.tally import Tally, grouped, total_of
 
@@ -16,16 +19,25 @@ _LEAST_CERTAIN_FIRST: tuple[Basis, ...] = ("unknown", "family", "override", "exa
 
 
 class Grouping(NamedTuple):
+    field: Field
     columns: Names  # the CSV's titles for the names
     names_of: Callable[[Cell], Names]
 
+    def label(self, names: Names) -> str:
+        """What people call the group with these names."""
+        return names[self.columns.index(self.field.name)] or self.field.blank
+
+
+def _by_value(field: Field) -> Grouping:
+    return Grouping(field, (field.name,), lambda cell: (field.value_of(cell),))
+
 
 # Besides these, each of `RESOLUTIONS` groups by its buckets.
-GROUPINGS = {
-    "model": Grouping(("provider", "model"), attrgetter("origin.provider", "model")),
-    "project": Grouping(("project", "folder"), attrgetter("origin.project.name", "origin.project.folder")),
-    "provider": Grouping(("provider",), lambda cell: (cell.origin.provider,)),
-    "account": Grouping(("account",), lambda cell: (cell.origin.account,)),
+GROUPINGS = {field.name: _by_value(field) for field in FIELDS.values()} | {
+    "model": Grouping(FIELDS["models"], ("provider", "model"), attrgetter("origin.provider", "model")),
+    "project": Grouping(
+        FIELDS["projects"], ("project", "folder"), attrgetter("origin.project.name", "origin.project.folder")
+    ),
 }
 
 
@@ -58,6 +70,26 @@ def groups_of(cells: list[Cell], by: Sequence[str], period: Period) -> list[Grou
     return (
         groups if by[0] in RESOLUTIONS else sorted(groups, key=lambda group: (-group.tally.cost, -group.tally.tokens))
     )
+
+
+def parse_groupings(typed: str | Sequence[str]) -> list[str]:
+    """One or two groupings, from a list or from a text such as `client,month`."""
+    words = typed.replace(",", " ").split() if isinstance(typed, str) else typed
+    names = ["provider" if (name := str(word).strip().lower()) == "cli" else name for word in words]
+    for name in names:
+        if name not in RESOLUTIONS and name not in GROUPINGS:
+            raise InputError(f"cannot group by {name!r}; use {', '.join((*GROUPINGS, *RESOLUTIONS))}")
+    if not 1 <= len(names) <= 2:
+        raise InputError(f"group by one name, or by two with a comma, not by {len(names)}")
+    if len(names) == 2 and (names[0] == names[1] or set(names) <= set(RESOLUTIONS)):
+        raise InputError(f"cannot group by {names[0]} and {names[1]}; they must differ, and only one can be a time")
+    return names
+
+
+def split_names(by: Sequence[str], names: Names) -> list[Names]:
+    """A group's names, as those of each of its groupings."""
+    rest = iter(names)
+    return [tuple(islice(rest, len(columns_of([name])))) for name in by]
 
 
 def columns_of(by: Sequence[str]) -> list[str]:

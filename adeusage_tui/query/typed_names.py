@@ -1,7 +1,7 @@
 """From the names that a user types into filters to the values that calls have, and back."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 from unicodedata import normalize
@@ -90,6 +90,11 @@ def shown_names(view: LedgerView, filters: Filters) -> dict[str, list[str]]:
     return shown
 
 
+def filters_text(names: Mapping[str, Sequence[str]]) -> str:
+    """What `shown_names` gives, in one line: `client Acme · branch main, dev`."""
+    return " · ".join(f"{FIELDS[field].title} {', '.join(values)}" for field, values in names.items())
+
+
 def _projects(view: LedgerView) -> list[Known]:
     projects, folders = {}, dict[str, set[str]]()
     for origin in view.sample_origins():
@@ -170,8 +175,8 @@ def _unknown(field: str, typed: str, known: list[Known]) -> str:
     near = [name for name in names if wanted and wanted in _folded(name)]
     near += [by_spelling[close] for close in get_close_matches(wanted[:200], by_spelling, _MOST_LISTED, cutoff=0.5)]
     if near:
-        return f"{problem}; did you mean {_listed(list(dict.fromkeys(near)))}?"
-    return f"{problem}; known: {_listed(names)}"
+        return f"{problem}; did you mean {listed(list(dict.fromkeys(near)))}?"
+    return f"{problem}; known: {listed(names)}"
 
 
 _NONE_YET = {
@@ -180,6 +185,6 @@ _NONE_YET = {
 }
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     return ", ".join(names[:_MOST_LISTED]) + more

@@ -1,5 +1,6 @@
 """`adeusage summary`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import astuple
@@ -7,56 +8,78 @@ from msgspec.structs import astuple
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_csv, print_json
 from adeusage_tui.cli.scanning import scanned_workspace
-from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.money import decimal_text
 from adeusage_tui.documents.base import TOTALS_COLUMNS
-from adeusage_tui.query.grouping import Group, columns_of
+from adeusage_tui.query.grouping import GROUPINGS, columns_of, parse_groupings
 from adeusage_tui.query.periods import RESOLUTIONS
-from adeusage_tui.reports.usage.summary import account_split, grouped_summary, summary_of
+from adeusage_tui.reports.usage.grouped import Row, Table, account_split, grouped_summary
+from adeusage_tui.reports.usage.summary import summary_in_pieces
 
 EXAMPLES = (
     "adeusage summary --period today --resolution hour",
     "adeusage summary --period all --by month",
-    "adeusage summary --from 2026-11-01 --to 2026-11-30 --by project --csv",
+    "adeusage summary --period all --branch '*ACME-12*' --by branch,provider",
+    "adeusage summary --period last-month --by client,person --csv",
+    "adeusage summary --period last-month --client Acme --markdown > acme.md",
     "adeusage summary --account work --json",
 )
-_BY = (*RESOLUTIONS, "model", "project")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_period_options(parser, default="30d")
     parser.add_argument("--resolution", type=str.lower, choices=("hour", "day"), default="day", help="default: day")
-    parser.add_argument("--by", type=str.lower, choices=_BY, help="one row for each of these, as a table or CSV")
+    parser.add_argument(
+        "--by",
+        action="append",
+        metavar="NAME[,NAME]",
+        help=f"a row for each {', '.join((*GROUPINGS, *RESOLUTIONS[:-1]))} or {RESOLUTIONS[-1]}; or for each pair",
+    )
     options.add_filter_options(parser)
-    options.add_format_options(parser)
+    formats = options.add_format_options(parser)
+    formats.add_argument("--markdown", action="store_true", help="print a statement to send; by project unless --by")
     options.add_common_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.by and arguments.json:
-        raise InputError("--by goes with a table or --csv; --json always holds buckets, models and projects")
     request = options.request_of(arguments)
-    split = account_split(request.filters)
+    by = parse_groupings(",".join(arguments.by)) if arguments.by else []
+    tables = _tables(arguments, by, account_split(request.filters, by))
     with scanned_workspace(arguments) as workspace:
         if arguments.json:
-            print_json(workspace.ask(lambda view: summary_of(view, request, arguments.resolution)))
-        elif arguments.csv:
-            by = ([arguments.by] if arguments.by else [arguments.resolution, "model"]) + split
-            columns = columns_of(by) if arguments.by else ["slot", *columns_of(by[1:])]
-            _print_csv(columns, workspace.ask(lambda view: grouped_summary(view, request, [by])).tables[0])
+            print_json(*workspace.ask(lambda view: summary_in_pieces(view, request, arguments.resolution, by)))
+            return 0
+        nested = len(by) > 1
+        summary = workspace.ask(lambda view: grouped_summary(view, request, [Table(t, nested=nested) for t in tables]))
+        if arguments.csv:
+            _print_csv(summary.tables[0], is_chosen=bool(by))
+        elif arguments.markdown:
+            from adeusage_tui.cli.commands.summary_markdown import statement_lines
+
+            sys.stdout.buffer.writelines(f"{line}\n".encode() for line in statement_lines(summary))
         else:
             from adeusage_tui.cli.commands.summary_table import print_summary
 
-            names = [arguments.by] if arguments.by else [arguments.resolution, "model", "project"]
-            tables = [[name, *split] for name in names]
-            print_summary(workspace.ask(lambda view: grouped_summary(view, request, tables)), names, bool(split))
+            print_summary(summary, subtotals=nested)
     return 0
 
 
-def _print_csv(columns: list[str], groups: list[Group]) -> None:
-    def row(group: Group) -> list[object]:
-        tally = group.tally
-        money = [None if tally.unpriced and not tally.cost else decimal_text(u) for u in (tally.cost, tally.savings)]
-        return [*group.names, *astuple(tally.totals()), *money, tally.unpriced, len(group.sessions)]
+def _tables(arguments: Namespace, by: list[str], split: list[str]) -> list[list[str]]:
+    """The groupings of each table to print."""
+    if arguments.markdown:
+        return [by or ["project"]]
+    if by or arguments.csv:
+        return [(by or [arguments.resolution, "model"]) + split]
+    return [[name, *split] for name in (arguments.resolution, "model", "project")]
 
-    print_csv([*columns, *TOTALS_COLUMNS, "costUsd", "cacheSavingsUsd", "unpricedCalls", "sessions"], map(row, groups))
+
+def _print_csv(table: Table, *, is_chosen: bool) -> None:
+    names = columns_of(table.by) if is_chosen else ["slot", *columns_of(table.by[1:])]
+    kept = [at for at, name in enumerate(names) if name not in names[:at]]  # a model brings its provider along
+
+    def cells(row: Row) -> list[object]:
+        tally = row.tally
+        money = [None if tally.unpriced and not tally.cost else decimal_text(u) for u in (tally.cost, tally.savings)]
+        return [*(row.names[at] for at in kept), *astuple(tally.totals()), *money, tally.unpriced, row.sessions]
+
+    figures = [*TOTALS_COLUMNS, "costUsd", "cacheSavingsUsd", "unpricedCalls", "sessions"]
+    print_csv([*(names[at] for at in kept), *figures], map(cells, table))

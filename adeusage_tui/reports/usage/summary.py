@@ -1,76 +1,58 @@
-"""The summary of a period, as a document or as groups for tables."""
+"""The summary of a period, as a document."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any
+
+from msgspec.structs import replace
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.documents import summary as documents
 from adeusage_tui.ledger.bookmarks import skipped_count
-from adeusage_tui.query.cells import Cell, merged
-from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.grouping import Group, groups_of, sessions_of, with_usage
+from adeusage_tui.query.grouping import Group, columns_of, groups_of
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
-from adeusage_tui.query.tally import Tally, total_of
+from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.scan.scanner import ScanStatus
-from adeusage_tui.text.money import Locale
+from adeusage_tui.reports.usage.grouped import Row, Table, account_split, grouped_summary
+from adeusage_tui.text.money import known_cost
 
-_DAYS_A_PART = 90
-
-
-class GroupedSummary(NamedTuple):
-    locale: Locale
-    period: Period
-    total: Tally
-    sessions: int
-    tables: list[list[Group]]  # one for each grouping that was asked for
-    scan: ScanStatus
-    prices_at: int
+LongLists = dict[str, Iterable[Any]]  # by their fields in the document
 
 
-def account_split(filters: Filters) -> list[str]:
-    """The further grouping of every row of a summary that names accounts."""
-    return [] if filters.accounts is None else ["account"]
+def summary_of(
+    view: LedgerView, request: Request, resolution: documents.SummaryResolution, by: Sequence[str] = ()
+) -> documents.Summary:
+    document, long_lists = summary_in_pieces(view, request, resolution, by)
+    return replace(document, **{field: list(items) for field, items in long_lists.items()})
 
 
-def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Sequence[str]]) -> GroupedSummary:
-    """The period's calls, grouped once by each of `tables`."""
-    period, start, end, filters = request.resolve(view)
-    cells = with_usage(view.cells(start, end, filters))
-    groups = [groups_of(cells, by, period) for by in tables]
-    sessions = len(sessions_of(cells))
-    return GroupedSummary(view.locale, period, total_of(cells), sessions, groups, view.scan, view.prices.fetched_at)
-
-
-def summary_of(view: LedgerView, request: Request, resolution: documents.SummaryResolution) -> documents.Summary:
-    period, _, _, filters = request.resolve(view)
-    period.check_size(resolution)
-    by_model = ["model", *account_split(filters)]
-    buckets: list[documents.Bucket] = []
-    sessions: set[str] = set()
-    cells: list[Cell] = []
-    for part, own in _in_parts(view, period, filters):
-        buckets += map(_bucket, groups_of(own, [resolution, *by_model], part))
-        sessions |= sessions_of(own)
-        cells = merged(cells + own, _row_of)
+def summary_in_pieces(
+    view: LedgerView, request: Request, resolution: documents.SummaryResolution, by: Sequence[str] = ()
+) -> tuple[documents.Summary, LongLists]:
+    """The summary with those lists left empty that grow with the period, and their items, which are made on demand."""
+    by_model = ["model", *account_split(request.filters)]
+    buckets, groups = Table([resolution, *by_model]), Table(by, nested=True) if by else None
+    summary = grouped_summary(view, request, [buckets, groups] if groups else [buckets])
+    period, cells, total = summary.period, summary.cells, summary.total
+    long_lists: LongLists = {"buckets": map(_bucket, buckets)}
+    if groups:
+        long_lists["groups"] = (_group(columns_of(by), row) for row in groups)
 
     models = [_model(group) for group in sorted(groups_of(cells, by_model, period), key=attrgetter("names"))]
     projects = [_project(group, period) for group in groups_of(cells, ["project"], period)]
     money, prices = view.currency, view.prices
     rate = documents.ExchangeRate(money.code, money.per_usd, money.date, money.fetched_at)
-    return documents.Summary(
+    document = documents.Summary(
         from_=period.first.isoformat(),
         to=period.last.isoformat(),
         resolution=resolution,
         time_zone=period.zone.key,
-        buckets=buckets,
+        buckets=[],
         models=sorted(models, key=lambda model: -(model.cost_usd or 0)),
         projects=sorted(projects, key=lambda project: (-project.cost_usd, project.folder)),
-        sessions=len(sessions),
+        sessions=summary.sessions,
         scan=_scan(view),
         pricing=documents.PricingInfo(prices.source, prices.fetched_at, prices.model_count),
         roots=[
@@ -86,29 +68,27 @@ def summary_of(view: LedgerView, request: Request, resolution: documents.Summary
             )
             for account in view.accounts_with_calls()
         ],
+        total=documents.Total(total.totals(), _known_usd(total), total.unpriced),
+        groups=[] if groups else None,
     )
+    return document, long_lists
 
 
-def _in_parts(view: LedgerView, period: Period, filters: Filters) -> Iterator[tuple[Period, list[Cell]]]:
-    """Runs of days, oldest first. A long period bypasses the cache, so that years need no more memory than months."""
-    for offset in range(0, period.days, _DAYS_A_PART):
-        first = period.first + timedelta(days=offset)
-        part = Period(first, first + timedelta(days=min(_DAYS_A_PART, period.days - offset) - 1), period.zone)
-        reader = view if part == period else view.with_own_caches()
-        yield part, with_usage(reader.cells(part.start, part.end, filters))
+def _known_usd(tally: Tally) -> float | None:
+    return None if (cost := known_cost(tally)) is None else cost / UNITS_PER_USD
 
 
-def _row_of(cell: Cell) -> Hashable:
-    """All that the models and projects tell apart."""
-    return cell.origin.provider, cell.model, cell.origin.account, cell.origin.project, cell.basis
+def _group(columns: list[str], row: Row) -> documents.GroupUsage:
+    names, tally = dict(zip(columns, row.names, strict=True)), row.tally
+    return documents.GroupUsage(names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions)
 
 
 def _usd(units: int, tally: Tally) -> float | None:
     return None if tally.unpriced else units / UNITS_PER_USD
 
 
-def _bucket(group: Group) -> documents.Bucket:
-    (name, provider, model, *account), tally = group.names, group.tally
+def _bucket(row: Row) -> documents.Bucket:
+    (name, provider, model, *account), tally = row.names, row.tally
     return documents.Bucket(
         slot=name,
         provider=provider,
@@ -117,7 +97,7 @@ def _bucket(group: Group) -> documents.Bucket:
         totals=tally.totals(),
         cost_usd=_usd(tally.cost, tally),
         cache_savings_usd=_usd(tally.savings, tally),
-        sessions=len(group.sessions),
+        sessions=row.sessions,
     )
 
 
@@ -147,6 +127,7 @@ def _project(group: Group, period: Period) -> documents.ProjectUsage:
         totals=tally.totals(),
         cost_usd=tally.cost / UNITS_PER_USD,
         unpriced_calls=tally.unpriced,
+        client=project.client or None,
     )
 
 

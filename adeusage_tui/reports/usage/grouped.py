@@ -1,0 +1,140 @@
+"""A period's calls as tables. They are read a month at a time, so that years need no more memory than that."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import timedelta
+from itertools import pairwise
+from sys import intern
+from typing import NamedTuple
+
+from adeusage_tui.core.spool import Spool
+from adeusage_tui.pricing.rates import Basis
+from adeusage_tui.query.cells import Cell, merged
+from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.grouping import GROUPINGS, Group, Names, columns_of, groups_of, sessions_of, with_usage
+from adeusage_tui.query.periods import RESOLUTIONS, Period, day_of
+from adeusage_tui.query.request import Request
+from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
+from adeusage_tui.query.typed_names import shown_names
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.scan.scanner import ScanStatus
+from adeusage_tui.text.money import Locale
+
+_WEEKS_A_PART = 5
+
+
+class Row(NamedTuple):
+    names: Names
+    tally: Tally
+    sessions: int
+    basis: Basis  # the least certain of its prices
+
+
+class Table:
+    """The rows of one way to group. Those that share a first grouping stay together if `nested`, or if by time."""
+
+    def __init__(self, by: Sequence[str], *, nested: bool = False) -> None:
+        self.by = by
+        self._is_timed = any(name in RESOLUTIONS for name in by)
+        self._nested = by[0] not in RESOLUTIONS and (nested or self._is_timed)
+        self._timed_rows: Spool[Row] = Spool()
+        self._cells: list[Cell] = []  # of the other kind of table: one for each row and price basis
+        self._sessions: dict[Names, set[str]] = {}
+        self._outer: dict[Names, Tally] = {}  # by the first grouping
+        self._own_name = ""
+
+    def add(self, cells: list[Cell], part: Period, own_name: str) -> None:
+        """Takes in the cells of some whole buckets, which follow those that it has."""
+        self._own_name = own_name
+        parts = grouped(cells, GROUPINGS[self.by[0]].names_of) if self._nested else {(): cells}
+        for outer, own in parts.items():
+            self._outer[outer] = add_up([self._outer.get(outer, Tally()), total_of(own)])
+            if self._is_timed:
+                groups = groups_of(own, self.by, part)
+                groups.sort(key=lambda group: group.cells[0].start if self._nested else 0)
+                self._timed_rows.extend((_row(group, len(group.sessions)) for group in groups), outer)
+        if not self._is_timed:
+            for group in groups_of(cells, self.by, part):
+                self._sessions.setdefault(group.names, set()).update(map(intern, group.sessions))
+                self._cells += merged(group.cells, lambda cell: cell.basis)
+            self._cells = merged(self._cells, lambda cell: (self._names_of(cell), cell.basis))
+
+    def __iter__(self) -> Iterator[Row]:
+        """In order of time, and otherwise the most expensive first."""
+        rows = sorted(self._untimed_rows(), key=lambda row: (-row.tally.cost, -row.tally.tokens, row.names))
+        width = len(GROUPINGS[self.by[0]].columns) if self._nested else 0
+        untimed = grouped(rows, lambda row: row.names[:width])
+        for outer in sorted(self._outer, key=lambda one: (-self._outer[one].cost, -self._outer[one].tokens, one)):
+            yield from map(self._named, untimed.get(outer) or self._timed_rows.under(outer))
+
+    def _untimed_rows(self) -> Iterator[Row]:
+        for names, cells in grouped(self._cells, self._names_of).items():
+            yield _row(Group(names, total_of(cells), cells), len(self._sessions[names]))
+
+    def _names_of(self, cell: Cell) -> Names:
+        return tuple(name for one in self.by for name in GROUPINGS[one].names_of(cell))
+
+    def _named(self, row: Row) -> Row:
+        """The row with the user's own name, where it is about them."""
+        if "person" not in self.by or row.names[at := columns_of(self.by).index("person")]:
+            return row
+        return row._replace(names=(*row.names[:at], self._own_name, *row.names[at + 1 :]))
+
+
+class GroupedSummary(NamedTuple):
+    locale: Locale
+    period: Period
+    filters: dict[str, list[str]]  # what to call those in force, by their fields
+    cells: list[Cell]  # one for each CLI, model, account, project and price basis
+    sessions: int
+    tables: Sequence[Table]
+    scan: ScanStatus
+    prices_at: int
+
+    @property
+    def total(self) -> Tally:
+        return total_of(self.cells)
+
+
+def account_split(filters: Filters, by: Sequence[str] = ()) -> list[str]:
+    """The further grouping of every row of a summary that names accounts."""
+    return [] if filters.accounts is None or "account" in by else ["account"]
+
+
+def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table]) -> GroupedSummary:
+    """Fills empty tables with the request's calls."""
+    period, _, _, filters = request.resolve(view)
+    times = {name for table in tables for name in table.by}.intersection(RESOLUTIONS)
+    for resolution in RESOLUTIONS:
+        if resolution in times:
+            period.check_size(resolution)
+    sessions: set[str] = set()
+    cells: list[Cell] = []
+    for part, reader in parts_of(view, period, by_weeks="week" in times):
+        own = with_usage(reader.cells(part.start, part.end, filters))
+        for table in tables:
+            table.add(own, part, view.config.person or "")
+        sessions.update(map(intern, sessions_of(own)))
+        cells = merged(cells + own, _all_names)
+    names = shown_names(view, request.filters)
+    return GroupedSummary(view.locale, period, names, cells, len(sessions), tables, view.scan, view.prices.fetched_at)
+
+
+def parts_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> Iterator[tuple[Period, LedgerView]]:
+    """Months or runs of weeks, oldest first, each with a view. Those of a long period leave nothing in the cache."""
+    if period.days <= 7 * _WEEKS_A_PART:
+        yield period, view
+    elif span := view.call_span():
+        first, last = max(period.first, day_of(span[0], period.zone)), min(period.last, day_of(span[1], period.zone))
+        days = (first + timedelta(days=offset) for offset in range(1, (last - first).days + 1))
+        # Every seventh ordinal after the first is a Monday.
+        cuts = [day for day in days if (day.toordinal() % (7 * _WEEKS_A_PART) if by_weeks else day.day) == 1]
+        for start, stop in pairwise([first, *cuts, last + timedelta(days=1)] if first <= last else []):
+            yield Period(start, stop - timedelta(days=1), period.zone), view.with_own_caches()
+
+
+def _row(group: Group, sessions: int) -> Row:
+    return Row(group.names, group.tally, sessions, group.basis[0])
+
+
+def _all_names(cell: Cell) -> Hashable:
+    return cell.origin.provider, cell.model, cell.origin.account, cell.origin.project, cell.basis
