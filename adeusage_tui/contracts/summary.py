@@ -106,6 +106,8 @@ class Total(Contract):
     """Dollars of the priced calls. Null when no call with usage has a price."""
     unpriced_calls: int
     """The calls that `costUsd` lacks, because their price is unknown."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class GroupUsage(Contract):
@@ -119,6 +121,8 @@ class GroupUsage(Contract):
     """The calls that `costUsd` lacks, because their price is unknown."""
     sessions: int
     """How many sessions had a call in it."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class ScanInfo(Contract):

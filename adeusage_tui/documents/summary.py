@@ -50,6 +50,7 @@ class Total(Document):
     totals: Totals
     cost_usd: float | None
     unpriced_calls: int
+    lower_bound_calls: int = 0
 
 
 class GroupUsage(Document):
@@ -58,6 +59,7 @@ class GroupUsage(Document):
     cost_usd: float | None
     unpriced_calls: int
     sessions: int
+    lower_bound_calls: int = 0
 
 
 class ScanInfo(Document):

@@ -83,5 +83,7 @@ def _notes(summary: GroupedSummary) -> Iterator[str]:
             yield f"Of the total, {_cost(Tally(cost=cost), money)} is {meaning}."
     if unpriced := summary.total.unpriced:
         yield f"No price is known for {counted(unpriced, 'call')}. A cost that lacks some is marked ≥, or shown as ?."
+    if short := summary.total.lower_bound:
+        yield f"The records of {counted(short, 'call')} hold too few tokens. A cost that includes them is marked ≥."
     if summary.sessions:
         yield "Each amount is rounded by itself, so the rows can differ from the total in the last digit."

@@ -37,7 +37,7 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
         return
     partial = bool(total.unpriced)
     console.print(
-        f"{money.show(total.cost, partial=partial)} · {short_count(total.tokens)} tokens · "
+        f"{shown_cost(total, money)} · {short_count(total.tokens)} tokens · "
         f"{counted(total.calls, 'call')} · {counted(summary.sessions, 'session')} · "
         f"cache saved {money.show(total.savings, partial=partial)}"
     )

@@ -68,7 +68,7 @@ def summary_in_pieces(
             )
             for account in view.accounts_with_calls()
         ],
-        total=documents.Total(total.totals(), _known_usd(total), total.unpriced),
+        total=documents.Total(total.totals(), _known_usd(total), total.unpriced, total.lower_bound),
         groups=[] if groups else None,
     )
     return document, long_lists
@@ -80,7 +80,7 @@ def _known_usd(tally: Tally) -> float | None:
 
 def _group(columns: list[str], row: Row) -> documents.GroupUsage:
     names, tally = dict(zip(columns, row.names, strict=True)), row.tally
-    return documents.GroupUsage(names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions)
+    return documents.GroupUsage(names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions, tally.lower_bound)
 
 
 def _usd(units: int, tally: Tally) -> float | None:
