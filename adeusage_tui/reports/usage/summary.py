@@ -80,7 +80,9 @@ def _known_usd(tally: Tally) -> float | None:
 
 def _group(columns: list[str], row: Row) -> documents.GroupUsage:
     names, tally = dict(zip(columns, row.names, strict=True)), row.tally
-    return documents.GroupUsage(names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions, tally.lower_bound)
+    return documents.GroupUsage(
+        names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions, tally.lower_bound
+    )
 
 
 def _usd(units: int, tally: Tally) -> float | None:
