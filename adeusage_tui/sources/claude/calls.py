@@ -5,11 +5,9 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from adeusage_tui.core.readings import Reading, claude_window
 from adeusage_tui.core.rows import NO_DURATION, Call, key_of
-from adeusage_tui.sources.claude.records import Answer, Line, Quota, SyntheticLine, TokenCounts
+from adeusage_tui.sources.claude.records import Answer, Line, SyntheticLine, TokenCounts
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
-from adeusage_tui.sources.kit.times import epoch_ms_or_zero
 
 _SIDE_CALLS = ("advisor_message", "compaction")
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
@@ -142,13 +140,6 @@ def final_error(line: SyntheticLine) -> str:
 def reports_output_limit(line: SyntheticLine) -> bool:
     """Such a line is worded as an error, but tells of an answer that came and was cut off."""
     return line.api_error == "max_output_tokens" or line.message.text.startswith(_OUTPUT_LIMIT_IN_VERSION_1)
-
-
-def limit_reading(quota: Quota | None, at: int) -> Reading | None:
-    if quota is None or quota.status != "rejected" or not quota.rate_limit_type:
-        return None
-    scope, duration_ms = claude_window(quota.rate_limit_type)
-    return Reading(at, 1.0, epoch_ms_or_zero(quota.resets_at) or None, duration_ms, scope)
 
 
 def _describe(status: object, kind: object, vague_kind: object = None) -> str:

@@ -10,6 +10,7 @@ from msgspec.json import Decoder, encode
 from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.sources.claude import calls, records
 from adeusage_tui.sources.claude.calls import Response, raise_counts, response_key, side_calls
+from adeusage_tui.sources.claude.limits import limit_reading
 from adeusage_tui.sources.claude.records import Answer, Line, is_prompt, is_usual_tool_result, tool_result_time
 from adeusage_tui.sources.claude.tasks import SPAWN_TOOLS, Owner, Spawn, Spawns, branch_of, is_unmarked_copy, session_of
 from adeusage_tui.sources.kit.errors import BadRecordError
@@ -251,7 +252,7 @@ class Reader:
                 self._found.add_call(last.call)
             return
         at = self._fail(line, calls.final_error(synthetic), self._state.asked_at)
-        if reading := calls.limit_reading(synthetic.quota_limits, at):
+        if reading := limit_reading(synthetic, at):
             self._found.readings.append(reading)
 
     def _fail(self, line: Line, error: str, asked_at: Stamp) -> int:

@@ -12,7 +12,7 @@ from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.codex import records, tasks
 from adeusage_tui.sources.codex.calls import Stopwatch, describe_error, hit_output_limit
-from adeusage_tui.sources.codex.limits import LimitsReader
+from adeusage_tui.sources.codex.limits import LimitsReader, LimitsState
 from adeusage_tui.sources.codex.records import Line
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
@@ -71,13 +71,14 @@ class _State(Struct, omit_defaults=True):
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     last_record: Call | None = None  # in this turn; later lines say whether it was cut off or a compaction
     model_before_turn: str = ""
+    limits: LimitsState = field(default_factory=LimitsState)
 
 
 class Reader:
     def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
         self._state = restored(state, _State())
         self._found = found
-        self._limits = LimitsReader(found)
+        self._limits = LimitsReader(found, self._state.limits)
         self._last_counters = Raw()
         match = _thread_in_name(path.name)
         self._own(self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name))
@@ -160,6 +161,8 @@ class Reader:
         if last_record and hit_output_limit(event.error):
             self._found.add_call(replace(last_record, truncated=True))
             return
+        if not (state.copying or state.turn_is_copy):
+            self._limits.see_error(event.error.message, timestamp)
         # A turn keeps its id in a fork's copy, so the copy merges with the original.
         name = event.turn_id if len(event.turn_id or "") > 20 else f"{self._thread}:{timestamp}"
         call = self._new_call(key_of(f"codex:turn:{name}"), timestamp)
@@ -211,7 +214,7 @@ class Reader:
                 self._count_call(counters, timestamp)
             self._last_counters = count.info
         if not state.copying:
-            self._limits.see(count.rate_limits, timestamp)
+            self._limits.see(count.rate_limits, timestamp, count.info, state.context_model)
 
     def _count_call(self, counters: records.Counters, timestamp: Stamp) -> None:
         """Before there were records, a call showed only as a change in the counters."""
