@@ -72,6 +72,7 @@ class Call(Struct, gc=False, omit_defaults=True):
 
     provisional: Annotated[bool, _OF_COUNTS] = False  # a first guess at the counts, which final ones replace whole
     lower_bound: Annotated[bool, Stored(Rule.LOWEST, "call_types")] = False  # the true counts may be higher
+    shortfall: Annotated[Text, _OF_COUNTS] = ""  # a name from `core.shortfalls`, which also makes it a lower bound
     approximate_date: Annotated[bool, _TYPE] = False  # the file has no time for it
     sum_key: Annotated[Key, _COUNT] = 0  # the running total of which this is a part
 
