@@ -7,7 +7,7 @@ def sample_origins(db: Connection, after_id: int) -> list[int]:
     """The id of the latest origin for each CLI folder, working folder and branch."""
     query = """
         SELECT max(origins.id) FROM origins LEFT JOIN tasks ON tasks.id = task WHERE origins.id > ?
-        GROUP BY origins.root, origins.folder, origins.branch, tasks.branch
+        GROUP BY origins.root, origins.folder, origins.branch, tasks.folder, tasks.branch
     """
     return [row[0] for row in db.execute(query, (after_id,))]
 

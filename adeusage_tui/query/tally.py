@@ -73,7 +73,7 @@ def priced(
 ) -> tuple[Tally, Basis]:
     """Prices one call, or a sum of calls that share their rates. `counts` are a tally's first seven fields."""
     calls, input, cache_read, cache_write, cache_write_1h, output, reasoning = counts
-    basis: Basis = rates.basis if rates else "unknown"
+    basis: Basis = rates.basis_of(cache_read, cache_write, cache_write_1h, output, searches) if rates else "unknown"
     if charge and basis != "override":
         cost, basis = charge, "exact"
     else:

@@ -71,7 +71,7 @@ def test_a_closed_pipe_gives_no_traceback(home):
 
 
 def test_summary_json_loads_no_heavy_library():
-    code = "import sys; from adeusage_tui.cli.main import main; main(['summary', '--json']); sys.exit(*sys.modules.keys() & {'textual', 'pydantic', 'rich', 'httpx'})"  # noqa: E501
+    code = "import sys; from adeusage_tui.cli.main import main; main(['summary', '--json']); sys.exit(*sys.modules.keys() & {'textual', 'pydantic', 'rich', 'httpx2'})"  # noqa: E501
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -39,7 +39,7 @@ def test_no_file_and_the_starting_file_both_give_the_defaults(path):
 
 def test_the_starting_file_loads_once_uncommented_and_names_every_key():
     assert parse_config(FULL).accounts[0].folder == "~/.claude-work"
-    keys = [key for section in settings.Section.__subclasses__() for key in section.__struct_fields__]
+    keys = [key for section in settings.Section.__subclasses__() for key in section.__struct_encode_fields__]
     assert sorted(re.findall(r"(?m)^\[*(\w+)", FULL)) == sorted(keys)
 
 
