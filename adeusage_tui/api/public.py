@@ -1,6 +1,7 @@
 """The names that `adeusage_tui` offers. Each is promised to every later release."""
 
 from adeusage_tui.api.usage import USAGE_PROVIDERS, Usage
+from adeusage_tui.contracts.context import Context, ContextPart
 from adeusage_tui.contracts.limits import (
     ExtraUsage,
     LimitsAccount,
@@ -36,6 +37,8 @@ __all__ = [
     "AdeusageError",
     "Bucket",
     "Call",
+    "Context",
+    "ContextPart",
     "ExchangeRate",
     "ExtraUsage",
     "InputError",

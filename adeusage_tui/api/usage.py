@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar, Unpack, cast, get_args
 
 from msgspec import to_builtins
 
+from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.summary import Summary, SummaryRequest
 from adeusage_tui.contracts.tasks import Task, task_with_calls
@@ -18,6 +19,7 @@ from adeusage_tui.query.filters import FIELDS, FilterArguments
 from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.documents import context_answer, context_document
 from adeusage_tui.reports.limits.accounts import limits_snapshot
 from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.documents import call_document, flat_tasks, task_document
@@ -104,6 +106,21 @@ class Usage:
     def task(self, id: str) -> Task:
         """One task, by its id or a unique prefix of it."""
         return self._public_task(self._ask(lambda view: find_task(view, id)))
+
+    def context(
+        self,
+        task: str | None = None,
+        *,
+        period: str | None = None,
+        from_: str | None = None,
+        to: str | None = None,
+        time_zone: str | None = None,
+        **filters: Unpack[FilterArguments],
+    ) -> Context:
+        """What filled the context and what each part cost: in a period, by default `30d`, or in a task's whole tree."""
+        asked = Request.parse(period, from_, to, time_zone, "30d" if task is None else "all", **filters)
+        document = self._ask(lambda view: context_document(context_answer(view, asked, task).parts))
+        return Context.model_validate(to_builtins(document))
 
     def close(self) -> None:
         self._workspace.close()

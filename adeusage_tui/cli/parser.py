@@ -13,6 +13,7 @@ COMMANDS = {
     "limits": "how much of each plan is left",
     "tasks": "what each task cost, most expensive first",
     "calls": "the calls of one task",
+    "context": "what filled the context, and what each part cost",
     "status": "one line for a tmux or shell status bar",
     "statusline": "Claude Code's status line, which also keeps its limit readings",
     "export": "write the ledger to a file",

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.doctor import Doctor
 from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.summary import Summary
@@ -14,6 +15,7 @@ OUTPUTS: dict[str, Any] = {
     "limits": LimitsSnapshot,
     "tasks": list[Task],
     "calls": list[Call],
+    "context": Context,
     "doctor": Doctor,
 }
 

@@ -1,16 +1,14 @@
 """Tasks and their calls."""
 
 from collections.abc import Callable, Sequence
-from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import AwareDatetime, PlainSerializer, PrivateAttr
+from pydantic import AwareDatetime, Field, PrivateAttr
 
-from adeusage_tui.contracts.base import Contract
+from adeusage_tui.contracts.base import Contract, Dollars, is_none
+from adeusage_tui.contracts.context import ContextPart
 from adeusage_tui.contracts.totals import Totals
 from adeusage_tui.core.errors import AdeusageError
-
-Dollars = Annotated[Decimal, PlainSerializer(lambda amount: f"{amount:f}", return_type=str, when_used="json")]
 
 
 class Call(Contract):
@@ -44,6 +42,12 @@ class Call(Contract):
     """The number of the user prompt that it answers."""
     calls: int
     """1, or more where a source records only a sum."""
+    rebuilt_tokens: int = 0
+    """Tokens of its prompt that had been sent before, and were not read from the cache."""
+    context: dict[str, int] | None = Field(default=None, exclude_if=is_none)
+    """With `--context`: its prompt's tokens by kind, or by `tool:NAME`, `mcp:SERVER` and `skill:NAME`."""
+    parts: tuple[ContextPart, ...] | None = Field(default=None, exclude_if=is_none)
+    """With `--context`: the parts of its cost, which add up to it."""
 
 
 class TaskSums(Contract):

@@ -1,6 +1,7 @@
 """What `adeusage tasks --json` and `adeusage calls --json` list."""
 
 from adeusage_tui.documents.base import Document, Totals
+from adeusage_tui.documents.context import ContextPart
 
 
 class Call(Document):
@@ -18,6 +19,9 @@ class Call(Document):
     task: str
     prompt: int | None
     calls: int
+    rebuilt_tokens: int
+    context: dict[str, int] | None = None
+    parts: list[ContextPart] | None = None
 
 
 class TaskSums(Document):

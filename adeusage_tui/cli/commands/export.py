@@ -33,7 +33,7 @@ EXAMPLES = (
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: -, which is standard output")
     contents = parser.add_mutually_exclusive_group()
-    contents.add_argument("--titles", action="store_true", help="include the titles of tasks")
+    contents.add_argument("--titles", action="store_true", help="include task titles, and names of tools and skills")
     contents.add_argument("--csv", action="store_true", help="one priced row per call; takes a period and filters")
     options.add_period_options(parser, default="all")
     options.add_filter_options(parser)

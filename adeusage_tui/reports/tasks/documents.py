@@ -55,6 +55,7 @@ def call_document(row: CallRow) -> Call:
         task=row.task,
         prompt=row.prompt or None,
         calls=tally.calls or 1,
+        rebuilt_tokens=row.sent_again,
     )
 
 
