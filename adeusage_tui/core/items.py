@@ -19,8 +19,9 @@ SKILL = "k"
 HOOK = "h"  # named by its event
 MEMORY = "y"
 NOTICE = "n"
+REPORT = "g"  # from a sub-agent or a command that ran in the background
 SUMMARY = "s"
-KEPT_OUTPUT = "o"  # the model's earlier words, which a compaction kept
+KEPT_OUTPUT = "o"  # the model's earlier words, kept by a compaction or copied into a fork
 SKILL_OFFER = "a"  # a skill's lines in the list of skills
 MCP_OFFER = "b"  # a server's instructions, and its lines in the list of deferred tools
 LISTING = "l"  # the rest of such lists
@@ -43,7 +44,7 @@ START = "B"  # nothing came before it in its conversation
 REWIND = "R"
 MISS = "C"  # the number is an index into `MISS_REASONS`
 
-MISS_REASONS = ("", "system_changed", "tools_changed", "messages_changed", "model_changed", "effort_changed")
+MISS_REASONS = ("", "system_changed", "tools_changed", "messages_changed", "model_changed")
 NAMED = frozenset((TOOL, MCP, SKILL, HOOK, SKILL_OFFER, MCP_OFFER, MCP_TOOLS))
 
 Entry = tuple[str, int, str]  # a letter, its number, and a name or ""
@@ -58,6 +59,7 @@ def plain_name(name: str) -> str:
     return _not_in_names("_", name[:_LONGEST_NAME])
 
 
+@lru_cache(1024)
 def tool_entry(tool: str) -> tuple[str, str]:
     """The letter and name for a tool's results. Both CLIs call an MCP server's tools `mcp__SERVER__TOOL`."""
     if tool.startswith("mcp__"):

@@ -18,6 +18,7 @@ _LABELS: dict[str, tuple[Kind, str]] = {
     items.HOOK: ("hook", "{}"),
     items.MEMORY: ("memory", ""),
     items.NOTICE: ("other", "notices"),
+    items.REPORT: ("other", "reports"),
     items.SUMMARY: ("other", "summary"),
     items.KEPT_OUTPUT: ("output", ""),
     items.SKILL_OFFER: ("list", "skills"),

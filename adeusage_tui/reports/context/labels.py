@@ -65,6 +65,7 @@ _WORDS = {
     Label("output"): "Earlier answers",
     Label("output", "thinking"): "Earlier thinking",
     Label("other", "notices"): "Notices",
+    Label("other", "reports"): "Background reports",
     Label("other", "summary"): "Compaction summaries",
     Label("other", "unexplained"): "Not in the transcript",
     Label("unattributed"): "Unattributed",

@@ -20,7 +20,6 @@ _CAUSE_OF_MISS = {
         ("system_changed", "system"),
         ("tools_changed", "tools"),
         ("model_changed", "model"),
-        ("effort_changed", "model"),
     )
 }
 

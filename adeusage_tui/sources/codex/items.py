@@ -1,0 +1,237 @@
+"""Notes the kind, name and size of what Codex adds to a conversation between two calls."""
+
+import re
+
+from msgspec import DecodeError, Raw, Struct, field
+from msgspec.json import Decoder
+
+from adeusage_tui.core import items
+from adeusage_tui.core.items import Entry, plain_name, tool_entry
+from adeusage_tui.core.rows import Call
+from adeusage_tui.sources.codex.records import Line, P
+from adeusage_tui.sources.kit.items import listed_names, nameless, offer_entries, size_of
+from adeusage_tui.sources.kit.records import decode_line
+
+Sort = tuple[str, str]  # a letter and a name
+
+
+class _Block(Struct, gc=False):
+    type: str = ""
+    text: str = ""
+
+
+class _Kinds(Struct, gc=False):
+    content_item_kinds: list[str] = []
+
+
+class _Item(Struct, gc=False):
+    """A message, a tool's output, the list of tools, or a summary."""
+
+    type: str = ""
+    role: str | None = None
+    call_id: str | None = None
+    content: list[_Block] | str | None = None
+    output: list[_Block] | str | None = None
+    tools: Raw = Raw()
+    encrypted_content: Raw = Raw()
+    kinds: _Kinds | None = field(default=None, name="internal_chat_message_metadata_passthrough")
+
+
+class _ToolCall(Struct, gc=False):
+    type: str = ""
+    name: str | None = None
+    namespace: str | None = None
+    call_id: str | None = None
+    arguments: Raw = Raw()
+    input: Raw = Raw()
+
+
+class _InnerCall(Struct, gc=False):
+    server: str | None = None
+    aggregated_output: Raw = Raw()
+    result: Raw = Raw()
+
+
+class _Completed(Struct, gc=False):
+    item: _InnerCall
+
+
+class _Meta(Struct, gc=False):
+    base_instructions: _Block | None = None
+
+
+class _Compacted(Struct, gc=False):
+    message: str | None = None
+    replacement_history: list[_Item] | None = None
+
+
+_ITEM, _CALL, _COMPLETED = Decoder(Line[_Item]), Decoder(Line[_ToolCall]), Decoder(Line[_Completed])
+_META, _COMPACTED = Decoder(Line[_Meta]), Decoder(Line[_Compacted])
+
+_SCRIPT = (items.TOOL, "exec")
+_MOST_OPEN = 64  # tool calls
+_BY_OPENING = (
+    ("# AGENTS", items.MEMORY),
+    ("<user_instructions", items.MEMORY),
+    ("<subagent_notification", items.REPORT),
+)
+_tools_in_script = re.compile(rb"\btools\.(\w+)\(").findall
+_skill_folders_in = re.compile(r"([\w.-]+)[/\\]+SKILL\.md").findall
+_skill_name_in = re.compile(r"<skill>\s*<name>([\w.:@-]+)</name>").match
+_opens_with_a_tag = re.compile(r"<(?!image)[a-z]+[_ -][a-z_ -]+>").match
+
+
+class Items(Struct, omit_defaults=True):
+    """What the next calls will send for the first time. A line that cannot be measured is only passed over."""
+
+    entries: list[Entry] = field(default_factory=list)
+    # A tool's output may be written before the count of the call that asked for it, so an answer sets these apart.
+    sent: list[Entry] | None = None
+    answer_bytes: int = 0
+    begun: bool = False
+    tools: dict[str, list[Sort]] = field(default_factory=dict)  # by call id, until the output comes
+    inner_calls: list[Entry] | None = None  # while a script of several tools runs
+    skills: dict[str, str] = field(default_factory=dict)  # those on offer, by their folders' names
+    base: dict[str, int] = field(default_factory=dict)  # bytes, by letter
+    base_is_told: bool = False
+
+    def give_to(self, call: Call, keeps_names: bool) -> None:
+        if (entries := self.sent) is None:
+            entries, self.entries = self.entries, []
+        if not self.begun:
+            entries.append((items.START, 0, ""))
+        if not self.base_is_told:
+            entries += [(letter, size, "") for letter, size in sorted(self.base.items())]
+        call.items, call.item_names = items.packed(entries, keeps_names)
+        self.sent, self.answer_bytes, self.begun, self.base_is_told = None, 0, True, True
+
+    def add_meta(self, raw: bytes, continues: bool) -> None:
+        """For a file's own first line. It `continues` a conversation whose earlier lines are in another file."""
+        self.begun = continues
+        if (meta := _payload(_META, raw)) and meta.base_instructions:
+            self.base[items.SYSTEM] = size_of(meta.base_instructions.text)
+
+    def start_turn(self) -> None:
+        """An answer that was never counted, as in a sub-agent's copy of its parent, is sent like any other item."""
+        if self.sent is not None:
+            self.entries = [*self.sent, (items.KEPT_OUTPUT, self.answer_bytes, ""), *self.entries]
+        self.sent, self.answer_bytes, self.tools, self.inner_calls = None, 0, {}, None
+
+    def note_answer(self) -> None:
+        if self.sent is None:
+            self.sent, self.entries = self.entries, []
+
+    def note_tool_call(self, raw: bytes) -> None:
+        self.note_answer()
+        if (call := _payload(_CALL, raw)) is None or not call.call_id or len(self.tools) > _MOST_OPEN:
+            return
+        self.answer_bytes += len(call.arguments) + len(call.input)
+        name = call.name or call.type.removesuffix("_call")
+        sorts = [tool_entry(call.namespace if call.namespace and call.namespace.startswith("mcp__") else name)]
+        if self.skills and b"SKILL.md" in raw and name != "apply_patch":  # the model uses a skill by reading its file
+            folders = dict.fromkeys(_skill_folders_in(raw.decode(errors="replace")))
+            sorts = [(items.SKILL, self.skills[folder]) for folder in folders if folder in self.skills] or sorts
+        if sorts == [_SCRIPT]:
+            sorts = list(dict.fromkeys(tool_entry(tool.decode()) for tool in _tools_in_script(call.input))) or sorts
+            if len(sorts) > 1:
+                self.inner_calls = self.inner_calls or []
+        self.tools[call.call_id] = sorts
+
+    def note_inner_call(self, raw: bytes) -> None:
+        if self.inner_calls is not None and (event := _payload(_COMPLETED, raw)):
+            if event.item.server:
+                self.inner_calls.append((items.MCP, len(event.item.result), plain_name(event.item.server)))
+            elif event.item.aggregated_output:
+                self.inner_calls.append((items.TOOL, len(event.item.aggregated_output), "exec_command"))
+
+    def add_item(self, raw: bytes) -> None:
+        if item := _payload(_ITEM, raw):
+            self._add_item(item)
+
+    def note_compaction(self, raw: bytes) -> None:
+        """Its history is all that the next call sends, and has the list of tools if that is written at all."""
+        self.entries, self.sent, self.base_is_told = [], None, False
+        self.base.pop(items.BUILT_IN_TOOLS, None)
+        if compacted := _payload(_COMPACTED, raw):
+            for item in compacted.replacement_history or ():
+                if compacted.message and isinstance(item.content, list) and item is compacted.replacement_history[-1]:
+                    continue  # the summary again
+                self._add_item(item)
+            self.start_turn()
+            if compacted.message:
+                self.entries.append((items.SUMMARY, size_of(compacted.message), ""))
+
+    def drop_names(self) -> None:
+        self.entries, self.skills = nameless(self.entries), {}
+        self.sent = self.sent and nameless(self.sent)
+        self.inner_calls = self.inner_calls and nameless(self.inner_calls)
+        self.tools = {call_id: [(letter, "") for letter, _ in sorts] for call_id, sorts in self.tools.items()}
+
+    def _add_item(self, item: _Item) -> None:
+        if item.call_id:
+            self._add_output(item)
+        elif item.type == "additional_tools":
+            self._set_base(items.BUILT_IN_TOOLS, len(item.tools))
+        elif item.type == "compaction":
+            self.entries.append((items.SUMMARY, len(item.encrypted_content), ""))
+        elif item.role == "assistant":
+            self.note_answer()
+            self.answer_bytes += _size(item.content)
+        elif item.type == "agent_message":
+            self.entries.append((items.REPORT, _size(item.content), ""))
+        elif isinstance(item.content, list):
+            first, kinds = len(self.entries), iter(item.kinds.content_item_kinds if item.kinds else ())
+            for block in item.content:
+                self._add_block(block, next(kinds, ""), item.role == "user", first)
+
+    def _add_output(self, item: _Item) -> None:
+        sorts, size = self.tools.pop(item.call_id or "", None) or [(items.TOOL, "")], _size(item.output) + len(item.tools)
+        if len(sorts) == 1:
+            self.entries.append((sorts[0][0], size, sorts[0][1]))
+        else:
+            inner = self.inner_calls or [(letter, 1, name) for letter, name in sorts]
+            whole = sum(part for _, part, _ in inner) or 1
+            self.entries += [(letter, size * part // whole, name) for letter, part, name in inner]
+        if self.inner_calls is not None:
+            self.inner_calls = [] if any(len(open) > 1 for open in self.tools.values()) else None
+        if isinstance(item.output, list) and (images := sum(block.type == "input_image" for block in item.output)):
+            self.entries.append((items.IMAGES, images, ""))
+
+    def _add_block(self, block: _Block, kind: str, is_users: bool, first: int) -> None:
+        """`first` is the place of its message's first entry. Older versions name no `kind`."""
+        text, size, entries = block.text, size_of(block.text), self.entries
+        if block.type == "input_image":
+            entries += [(items.USER, 0, ""), (items.IMAGES, 1, "")]
+        elif kind == "model.base_instructions":
+            self._set_base(items.SYSTEM, size)
+        elif text.startswith("<skills_instructions>"):
+            listed = [(name, line, folders[-1]) for name, line in listed_names(text) if (folders := _skill_folders_in(line))]
+            self.skills |= {folder: plain_name(name) for name, _, folder in listed}
+            entries += offer_entries(items.SKILL_OFFER, ((name, line) for name, line, _ in listed), size)
+        elif kind == "tools.deferred_namespaces":
+            servers = ((tool_entry(name)[1], line) for name, line in listed_names(text) if name.startswith("mcp__"))
+            entries += offer_entries(items.MCP_OFFER, servers, size)
+        elif skill := _skill_name_in(text):
+            entries.append((items.SKILL, size, plain_name(skill[1])))
+        else:
+            is_typed = kind == "user.text" if kind else is_users and not _opens_with_a_tag(text)
+            usual = items.USER if is_typed else items.NOTICE
+            letter = next((letter for opening, letter in _BY_OPENING if text.startswith(opening)), usual)
+            if len(entries) > first and entries[-1][0] == letter:  # a review's prompt has hundreds of blocks
+                size += entries.pop()[1]
+            entries.append((letter, size, ""))
+
+    def _set_base(self, letter: str, size: int) -> None:
+        self.base_is_told &= self.base.get(letter) == size
+        self.base[letter] = size
+
+
+def _payload(decoder: Decoder[Line[P]], raw: bytes) -> P | None:
+    try:
+        return decode_line(decoder, raw).payload
+    except DecodeError:
+        return None
+
+
+def _size(content: list[_Block] | str | None) -> int:
+    return size_of(content) if isinstance(content, str) else sum(size_of(block.text) for block in content or ())
