@@ -23,12 +23,13 @@ class ItemLife(NamedTuple):
 
 def item_lives(view: LedgerView, selected: Sequence[Selected]) -> list[ItemLife]:
     """The items that these calls sent, most expensive first. Small ones and the base prompt are left out."""
-    lives = [life for own in view.memo.for_each("item lives", selected, _lives).values() for life in own]
+    lives = [life for own in view.memo.for_each("item lives", selected, lives_of).values() for life in own]
     lives.sort(key=lambda life: life.cost, reverse=True)
     return lives
 
 
-def _lives(selected: Selected) -> list[ItemLife]:
+def lives_of(selected: Selected, smallest: int = SMALLEST_ITEM) -> list[ItemLife]:
+    """Those of one thread, latest first."""
     thread, chosen, lives = selected.thread, set(selected.steps), []
     calls, read = 0, 0.0  # for a token, from a step until it is dropped
     for turn, step in zip(range(len(thread.steps), 0, -1), reversed(thread.steps), strict=True):
@@ -37,11 +38,7 @@ def _lives(selected: Selected) -> list[ItemLife]:
         if is_chosen := step in chosen:
             calls, read = calls + 1, read + step.read
         for one in step.added:
-            if (
-                one.tokens >= SMALLEST_ITEM
-                and calls
-                and (label := one.share.label).kind not in ("base", "unattributed")
-            ):
+            if one.tokens >= smallest and calls and (label := one.share.label).kind not in ("base", "unattributed"):
                 if label.name == "thinking":
                     continue  # it may be dropped at any turn
                 cost = round(one.tokens * read) + one.premium * is_chosen

@@ -10,7 +10,7 @@ from msgspec.json import Decoder
 from adeusage_tui.core import items
 from adeusage_tui.core.items import Entry, plain_name, tool_entry
 from adeusage_tui.core.rows import Call
-from adeusage_tui.sources.claude.attachments import attachment_entries, base_entries
+from adeusage_tui.sources.claude.attachments import SHORT_HASH, attachment_entries, base_entries
 from adeusage_tui.sources.claude.records import Answer, BlockHead
 from adeusage_tui.sources.kit.items import nameless, size_of
 from adeusage_tui.sources.kit.records import decode_line
@@ -95,7 +95,9 @@ class Items(Struct, omit_defaults=True):
                 continue
             if type(block.name) is str:
                 self.answer_bytes += len(block.input) + _CALL_FRAME
-                self.tools[str(block.id)] = _skill_entry(block.input) if block.name == "Skill" else tool_entry(block.name)
+                self.tools[str(block.id)] = (
+                    _skill_entry(block.input) if block.name == "Skill" else tool_entry(block.name)
+                )
             elif block.text:
                 self.answer_bytes += len(block.text)
             else:
@@ -139,6 +141,9 @@ class Items(Struct, omit_defaults=True):
             self.shape, self.shapes[shape[0]] = shape
             if len(self.shapes) > _MOST_KEPT:
                 del self.shapes[next(iter(self.shapes))]
+
+    def note_request(self, shape_hash: object) -> None:
+        self.shape = shape_hash[:SHORT_HASH] if isinstance(shape_hash, str) else self.shape
 
     def note_compaction(self, raw: bytes) -> None:
         """Messages that it keeps are not written again. They end with the latest answer and what followed that."""

@@ -2,7 +2,7 @@
 
 import re
 
-from msgspec import DecodeError, Raw, Struct, field
+from msgspec import Raw, Struct, ValidationError, field
 from msgspec.json import Decoder
 
 from adeusage_tui.core import items
@@ -82,7 +82,7 @@ _opens_with_a_tag = re.compile(r"<(?!image)[a-z]+[_ -][a-z_ -]+>").match
 
 
 class Items(Struct, omit_defaults=True):
-    """What the next calls will send for the first time. A line that cannot be measured is only passed over."""
+    """What the next calls will send for the first time. A line of an unknown shape is only passed over."""
 
     entries: list[Entry] = field(default_factory=list)
     # A tool's output may be written before the count of the call that asked for it, so an answer sets these apart.
@@ -144,9 +144,12 @@ class Items(Struct, omit_defaults=True):
             elif event.item.aggregated_output:
                 self.inner_calls.append((items.TOOL, len(event.item.aggregated_output), "exec_command"))
 
-    def add_item(self, raw: bytes) -> None:
-        if item := _payload(_ITEM, raw):
-            self._add_item(item)
+    def add_item(self, raw: bytes) -> str | None:
+        """Returns the role of a message."""
+        if (item := _payload(_ITEM, raw)) is None:
+            return None
+        self._add_item(item)
+        return item.role
 
     def note_compaction(self, raw: bytes) -> None:
         """Its history is all that the next call sends, and has the list of tools if that is written at all."""
@@ -185,7 +188,10 @@ class Items(Struct, omit_defaults=True):
                 self._add_block(block, next(kinds, ""), item.role == "user", first)
 
     def _add_output(self, item: _Item) -> None:
-        sorts, size = self.tools.pop(item.call_id or "", None) or [(items.TOOL, "")], _size(item.output) + len(item.tools)
+        sorts, size = (
+            self.tools.pop(item.call_id or "", None) or [(items.TOOL, "")],
+            _size(item.output) + len(item.tools),
+        )
         if len(sorts) == 1:
             self.entries.append((sorts[0][0], size, sorts[0][1]))
         else:
@@ -205,7 +211,9 @@ class Items(Struct, omit_defaults=True):
         elif kind == "model.base_instructions":
             self._set_base(items.SYSTEM, size)
         elif text.startswith("<skills_instructions>"):
-            listed = [(name, line, folders[-1]) for name, line in listed_names(text) if (folders := _skill_folders_in(line))]
+            listed = [
+                (name, line, folders[-1]) for name, line in listed_names(text) if (folders := _skill_folders_in(line))
+            ]
             self.skills |= {folder: plain_name(name) for name, _, folder in listed}
             entries += offer_entries(items.SKILL_OFFER, ((name, line) for name, line, _ in listed), size)
         elif kind == "tools.deferred_namespaces":
@@ -229,7 +237,7 @@ class Items(Struct, omit_defaults=True):
 def _payload(decoder: Decoder[Line[P]], raw: bytes) -> P | None:
     try:
         return decode_line(decoder, raw).payload
-    except DecodeError:
+    except ValidationError:
         return None
 
 
