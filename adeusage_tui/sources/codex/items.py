@@ -156,9 +156,8 @@ class Items(Struct, omit_defaults=True):
         self.entries, self.sent, self.base_is_told = [], None, False
         self.base.pop(items.BUILT_IN_TOOLS, None)
         if compacted := _payload(_COMPACTED, raw):
-            for item in compacted.replacement_history or ():
-                if compacted.message and isinstance(item.content, list) and item is compacted.replacement_history[-1]:
-                    continue  # the summary again
+            history = compacted.replacement_history or []
+            for item in history[:-1] if compacted.message else history:  # a written summary is also its last message
                 self._add_item(item)
             self.start_turn()
             if compacted.message:
