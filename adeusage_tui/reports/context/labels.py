@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
-Kind = Literal[
-    # In a prompt:
-    "base", "memory", "list", "tool", "mcp", "skill", "hook", "user", "output", "other", "unattributed",
-    # Costs only:
-    "generation", "rebuild", "fees",
-]  # fmt: skip
-Accuracy = Literal["exact", "split", "estimated"]
+from adeusage_tui.documents.context import Accuracy as Accuracy
+from adeusage_tui.documents.context import PartKind
+
+Kind = PartKind
 
 CAUSES = {
     "idle": "the cache had expired",

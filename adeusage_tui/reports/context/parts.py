@@ -28,6 +28,7 @@ class Parts(NamedTuple):
     cost: int  # of the priced calls
     unpriced: int  # calls
     parts: list[Part]  # most expensive first
+    lower_bound: int = 0  # calls of which the files are known to hold too little
 
 
 class Sums:
@@ -36,7 +37,7 @@ class Sums:
     def __init__(self) -> None:
         self.tokens: dict[Share, int] = defaultdict(int)
         self.cost: dict[Share, int] = defaultdict(int)
-        self.unpriced = 0
+        self.unpriced = self.lower_bound = 0
 
 
 def period_parts(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> Parts:
@@ -117,6 +118,7 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
         output += step.output
         generation += step.generation
         sums.unpriced += step.unpriced
+        sums.lower_bound += step.lower_bound
     for share, count in before:
         tokens[share] += count * calls
         cost[share] += count * read
@@ -128,6 +130,7 @@ def _parts(all_sums: Iterable[Sums]) -> Parts:
     total = Sums()
     for sums in all_sums:
         total.unpriced += sums.unpriced
+        total.lower_bound += sums.lower_bound
         for share, cost in sums.cost.items():
             total.cost[share] += cost
             total.tokens[share] += sums.tokens[share]
@@ -136,7 +139,7 @@ def _parts(all_sums: Iterable[Sums]) -> Parts:
         if cost or total.tokens[share]:
             shares[share.label].append(share)
     parts = sorted((_part(label, own, total) for label, own in shares.items()), key=_order)
-    return Parts(sum(part.cost for part in parts), total.unpriced, parts)
+    return Parts(sum(part.cost for part in parts), total.unpriced, parts, total.lower_bound)
 
 
 def _part(label: Label, shares: list[Share], sums: Sums) -> Part:

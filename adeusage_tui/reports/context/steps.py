@@ -41,6 +41,7 @@ class Step(Struct, eq=False, gc=False):
 
     cost: int = 0
     unpriced: int = 0  # calls
+    lower_bound: int = 0  # calls
     read: int = 0  # what each token of its prompt costs at least
     generation: int = 0
     fees: int = 0

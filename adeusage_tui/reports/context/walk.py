@@ -102,7 +102,7 @@ class Walk(Struct, gc=False):
 
 def _price(call: ThreadCall, step: Step) -> int:
     """Sets the step's cost, and returns what its prompt cost beyond `step.read` for each token."""
-    rates = step.rates
+    rates, step.lower_bound = step.rates, call.calls * step.call_type.lower_bound
     if rates is None:
         step.cost = call.charge
         step.unpriced = 0 if call.charge else call.calls or int(bool(step.context or call.output))
