@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from adeusage_tui.core.money import decimal_text
 from adeusage_tui.documents.context import Context, ContextPart
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.context.labels import Label
-from adeusage_tui.reports.context.parts import Part, Parts, parts_of
-from adeusage_tui.reports.context.prompts import by_label, contexts
-from adeusage_tui.reports.context.threads import Selected, selected_threads, whole_threads
+from adeusage_tui.reports.context.labels import COSTS_ONLY
+from adeusage_tui.reports.context.parts import Part, Parts, parts_by_call, parts_of
+from adeusage_tui.reports.context.threads import Selected, selected_threads, threads_of, whole_threads
 from adeusage_tui.reports.tasks.lookup import find_task
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
-from adeusage_tui.core.money import decimal_text
 
 
 class ContextAnswer(NamedTuple):
@@ -49,18 +48,16 @@ def context_document(parts: Parts) -> Context:
     return Context(cost_text(parts.cost), parts.unpriced, [listed(part) for part in parts.parts], parts.lower_bound)
 
 
-def call_prompts(view: LedgerView, tasks: Collection[str]) -> dict[tuple[str, int], dict[Label, int]]:
-    """What the prompt of each of these tasks' calls held, by the call's task and turn."""
-    return {
-        (whole.thread.task, turn): by_label(held)
-        for whole in whole_threads(view, tasks)
-        for turn, held in enumerate(contexts(whole.steps), 1)
-    }
+def call_parts(view: LedgerView, tasks: Collection[str]) -> dict[tuple[str, int], Parts]:
+    """The parts of each of these tasks' calls, by the call's task and turn."""
+    threads = threads_of(view, tasks)
+    return {(one.task, turn): parts for one in threads for turn, parts in enumerate(parts_by_call(one.steps), 1)}
 
 
-def prompt_document(prompt: dict[Label, int]) -> dict[str, int]:
-    """Tools, servers and skills go by their names, and all else by its kind. The largest comes first."""
+def prompt_tokens(parts: Parts) -> dict[str, int]:
+    """A call's prompt, largest part first. Tools, servers and skills go by their names, and all else by its kind."""
     tokens: Counter[str] = Counter()
-    for (kind, name), count in prompt.items():
-        tokens[f"{kind}:{name}" if name and kind in ("tool", "mcp", "skill") else kind] += count
+    for (kind, name), count, *_ in parts.parts:
+        if count and kind not in COSTS_ONLY:
+            tokens[f"{kind}:{name}" if name and kind in ("tool", "mcp", "skill") else kind] += count
     return dict(tokens.most_common())

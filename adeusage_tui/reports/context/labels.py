@@ -11,6 +11,7 @@ from adeusage_tui.documents.context import PartKind
 
 Kind = PartKind
 
+COSTS_ONLY = ("generation", "rebuild", "fees")  # the kinds that are no part of a prompt
 CAUSES = {
     "idle": "the cache had expired",
     "model": "the model or its settings changed",

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from adeusage_tui.query.filters import NO_FILTERS, Filters
@@ -64,6 +64,15 @@ def parts_by_bucket(view: LedgerView, selected: Sequence[Selected], starts: Sequ
         for index, sums in by_bucket.items():
             buckets[index].append(sums)
     return [_parts(bucket) for bucket in buckets]
+
+
+def parts_by_call(steps: Iterable[Step]) -> Iterator[Parts]:
+    """The parts of each of a thread's calls, from its first."""
+    held = Held()
+    for step in steps:
+        held, sums = held if step.reset is None else dict(step.reset), Sums()
+        _settle(sums, held, [step])
+        yield _parts([sums])
 
 
 def _summed(selected: Selected, edges: Sequence[int]) -> dict[int, Sums]:

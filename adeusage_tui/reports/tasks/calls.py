@@ -8,6 +8,7 @@ from typing import NamedTuple
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import meta
+from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.tally import grouped, priced
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.steps import Step
@@ -39,6 +40,15 @@ def calls_of(view: LedgerView, node: TaskNode, *, whole: bool) -> list[CallRow]:
         return list(tree.rows)
     members = set(forest.family.members(node.id))
     return [row for row in tree.rows if row.task in members]
+
+
+def passing(view: LedgerView, rows: list[CallRow], filters: Filters) -> list[CallRow]:
+    """Those of a tree's calls that pass the filters."""
+    if not filters.in_force():
+        return rows
+    threads = {thread.task: thread.steps for thread in threads_of(view, {row.task for row in rows})}
+    kept = {step for steps in threads.values() for step in filters.keep(steps)}
+    return [row for row in rows if threads[row.task][row.turn - 1] in kept]
 
 
 class _TreeCalls:
