@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from adeusage_tui.contracts.base import Contract
-from adeusage_tui.contracts.tasks import Dollars
+from adeusage_tui.contracts.base import Contract, Dollars
 from adeusage_tui.documents.context import Accuracy, PartKind
 
 

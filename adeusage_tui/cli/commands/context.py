@@ -17,9 +17,7 @@ EXAMPLES = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "task", metavar="TASK", nargs="?", help="only this task and those beneath it: an id or a prefix"
-    )
+    parser.add_argument("task", metavar="TASK", nargs="?", help="only this task and those beneath it")
     options.add_period_options(parser, "30d, or all for a task")
     options.add_filter_options(parser)
     options.add_format_options(parser)

@@ -159,6 +159,8 @@ def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tupl
     origins, types, rates_of = view.origins(ids), stored_calls.call_types(view.db), view.prices.rates
     by_task: dict[str, list[tuple[ThreadCall, Step]]] = {task: [] for task in tasks}
     for call in thread_calls(view.db, ids, since):
+        if not view.config.titles:
+            call.item_names = ""  # they may have been stored before the config said so
         origin, of, at = origins[call.origin], types[call.call_type], call.at
         context = call.input + call.cache_read + call.cache_write
         largest = call.largest_prompt or (context if call.calls == 1 else 0)
