@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from adeusage_tui.config.settings import Config
 from adeusage_tui.core.clock import Clock, now_ms
 from adeusage_tui.core.errors import AdeusageError
 from adeusage_tui.core.log import cause_of, log_error
+from adeusage_tui.core.mounts import NO_ANSWER, answers
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
@@ -24,10 +25,13 @@ from adeusage_tui.ledger.connection import (
     open_ledger,
     transaction,
 )
+from adeusage_tui.ledger.titles import follow_titles_setting
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
 from adeusage_tui.query.view import Caches, LedgerView, Setup
-from adeusage_tui.reports.health.warnings import warnings_of
+from adeusage_tui.reports.health.dismissal import Lasting, dismiss, undismissed
+from adeusage_tui.reports.health.warnings import lasting_warnings, warnings_of
+from adeusage_tui.scan.collectors import marked_at, set_mark
 from adeusage_tui.scan.folders import CliFolder, cli_folders, remember_accounts
 from adeusage_tui.scan.scanner import Progress, Scanner
 
@@ -36,6 +40,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _STORAGE_ERRORS = (sqlite3.DatabaseError, OSError, AdeusageError)
+_WRITE_WAIT_MS = 10_000  # a writer that takes longer has probably been stopped
+_CLOSE_WAIT_S = 2
+_DISMISSIBLE = ("history", "sync", "watch")  # the other parts' warnings end when their cause is mended
+_STOPPED_SCAN = "another adeusage was stopped in the middle of a scan; resume it (fg) or end it"
 
 
 class Overrides(NamedTuple):
@@ -120,7 +128,7 @@ class Workspace:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on a connection of its own so that it does not wait for a whole scan."""
-        with closing(open_ledger(self.places.ledger_file)) as db, transaction(db):
+        with closing(self._open_writer()) as db, transaction(db):
             yield db
 
     def scan(self, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
@@ -135,9 +143,10 @@ class Workspace:
                     self._recover()
                     self._scan(None, progress)
                 self.warnings.pop("ledger", None)
-            except (sqlite3.OperationalError, OSError, NewerLedgerError) as error:
+            except (sqlite3.OperationalError, OSError, NewerLedgerError, backups.StoppedBackupError) as error:
                 self._cannot_write(error)
                 self.scanner.status = self.scanner.status._replace(failed=True)
+            self._warn("stopped scan", _STOPPED_SCAN if self.scanner.met_stopped_scan else None)
 
     def catch_up(self, progress: Progress = lambda _: True) -> None:
         """All that a dashboard's workers do over time, once."""
@@ -148,28 +157,49 @@ class Workspace:
 
     def sync(self, *, patient: bool = False) -> None:
         """Trades history with the other machines, if the config names a folder for that. `patient` may put it off."""
-        warning = None
-        if self.config.sync_folder:
+        folder, warning = self.config.sync_folder and self.places.expand(self.config.sync_folder), None
+        if folder and not answers(folder):
+            warning = f"cannot use the sync folder {folder}: {NO_ANSWER}"
+        elif folder and "ledger" not in self.warnings:
             from adeusage_tui.exchange.sync import sync
 
             try:
-                with closing(open_ledger(self.places.ledger_file)) as db:
+                with closing(self._open_writer()) as db:
                     warning = sync(db, self.places, self.config, self.clock(), patient=patient)
             except _STORAGE_ERRORS as error:
                 warning = f"cannot sync: {cause_of(error)}"
-        if warning:
-            self.warnings["sync"] = warning
-        else:
-            self.warnings.pop("sync", None)
+        self._warn("sync", warning)
+
+    def warn_of_risk(self) -> None:
+        """Warns that history is at risk, in the first run that finds it so. Afterwards only `doctor` says it."""
+        if "history" in self.warnings or marked_at(self.places, "risk-told") is None:
+            from adeusage_tui.reports.health.history import risk_warning
+
+            self._warn("history", warning := self.ask(risk_warning))
+            if warning:
+                with suppress(OSError):
+                    set_mark(self.places, "risk-told")
+
+    def own_warnings(self) -> list[str]:
+        """The parts' warnings that the user has not dismissed. It asks the ledger nothing."""
+        passing = [text for part, text in self.warnings.copy().items() if part not in _DISMISSIBLE]
+        return passing + undismissed(self.places, self.own_lasting_warnings())
+
+    def own_lasting_warnings(self) -> list[Lasting]:
+        return [Lasting.of(text) for part, text in self.warnings.copy().items() if part in _DISMISSIBLE]
 
     def shown_warnings(self) -> list[str]:
-        return [*self.warnings.values(), *self.ask(warnings_of)]
+        return [*self.own_warnings(), *self.ask(warnings_of)]
+
+    def dismiss_warnings(self, view: LedgerView) -> None:
+        """Dismisses all that can be."""
+        dismiss(self.places, [*self.own_lasting_warnings(), *lasting_warnings(view)])
 
     def back_up(self) -> None:
         """Makes the daily backup, if it is due."""
         try:
             if self.ask(lambda view: backups.backup_is_due(view.db, self.places.ledger_file, view.now)):
-                backups.make_backup(self.places.ledger_file, self.clock())
+                backups.make_daily_backup(self.places.ledger_file, self.clock())
             self.warnings.pop("backup", None)
         except _STORAGE_ERRORS as error:
             if is_damage(error):
@@ -212,7 +242,22 @@ class Workspace:
     def close(self) -> None:
         if self._answerer:
             self._answerer.shutdown(cancel_futures=True)
-        self._disconnect()
+        if self._write_lock.acquire(timeout=_CLOSE_WAIT_S):  # else a scan hangs on a mount, and ends with the process
+            try:
+                self._disconnect()
+            finally:
+                self._write_lock.release()
+
+    def _warn(self, part: str, warning: str | None) -> None:
+        if warning:
+            self.warnings[part] = warning
+        else:
+            self.warnings.pop(part, None)
+
+    def _open_writer(self) -> sqlite3.Connection:
+        db = open_ledger(self.places.ledger_file, on_progress=self._on_upgrade)
+        db.execute(f"PRAGMA busy_timeout = {_WRITE_WAIT_MS}")
+        return db
 
     def _disconnect(self) -> None:
         with self._write_lock, self._read_lock:
@@ -224,9 +269,10 @@ class Workspace:
         if self._writer is None or self._ledger_identity != self._identity_of_ledger():
             self._reconnect()
             hints = None
-        db = self._writer or open_ledger(self.places.ledger_file)  # raises why it cannot be written
+        db = self._writer or self._open_writer()  # raises why it cannot be written
         if hints is None:
             remember_accounts(db, self.places, self.config, self.folders)
+            follow_titles_setting(db, self.places.ledger_file, self.config.titles)
         self.scanner.scan(db, hints, progress)
 
     def _connect(self) -> None:
@@ -235,7 +281,7 @@ class Workspace:
             if self._read_only:
                 reader = open_for_reading(path)
             else:
-                writer = open_ledger(path, on_progress=self._on_upgrade)
+                writer = self._open_writer()
                 meta.note_location(writer)
                 reader = open_ledger(path)
         except (sqlite3.OperationalError, OSError) as error:

@@ -11,6 +11,7 @@ from adeusage_tui.core.errors import AdeusageError, InputError
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     if argv is None:
+        _prepare_streams()
         gc.set_threshold(20_000)  # reports make many objects and few cycles
         sys.setswitchinterval(0.001)  # so that a key does not wait long for a report's thread, nor that for an import
     try:
@@ -30,6 +31,15 @@ def main(argv: list[str] | None = None) -> int:
         if not hasattr(error, "sqlite_errorcode"):
             raise
         return _fail(f"cannot use the ledger: {error}", 1)
+
+
+def _prepare_streams() -> None:
+    """Windows gives a pipe a code page that lacks most characters, and a scheduled task no streams at all."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        else:
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
 def _run(words: list[str]) -> int:

@@ -31,6 +31,8 @@ class RootReport(Contract):
     """The newest files that should hold calls and do not: a sign that the format has changed."""
     last_call_at: int | None
     """The time of its newest call, in epoch milliseconds."""
+    unused: bool
+    """Whether this is the default folder of a CLI that the user does not seem to have."""
 
 
 class Suggestion(Contract):
@@ -104,6 +106,52 @@ class SyncReport(Contract):
     """Why some of their files were not merged."""
 
 
+class DeletingFolder(Contract):
+    """A CLI's folder from which it deletes old transcripts."""
+
+    label: str
+    """The CLI's name."""
+    kept_days: float
+    """For how long it keeps a session that is no longer written to."""
+    setting: str
+    """The CLI's setting that changes this."""
+    settings_file: str
+    """The file that holds the setting."""
+
+
+class UnknownSpan(Contract):
+    """Days whose transcripts were probably deleted before they were read. Their figures may be too low."""
+
+    account: str
+    """The account's id."""
+    first: str | None
+    """The first day, as YYYY-MM-DD. Null for all the time before `last`."""
+    last: str
+    """The last day."""
+
+
+class HistoryReport(Contract):
+    at_risk: bool
+    """Whether a CLI deletes transcripts, and nothing has lately collected them unasked."""
+    deleting: list[DeletingFolder]
+    """The folders in use whose transcripts are kept for less than a year."""
+    scheduler: str | None
+    """What `collect --install` has set up, if anything."""
+    scheduled_run_at: int | None
+    """When a scheduler last ran `collect`, in epoch milliseconds."""
+    background_scan_at: int | None
+    """When `status` or `statusline` last had a scan made, in epoch milliseconds."""
+    unknown: list[UnknownSpan]
+    """What is probably lost already."""
+
+
+class UnmatchedFolder(Contract):
+    project: str
+    """The project's id in the config."""
+    folder: str
+    """Its folder or pattern in which no call was made."""
+
+
 class Doctor(Contract):
     version: str
     """The version of adeusage."""
@@ -139,3 +187,11 @@ class Doctor(Contract):
     """When each backup was made, newest first."""
     sync: SyncReport | None
     """How syncing goes. Null when it is off."""
+    dismissed: list[str]
+    """Those of `problems` that the user has dismissed."""
+    dismissible: list[str]
+    """Those of `problems` that `doctor --dismiss` would dismiss."""
+    history: HistoryReport
+    """Whether history is being kept."""
+    unmatched_folders: list[UnmatchedFolder]
+    """The folders and patterns of the config's projects that match nothing."""

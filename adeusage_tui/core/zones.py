@@ -1,5 +1,6 @@
 """Time zones by name."""
 
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -15,6 +16,11 @@ def zone_named(name: str) -> ZoneInfo:
     wanted = name.strip().replace(" ", "_").lower()
     if wanted in known:
         return ZoneInfo(known[wanted])
+    if offset := re.fullmatch(r"(?:gmt|utc)?_?([+-])_?0?(\d\d??)(?::?(\d\d))?", wanted):
+        # The Etc zones have the opposite sign, so the name that is spelled most alike is the wrong one.
+        key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"
+        fixed = f", or {known[key]} for that offset all year" if key in known and offset[3] in (None, "00") else ""
+        raise InputError(f"unknown time zone {name!r}; use an IANA name such as Europe/Berlin{fixed}")
     from difflib import get_close_matches
 
     near = [key for key in known if key.endswith(f"/{wanted}")] or get_close_matches(wanted, known, 1)

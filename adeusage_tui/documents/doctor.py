@@ -26,6 +26,7 @@ class RootReport(Document):
     summed_calls: int
     files_without_calls: int
     last_call_at: int | None
+    unused: bool
 
 
 class SkippedLine(Document):
@@ -73,6 +74,33 @@ class SyncReport(Document):
     refused: list[str]
 
 
+class DeletingFolder(Document):
+    label: str
+    kept_days: float
+    setting: str
+    settings_file: str
+
+
+class UnknownSpan(Document):
+    account: str
+    first: str | None
+    last: str
+
+
+class HistoryReport(Document):
+    at_risk: bool
+    deleting: list[DeletingFolder]
+    scheduler: str | None
+    scheduled_run_at: int | None
+    background_scan_at: int | None
+    unknown: list[UnknownSpan]
+
+
+class UnmatchedFolder(Document):
+    project: str
+    folder: str
+
+
 class Checkup(Document):
     version: str
     at: int
@@ -91,3 +119,7 @@ class Checkup(Document):
     ledger_bytes: int
     backups: list[int]
     sync: SyncReport | None
+    dismissed: list[str]
+    dismissible: list[str]
+    history: HistoryReport
+    unmatched_folders: list[UnmatchedFolder]

@@ -1,15 +1,17 @@
 """Rotating backups, and the way back from a damaged ledger."""
 
+import re
 import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.core.errors import AdeusageError
-from adeusage_tui.core.locks import file_lock
+from adeusage_tui.core.locks import file_lock, lock_in_turn
 from adeusage_tui.ledger.connection import (
     BACKUP_FOLDER,
     LostLedgerError,
@@ -26,36 +28,67 @@ RECOVERY_NOTE = "recovery"  # a key of `meta`, as is the next
 RECOVERED_AT = "recovered_at"
 
 
+class StoppedBackupError(AdeusageError):
+    pass
+
+
 def backups(ledger: Path) -> list[Path]:
     """Newest first. A name is `ledger-<epoch ms>-<revision>.sqlite`."""
-    return sorted((ledger.parent / BACKUP_FOLDER).glob(f"ledger-{'[0-9]' * 13}-*.sqlite"), reverse=True)
+    found = (ledger.parent / BACKUP_FOLDER).glob("ledger-*.sqlite")
+    return sorted((path for path in found if re.fullmatch(r"ledger-\d{13}-\d+", path.stem)), reverse=True)
 
 
 def made_at(backup: Path) -> int:
     return int(backup.stem.split("-")[1])
 
 
+def revision_of(backup: Path) -> int:
+    return int(backup.stem.split("-")[2])
+
+
 def backup_is_due(db: sqlite3.Connection, ledger: Path, now: int) -> bool:
-    """At most daily, and only when there is something new to keep."""
-    if not (known := backups(ledger)):
-        return revision(db) > 0
-    return abs(now - made_at(known[0])) >= DAY_MS and not known[0].stem.endswith(f"-{revision(db)}")
+    """At most daily, and only when there is something new to keep. A wrong clock may have dated any of them."""
+    known, current = backups(ledger), revision(db)
+    return current > 0 and all(abs(now - made_at(one)) >= DAY_MS and revision_of(one) != current for one in known)
 
 
 @contextmanager
 def backup_lock(ledger: Path) -> Iterator[None]:
-    with file_lock(ledger.with_name("backup.lock"), wait_s=600) as held:
-        if not held:
-            raise AdeusageError("another adeusage has been backing up the ledger for ten minutes; end it")
+    with lock_in_turn(ledger.with_name("backup.lock")) as turn:
+        if turn != "held":
+            raise StoppedBackupError("another adeusage was stopped while it backed up the ledger; resume or end it")
         yield
 
 
-def make_backup(ledger: Path, now: int, keep: int = KEPT_BACKUPS) -> None:
-    """A damaged ledger raises its error here, and so never pushes a good backup out."""
+def make_daily_backup(ledger: Path, now: int) -> None:
+    """Leaves it to another process that is at it, or has just done it."""
+    with file_lock(ledger.with_name("backup.lock")) as held, closing(open_as_it_is(ledger)) as db:
+        if held and backup_is_due(db, ledger, now):
+            add_backup(db, ledger, now)
+            _rotate(ledger, now)
+
+
+def make_backup(ledger: Path, now: int, keep: int | None = None) -> None:
+    """With `keep=1` it takes the place of all others. A damaged ledger raises its error, and pushes none out."""
     with backup_lock(ledger), closing(open_as_it_is(ledger)) as db:
+        older = backups(ledger)
         add_backup(db, ledger, now)
-        for backup in backups(ledger)[keep:]:
+        if keep is None:
+            _rotate(ledger, now)
+        for backup in older[keep - 1 :] if keep else ():
             backup.unlink()
+
+
+def _rotate(ledger: Path, now: int) -> None:
+    """A backup that is dated before the others, or long after them, may come of a wrong clock and pushes none out."""
+    known = backups(ledger)
+    past = [backup for backup in known if made_at(backup) < now + DAY_MS]
+    has_leapt = len(past) > 1 and now - made_at(past[1]) >= 2 * DAY_MS
+    surplus = past[KEPT_BACKUPS + has_leapt :]
+    if len(past) >= KEPT_BACKUPS:  # one from the future goes once all that are kept hold more than it
+        surplus += [one for one in known if one not in past and revision_of(one) < revision_of(past[KEPT_BACKUPS - 1])]
+    for backup in surplus:
+        backup.unlink()
 
 
 def add_backup(db: sqlite3.Connection, ledger: Path, now: int, on_progress: OnProgress | None = None) -> None:
@@ -78,15 +111,14 @@ def add_backup(db: sqlite3.Connection, ledger: Path, now: int, on_progress: OnPr
             copy.execute("PRAGMA journal_mode = OFF")
             db.backup(copy, pages=_PAGES_PER_STEP, progress=report)
             _check(copy)
-        # Names must keep their order when the clock is set back.
-        stamp = max(now, made_at(older[0]) + 1) if older else now
+        stamp = next(stamp for stamp in count(now) if stamp not in map(made_at, older))
         draft.replace(folder / f"ledger-{stamp:013}-{copied_revision}.sqlite")
     finally:
         draft.unlink(missing_ok=True)
 
 
 def recover(ledger: Path, now: int) -> None:
-    """Sets a damaged ledger aside and puts the newest sound backup in its place. A scan adds the rest."""
+    """Sets a damaged ledger aside and puts the latest sound backup in its place. A scan adds the rest."""
     with backup_lock(ledger):
         if _is_sound(ledger):  # another pane got here first
             return
@@ -94,7 +126,8 @@ def recover(ledger: Path, now: int) -> None:
         draft = ledger.with_name("restored") / ledger.name
         shutil.rmtree(draft.parent, ignore_errors=True)
         draft.parent.mkdir(mode=0o700)
-        restored = next((backup for backup in backups(ledger) if _restore(backup, draft)), None)
+        fullest_first = sorted(backups(ledger), key=revision_of, reverse=True)  # their dates may be wrong
+        restored = next((backup for backup in fullest_first if _restore(backup, draft)), None)
         what = f"damaged, and is kept as {aside}" if ledger.exists() else "missing"
         with closing(open_as_it_is(draft)) as db:
             set_meta(db, RECOVERY_NOTE, f"The ledger was {what}. {_losses(restored)}")

@@ -82,6 +82,10 @@ def skipped_count(db: Connection) -> int:
     return int(db.execute("SELECT total(skipped) FROM files WHERE skipped > 0").fetchone()[0])
 
 
+def skipped_by_file(db: Connection) -> dict[str, int]:
+    return {os.fsdecode(path): count for path, count in db.execute("SELECT path, skipped FROM files WHERE skipped > 0")}
+
+
 def skipped_lines(db: Connection, most: int = -1) -> list[SkippedLine]:
     rows = db.execute("SELECT path, line, reason FROM skipped LIMIT ?", (most,))
     return [SkippedLine(os.fsdecode(path), line, reason) for path, line, reason in rows]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adeusage_tui.core.log import cause_of
+from adeusage_tui.core.mounts import look_at_each
 
 # watchfiles looks at its queue every step, and reports at the second look. Looking is most of our idle CPU, so the
 # steps lengthen once nothing has been written for a while.
@@ -22,13 +23,20 @@ class Target(NamedTuple):
 
 def targets_of(folders: Iterable[tuple[Path, bool]]) -> frozenset[Target]:
     """The folders that exist now, as targets to watch."""
-    found = set()
-    for path, recursive in folders:
-        try:
-            found.add(Target(str(path), recursive, path.stat().st_ino))
-        except OSError:
-            continue
-    return frozenset(found)
+    folders = list(folders)
+    identities = look_at_each({path for path, _ in folders}, _identity_of)
+    return frozenset(
+        Target(str(path), recursive, identity)
+        for path, recursive in folders
+        if (identity := identities.get(path)) is not None
+    )
+
+
+def _identity_of(folder: Path) -> int | None:
+    try:
+        return folder.stat().st_ino
+    except OSError:
+        return None
 
 
 class _Pacer:

@@ -2,8 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from heapq import nlargest
 from pathlib import Path
 from sqlite3 import Connection
@@ -11,11 +10,13 @@ from typing import NamedTuple
 
 from adeusage_tui.config.settings import Config
 from adeusage_tui.core.clock import Clock
-from adeusage_tui.core.locks import file_lock
+from adeusage_tui.core.locks import lock_in_turn, touch_lock
 from adeusage_tui.core.log import cause_of
+from adeusage_tui.core.mounts import NO_ANSWER, look_at_each
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger import bookmarks
 from adeusage_tui.ledger.connection import transaction
+from adeusage_tui.scan import coverage
 from adeusage_tui.scan.discover import ReadFailure, RootStatus, Transcript, look_at, newest_first, walk
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.repository import look_again
@@ -44,25 +45,35 @@ Progress = Callable[[ScanStatus], bool]
 class Scanner:
     def __init__(self, places: Places, config: Config, folders: list[CliFolder], clock: Clock) -> None:
         self.status = ScanStatus()
+        self.met_stopped_scan = False  # whether the last scan found the lock with a process that does no work
         self._places = places
         self._folders = folders
         self._clock = clock
         self._keeps_titles = config.titles
         self._watched: list[tuple[CliFolder, Path]] | None = None
+        self._hung: list[tuple[CliFolder, Path]] = []
         self._with_companions: dict[str, CliFolder] = {}
         self._recent: dict[str, Transcript] = {}
 
     def transcript_folders(self) -> list[tuple[CliFolder, Path]]:
         """As the last sweep found them, whether they exist or not: this is asked on every tick."""
         if self._watched is None:
-            self._watched = [
-                (cli, top) for cli in self._folders for top in cli.source.transcript_folders(cli.path, self._places)
+            answering = look_at_each({cli.path for cli in self._folders}, os.path.exists)
+            tops = [
+                (cli, top)
+                for cli in self._folders
+                for top in (
+                    cli.source.transcript_folders(cli.path, self._places) if cli.path in answering else [cli.path]
+                )
             ]
+            answering = look_at_each({top for _, top in tops}, os.path.exists)
+            self._watched = [(cli, top) for cli, top in tops if top in answering]
+            self._hung = [(cli, top) for cli, top in tops if top not in answering]
         return self._watched
 
     def scan(self, db: Connection, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
         """Sweeps all folders, or looks only at the hinted paths."""
-        started = time.monotonic()
+        started, started_at = time.monotonic(), self._clock()
         failures: list[ReadFailure] = []
         try:
             seen = self._sweep() if hints is None else self._follow(hints)
@@ -72,13 +83,18 @@ class Scanner:
             self.status = self.status._replace(changed_files=len(changed))
             if hints is None:
                 look_again(db, self._places.home)
+            to_note = coverage.begin_scan(db, self._readable(), started_at) if hints is None else []
+            self.met_stopped_scan, is_wanted = False, True
+
+            def carry_on(status: ScanStatus) -> bool:
+                nonlocal is_wanted
+                is_wanted = progress(status) and is_wanted
+                return is_wanted
+
             if changed or gone:
-                with self._lock(progress) as held:
-                    if held:
-                        failures = self._read_unread(db, changed, progress)
-                    if held and gone:
-                        with transaction(db):
-                            bookmarks.drop_bookmarks(db, gone)
+                failures = self._update(db, changed, gone, carry_on)
+            if is_wanted:
+                coverage.finish_scan(db, to_note, started_at)
         finally:
             roots = tuple(_with_failures(root, failures) for root in self.status.roots)
             self.status = self.status._replace(
@@ -129,6 +145,10 @@ class Scanner:
             roots.append(
                 _with_failures(status._replace(files=len(found)), [ReadFailure(cli.root, p) for p in failures])
             )
+        roots += [
+            RootStatus(cli.source.provider, str(top), "failed", f"{top}: {NO_ANSWER}", 0, cli.root)
+            for cli, top in self._hung
+        ]
         self.status = self.status._replace(files=len(seen), roots=tuple(roots))
         return seen
 
@@ -166,17 +186,32 @@ class Scanner:
         readable = tuple(root.path + os.sep for root in self.status.roots if root.status == "ok")
         return [path for path in unseen if path.startswith(readable) and not os.path.lexists(path)]
 
-    @contextmanager
-    def _lock(self, progress: Progress) -> Iterator[bool]:
-        while True:
-            with file_lock(self._places.data_dir / "scan.lock", wait_s=0.2) as held:
-                if held:
-                    yield True
-                    return
+    def _readable(self) -> list[CliFolder]:
+        present = {root.root for root in self.status.roots if root.files or root.status == "ok"}
+        return [cli for cli in self._folders if cli.root in present]
+
+    def _update(
+        self, db: Connection, changed: list[Transcript], gone: list[str], progress: Progress
+    ) -> list[ReadFailure]:
+        """The lock only saves work, since a call that is read twice is merged. So a stopped holder is passed by."""
+        lock = self._places.data_dir / "scan.lock"
+
+        def keep_waiting() -> bool:
             self.status = self.status._replace(running=True, done_bytes=0, total_bytes=0)
-            if not progress(self.status):
-                yield False
-                return
+            return progress(self.status)
+
+        def carry_on(status: ScanStatus) -> bool:
+            if turn == "held":
+                touch_lock(lock)  # by progress and not by a timer, so that a read that hangs counts as stopped
+            return progress(status)
+
+        with lock_in_turn(lock, keep_waiting, keeps_touching=False) as turn:
+            if turn == "gave up":
+                return []
+            self.met_stopped_scan = turn == "holder stopped"
+            with transaction(db):  # also finds out, before any worker starts, whether the ledger can be written
+                bookmarks.drop_bookmarks(db, gone)
+            return self._read_unread(db, changed, carry_on)
 
     def _read_unread(self, db: Connection, changed: list[Transcript], progress: Progress) -> list[ReadFailure]:
         """Whoever held the lock before may have read some of the files.

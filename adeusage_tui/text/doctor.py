@@ -32,11 +32,16 @@ class Section(NamedTuple):
     lines: list[Line]
 
 
-def sections_of(report: Checkup, home: Path, width: int) -> list[Section]:
+def sections_of(
+    report: Checkup, home: Path, width: int, *, all_roots: bool = False, in_dashboard: bool = False
+) -> list[Section]:
     """The sections that have something to say. A line longer than `width` is for the caller to wrap."""
     sections = [
-        Section("problems", "Needs attention", [[("▲ ", "warning"), (text, "plain")] for text in report.problems]),
-        Section("roots", "Sources", _roots(report, home, width)),
+        Section("problems", "Needs attention", list(_warnings(report, in_dashboard))),
+        Section("dismissed", "Dismissed", [[("△ ", "muted"), (text, "muted")] for text in report.dismissed]),
+        Section("roots", "Sources", _sources(report, home, width, all_roots)),
+        Section("history", "History", list(_history(report))),
+        Section("projects", "Project folders that match nothing", list(_unmatched(report))),
         Section("suggestions", "Accounts to name", list(_suggestions(report))),
         Section("skipped", "Skipped lines", list(_skipped(report))),
         Section("unpriced", "Models without a price", list(_unpriced(report))),
@@ -55,9 +60,47 @@ def config_to_paste(report: Checkup) -> str:
     return "\n".join(filter(None, snippets))
 
 
-def _roots(report: Checkup, home: Path, width: int) -> list[Line]:
+def _warnings(report: Checkup, in_dashboard: bool) -> Iterator[Line]:
+    for text in report.problems:
+        if text not in report.dismissed:
+            yield [("▲ ", "warning"), (text, "plain")]
+    if report.dismissible:
+        yield [(f"If nothing can be done, {'press d' if in_dashboard else 'run adeusage doctor --dismiss'}.", "muted")]
+
+
+def _history(report: Checkup) -> Iterator[Line]:
+    history, now = report.history, report.at
+    for folder in history.deleting:
+        yield [(f"{folder.label} deletes transcripts after {folder.kept_days:g} days.", "plain")]
+        yield [(f"  {folder.setting} in {folder.settings_file} changes that.", "muted")]
+    if history.scheduler or history.scheduled_run_at:
+        ran = f"last ran {_ago(history.scheduled_run_at, now)}" if history.scheduled_run_at else "has not run yet"
+        yield _fact("Collects", history.scheduler or "your own scheduler", ran)
+    if history.background_scan_at:
+        yield _fact("Collects", "the status line", f"last scanned {_ago(history.background_scan_at, now)}")
+    if history.at_risk:
+        yield [("▲ ", "warning"), ("History is at risk: what is not read by then is lost. Run one of:", "plain")]
+        yield from _code("adeusage collect --install\nadeusage statusline --install")
+    for span in history.unknown:
+        days = f"{span.first} to {span.last}" if span.first else f"up to {span.last}"
+        yield _fact("Unknown", f"{span.account}, {days}", "probably deleted before it was read")
+
+
+def _sources(report: Checkup, home: Path, width: int, all_roots: bool) -> list[Line]:
+    """The sources that the user has, and the others in one line."""
+    lines = _roots(report, [root for root in report.roots if all_roots or not root.unused], home, width)
+    if not all_roots and (others := [root.provider for root in report.roots if root.unused]):
+        lines.append(
+            [("○ ", "muted"), (f"Not found: {', '.join(others)} (adeusage doctor --all says where it looked)", "muted")]
+        )
+    return lines
+
+
+def _roots(report: Checkup, roots: list[RootReport], home: Path, width: int) -> list[Line]:
     """A table, or where that would cut a path, a few lines for each root."""
-    roots = sorted(report.roots, key=lambda root: root.status == "missing" and not root.calls)
+    if not roots:
+        return []
+    roots = sorted(roots, key=lambda root: root.status == "missing" and not root.calls)
     titles = ("Status", "CLI", "Account", "Folder", "Files", "Calls", "Last call")
     rows = [[(title, "muted") for title in titles], *(_root_cells(root, report.at, home) for root in roots)]
     for columns in (range(7), (0, 2, 3, 4, 5, 6)):
@@ -109,6 +152,11 @@ def _root_notes(root: RootReport, indent: str) -> Iterator[Line]:
         yield [(f"{indent}▲ No calls in its {counted(root.files_without_calls, 'newest file')}.", "warning")]
     if root.summed_calls:
         yield [(f"{indent}{root.summed_calls:,} calls were recorded only as sums, not one by one.", "muted")]
+
+
+def _unmatched(report: Checkup) -> Iterator[Line]:
+    for unmatched in report.unmatched_folders:
+        yield [(unmatched.folder, "plain"), (f"  in the config's project {unmatched.project}", "muted")]
 
 
 def _suggestions(report: Checkup) -> Iterator[Line]:

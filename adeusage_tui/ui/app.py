@@ -157,6 +157,9 @@ class Dashboard(App[None]):
     def on_canvas_failed(self, event: Canvas.Failed) -> None:
         self.shared.note_outcome(type(event.canvas).__name__, event.error)
 
+    def on_sources_screen_dismissed(self) -> None:
+        self.frame.ask_for_header()
+
     def on_tell(self, event: Tell) -> None:
         self.tell(event.text)
 

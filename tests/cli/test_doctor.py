@@ -167,7 +167,9 @@ def test_a_narrow_layout_keeps_every_path_and_figure(places, open_workspace, wid
     workspace = open_workspace(clock=lambda: AT + 3_700_000)
     workspace.scan()
     report = workspace.ask(lambda view: checkup(view, [], True))
-    (roots,) = (section for section in sections_of(report, places.home, width) if section.name == "roots")
+    (roots,) = (
+        section for section in sections_of(report, places.home, width, all_roots=True) if section.name == "roots"
+    )
     lines = ["".join(text for text, _ in line).rstrip() for line in roots.lines]
     assert all(words in "\n".join(lines) for words in ("~/calls", "~/.local/share/opencode", "1,234", "1 h 1 min ago"))
     assert width < 60 or max(map(cell_len, lines)) <= width

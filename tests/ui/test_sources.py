@@ -34,7 +34,15 @@ async def test_paging_shows_all_of_the_report_uncut_and_escape_goes_back(trouble
             await press(pilot, "pagedown")
             pages.append(screen_text(pilot))
         text = "\n".join(pages)
-        wanted = ("1 line skipped", "● ok", "○ missing", '"~/.claude-work"', "[red]模型\ufffd", "bundled", "Version")
+        wanted = (
+            "1 line skipped",
+            "● ok",
+            "○ Not found: codex",
+            '"~/.claude-work"',
+            "[red]模型\ufffd",
+            "bundled",
+            "Version",
+        )
         assert [words for words in wanted if words not in text] == []
         assert "…" not in text
         await press(pilot, "g")

@@ -1,10 +1,11 @@
-"""`adeusage status`. A status bar runs it every few seconds, so it imports little, and never scans or probes."""
+"""`adeusage status`. A status bar runs it every few seconds, so it imports little, and waits for no scan."""
 
 import os
 import re
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from adeusage_tui.cli.background import scan_in_background
 from adeusage_tui.core.clock import now_ms
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
@@ -50,6 +51,7 @@ def _print_line(format: str) -> int:
     template, now = _NAMED_FORMATS.get(format.lower(), format), now_ms()
     if "{" not in template:
         raise InputError(f"the format {format!r} is neither plain nor tmux, and has none of the fields {_FIELDS}")
+    scan_in_background(Places.of_user())
     gauges = _gauges(now)
     costs = _costs() if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
     # tmux's own #{…} is left as it is.
@@ -116,6 +118,6 @@ def _costs() -> dict[str, str]:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
         spans = {"today": periods["daily"], "month": periods["monthly"]}
         sums = {name: total_of(view.cells(period.start, period.end)) for name, period in spans.items()}
-        costs = {name: view.currency.show(own.cost, partial=behind or bool(own.unpriced)) for name, own in sums.items()}
+        costs = {name: view.currency.show(own.cost, partial=behind or own.is_partial) for name, own in sums.items()}
         budget = tightest_budget(view)
         return costs | {"budget": budget._replace(stale=budget.stale or behind).figure if budget else "?"}

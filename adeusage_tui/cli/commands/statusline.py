@@ -5,6 +5,7 @@ import sys
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
+from adeusage_tui.cli.background import scan_in_background
 from adeusage_tui.core.clock import now_ms
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
@@ -67,6 +68,8 @@ def _print_line(then: str | None, account: str | None = None) -> int:
     line = (then and _output_of(then, data)) or f"{_line_of(report, windows, note, now)}\n".encode()
     with suppress(OSError):
         os.write(sys.stdout.fileno(), line)
+    with suppress(Exception):
+        scan_in_background(Places.of_user())
     return 0
 
 

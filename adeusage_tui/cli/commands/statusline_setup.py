@@ -1,12 +1,13 @@
 """`adeusage statusline --install` and `--uninstall`: the only change that adeusage makes in a CLI's folder."""
 
 import json
+import re
 import shlex
-import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from adeusage_tui.cli.consent import own_command, require_consent
 from adeusage_tui.config.load import load_config
 from adeusage_tui.core.errors import AdeusageError, InputError
 from adeusage_tui.core.files import replacing
@@ -27,18 +28,22 @@ def set_up(install: bool, account: str | None, without_asking: bool) -> int:
     old = settings.get(_KEY)
     if (new := _installed(old) if install else _uninstalled(old)) == old:
         print(printable(f"Nothing to change: it is {'already' if install else 'not'} installed in {path}"))
+        if not install and "adeusage" in (old or {}).get("command", ""):
+            print("Its status line is a command of your own that names adeusage; edit that by hand.")
         return 0
     # The other settings are not shown, since they can hold keys.
     print(printable(f"In {path}:"))
     for sign, entry in (("-", old), ("+", new)):
         if entry is not None:
             print(printable(f'{sign} "{_KEY}": {json.dumps(entry, ensure_ascii=False)}'))
-    if not (without_asking or _agrees()):
-        raise AdeusageError("nothing was changed")
+    if not without_asking:
+        require_consent()
     if _bytes_of(path) != saved:
         raise AdeusageError(f"{path} was changed meanwhile, so it was left alone; run this again")
     wanted = {key: value for key, value in (settings | {_KEY: new}).items() if key != _KEY or new is not None}
-    text = (json.dumps(wanted, indent=2, ensure_ascii=False) + "\n").encode()
+    text = (json.dumps(wanted, indent=2, ensure_ascii=False) + "\n").encode(
+        errors="backslashreplace"
+    )  # half a pair stays an escape
     if install and saved and _uninstalled(old) == old:
         _write(backup, saved)
         print(printable(f"The settings from before are kept in {backup}"))
@@ -67,25 +72,45 @@ def folder_of(account: str | None) -> Path:
 
 
 def _installed(entry: dict[str, Any] | None) -> dict[str, Any]:
-    """The path is absolute, since a virtual environment is seldom on Claude Code's PATH."""
-    script = Path(sys.argv[0]).absolute()
-    program = [script.as_posix()] if script.stem == "adeusage" else [sys.executable, "-P", "-m", "adeusage_tui"]
+    words = _our_words(entry)
     own = (_uninstalled(entry) or {}).get("command")
-    command = shlex.join([*program, "statusline", *(["--then", own] if own else [])])
-    return {**(entry or {}), "type": "command", "command": command}
+    options = [*(words.options if words else ()), *(["--then", own] if own else ())]
+    return {**(entry or {}), "type": "command", "command": shlex.join([*own_command(), "statusline", *options])}
 
 
 def _uninstalled(entry: dict[str, Any] | None) -> dict[str, Any] | None:
-    try:
-        words = shlex.split((entry or {}).get("command", ""))
-    except ValueError:
+    if (words := _our_words(entry)) is None:
         return entry
+    return {**(entry or {}), "command": words.then} if words.then else None
+
+
+class _OurWords(NamedTuple):
+    options: list[str]
+    then: str = ""
+
+
+def _our_words(entry: dict[str, Any] | None) -> _OurWords | None:
+    """None unless the command runs our status line and does nothing else. Any other command is the user's own."""
+    command = (entry or {}).get("command", "").strip()
+    if re.search(r"[;&|<>()$`\n#]", re.sub(r"""'[^']*'|"[^"$`\\]*\"""", "", command)):
+        return None
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return None
     match words:
-        case [*_, program, "statusline"] if Path(program).stem in ("adeusage", "adeusage_tui"):
+        case [program, "statusline", *options] if Path(program).stem == "adeusage" and "=" not in program:
+            pass
+        case [_, "-P", "-m", "adeusage_tui", "statusline", *options]:
+            pass
+        case _:
             return None
-        case [*_, program, "statusline", "--then", own] if Path(program).stem in ("adeusage", "adeusage_tui"):
-            return {**(entry or {}), "command": own}
-    return entry
+    match options:
+        case [] | ["--account", _]:
+            return _OurWords(options)
+        case ["--then", own, *rest] | [*rest, "--then", own] if rest[::2] in ([], ["--account"]):
+            return _OurWords(rest, own)
+    return None
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -101,13 +126,6 @@ def _parsed(path: Path, data: bytes) -> dict[str, Any]:
     if not isinstance(entry, dict) or not isinstance(entry.get("command", ""), str):
         raise InputError(f"{path} does not have the shape of Claude Code's settings, so it was left alone")
     return dict(settings)
-
-
-def _agrees() -> bool:
-    try:
-        return input("Make this change? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from adeusage_tui import __version__
 from adeusage_tui.config.snippets import price_snippet
+from adeusage_tui.core.mounts import look_at_each
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.documents.doctor import (
@@ -18,6 +19,7 @@ from adeusage_tui.documents.doctor import (
     SkippedLine,
     Status,
     SyncReport,
+    UnmatchedFolder,
 )
 from adeusage_tui.exchange.sync_state import sync_status
 from adeusage_tui.ledger import backups, bookmarks
@@ -29,15 +31,20 @@ from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, price
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.dismissal import Lasting, undismissed
+from adeusage_tui.reports.health.history import history_report
 from adeusage_tui.reports.health.suggestions import suggested_accounts
-from adeusage_tui.reports.health.warnings import warnings_of
+from adeusage_tui.reports.health.warnings import lasting_warnings
 from adeusage_tui.scan.discover import RootStatus
 
 MOST_SKIPPED_LISTED = 1000
 
 
-def checkup(view: LedgerView, warnings: Iterable[str], offline: bool) -> Checkup:
-    """The whole report. `warnings` and `offline` are the workspace's."""
+def checkup(view: LedgerView, warnings: Iterable[str], offline: bool, lasting: Iterable[Lasting] = ()) -> Checkup:
+    """The whole report. The other arguments are the workspace's: `lasting` holds its warnings that can be dismissed."""
+    lasting = [*lasting, *lasting_warnings(view)]
+    dismissible = undismissed(view.places, lasting)
+    texts = dict.fromkeys((*warnings, *(warning.text for warning in lasting), *_absent_folders(view)))
     places, prices, cells = view.places, view.prices, view.all_cells()
     skipped = bookmarks.skipped_lines(view.db, MOST_SKIPPED_LISTED)
     own_paths = (places.config_file, places.ledger_file, places.data_dir / BACKUP_FOLDER, places.log_file)
@@ -46,7 +53,7 @@ def checkup(view: LedgerView, warnings: Iterable[str], offline: bool) -> Checkup
         version=__version__,
         at=view.now,
         machine=printable(machine_names(view.db).get(this_machine(view.db), "")),
-        problems=[printable(warning) for warning in (*warnings, *warnings_of(view), *_absent_folders(view))],
+        problems=list(map(printable, texts)),
         roots=_roots(view, cells),
         suggestions=suggested_accounts(view),
         skipped_lines=bookmarks.skipped_count(view.db),
@@ -62,13 +69,17 @@ def checkup(view: LedgerView, warnings: Iterable[str], offline: bool) -> Checkup
         ledger_bytes=sum(part.stat().st_size for part in ledger_parts if part.exists()),
         backups=[backups.made_at(backup) for backup in backups.backups(places.ledger_file)],
         sync=_sync(view),
+        dismissed=[printable(warning.text) for warning in lasting if warning.text not in dismissible],
+        dismissible=list(map(printable, dismissible)),
+        history=history_report(view),
+        unmatched_folders=[UnmatchedFolder(*map(printable, pair)) for pair in view.unmatched_folders() if cells],
     )
 
 
 def _absent_folders(view: LedgerView) -> list[str]:
     """Warnings for missing folders that the config names, which may be mistyped."""
-    named = (cli for cli in view.folders if cli.named or cli.source.is_call_log)
-    return [f"the config names {cli.path}, which does not exist" for cli in named if not os.path.exists(cli.path)]
+    exists = look_at_each([cli.path for cli in view.folders if cli.named or cli.source.is_call_log], os.path.exists)
+    return [f"the config names {path}, which does not exist" for path, is_there in exists.items() if not is_there]
 
 
 def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
@@ -81,6 +92,7 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
         {} if view.scan.running else bookmarks.quiet_roots(db),
     )
     cells_by_root = grouped(cells, lambda cell: cell.origin.root)
+    defaults = {cli.root for cli in view.folders if cli.is_default and not (cli.named or cli.source.is_call_log)}
     scanned = grouped(view.scan.roots, lambda status: status.root)
 
     def report(root: Root, path: str, status: Status, message: str | None = None) -> RootReport:
@@ -97,6 +109,7 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
             summed_calls=summed.get(row.id, 0),
             files_without_calls=quiet.get(row.id, 0),
             last_call_at=max((cell.last_at for cell in own), default=None),
+            unused=status == "missing" and root in defaults and not own,
         )
 
     read = [report(cli.root, str(cli.path), *_status(scanned.get(cli.root, []))) for cli in view.folders]

@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
-from adeusage_tui.documents.doctor import Checkup
+from adeusage_tui.documents.doctor import Checkup, UnmatchedFolder
 from adeusage_tui.reports.health.doctor import checkup
 from adeusage_tui.text.doctor import Emphasis, Section, config_to_paste, sections_of
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
@@ -30,9 +31,13 @@ class SourcesScreen(TextScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "dismiss", "Back", show=False),
         Binding("c", "copy", "Copy config", tooltip="Copy the suggested accounts and prices"),
+        Binding("d", "dismiss_warnings", "Dismiss warnings", tooltip="Show them only here from now on"),
         Binding("r", "app.read_again", "Read again"),
         Binding("x", "app.mask", "Mask or unmask names", show=False),
     ]
+
+    class Dismissed(Message):
+        pass
 
     def __init__(self, shared: Shared) -> None:
         super().__init__("Sources, prices and files")
@@ -47,10 +52,10 @@ class SourcesScreen(TextScreen):
         report = _masked(self._report) if self._shared.mask.is_on else self._report
         home = self._shared.workspace.places.home
         if width < _TWO_COLUMNS_FROM:
-            return _column(sections_of(report, home, width), width)
+            return _column(sections_of(report, home, width, in_dashboard=True), width)
         right_width = width // 2 - COLUMN_GAP
         left_width = width - right_width - COLUMN_GAP
-        sections = sections_of(report, home, left_width)
+        sections = sections_of(report, home, left_width, in_dashboard=True)
         left = _column([section for section in sections if section.name not in _RIGHT_COLUMN], left_width)
         right = _column([section for section in sections if section.name in _RIGHT_COLUMN], right_width)
         return beside((left, left_width), (right, right_width), gap=COLUMN_GAP)
@@ -66,7 +71,8 @@ class SourcesScreen(TextScreen):
 
     def _question(self) -> Question[Checkup]:
         self._asked_at, warnings = self._shared.header_answers, self._shared.all_warnings
-        return lambda view: checkup(view, warnings, self._shared.workspace.offline)
+        workspace = self._shared.workspace
+        return lambda view: checkup(view, warnings, workspace.offline, workspace.own_lasting_warnings())
 
     def _show(self, report: Checkup) -> None:
         self._report = report
@@ -77,7 +83,16 @@ class SourcesScreen(TextScreen):
         return config_to_paste(self._report) if self._report else ""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "dismiss_warnings":
+            return bool(self._report and self._report.dismissible)
         return action != "copy" or bool(self._to_paste())
+
+    def action_dismiss_warnings(self) -> None:
+        def show(_: None) -> None:
+            self._asker.ask()
+            send(self, self.Dismissed())
+
+        Asker(self, self._shared, "the dismissal", lambda: self._shared.workspace.dismiss_warnings, show).ask()
 
     def action_copy(self) -> None:
         send(self, Copy(self._to_paste(), "the lines for config.toml"))
@@ -85,11 +100,20 @@ class SourcesScreen(TextScreen):
 
 def _masked(report: Checkup) -> Checkup:
     """The report without the paths of transcripts, which hold their projects' names."""
-    problems = report.problems
-    for message in filter(None, (root.message for root in report.roots)):
-        problems = [problem.replace(message, _MASKED) for problem in problems]
-    roots = [replace(root, message=_MASKED) for root in report.roots]
-    return replace(report, problems=problems, roots=roots, skipped=[replace(s, path=_MASKED) for s in report.skipped])
+
+    def hidden(warnings: list[str]) -> list[str]:
+        for message in filter(None, (root.message for root in report.roots)):
+            warnings = [warning.replace(message, _MASKED) for warning in warnings]
+        return warnings
+
+    return replace(
+        report,
+        problems=hidden(report.problems),
+        dismissed=hidden(report.dismissed),
+        roots=[replace(root, message=_MASKED) for root in report.roots],
+        skipped=[replace(line, path=_MASKED) for line in report.skipped],
+        unmatched_folders=[UnmatchedFolder(_MASKED, _MASKED) for _ in report.unmatched_folders],
+    )
 
 
 def _column(sections: list[Section], width: int) -> list[Line]:

@@ -1,0 +1,1 @@
+"""The systems' own schedulers, one module each."""

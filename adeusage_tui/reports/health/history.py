@@ -1,0 +1,78 @@
+"""Whether history is at risk, and which of it is probably lost already."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from adeusage_tui.core.clock import DAY_MS, WEEK_MS
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.documents.doctor import DeletingFolder, HistoryReport, UnknownSpan
+from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
+from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.scan.collectors import mark_file, marked_at
+from adeusage_tui.scan.coverage import coverage_of, retention_of
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def unknown_spans(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Span]:
+    """When calls that pass the filters may have been made, and deleted unread. No calls there is not $0."""
+    machines = machine_names(view.db)
+
+    def passes(root: StoredRoot) -> bool:
+        own = {
+            "accounts": root.account,
+            "providers": root.provider,
+            "machines": machines.get(root.machine),
+            "people": "",
+        }
+        return all(own[field] in values for field, values in filters.in_force().items() if field in own)
+
+    return [span for root, span in _gaps(view) if passes(root)]
+
+
+def history_report(view: LedgerView) -> HistoryReport:
+    places, scheduler = view.places, None
+    with suppress(OSError):
+        scheduler = printable(mark_file(places, "schedule-installed").read_text("utf-8", "replace").strip())
+    installed_at, ran_at = marked_at(places, "schedule-installed"), marked_at(places, "schedule-ran")
+    scanned_at = marked_at(places, "status-scanned") if view.config.background_scan else None
+    deleting = list(_deleting(view))
+    # Whatever collects must have shown itself well within the time for which transcripts are kept.
+    lately = min([WEEK_MS, *(folder.kept_days * DAY_MS / 2 for folder in deleting)])
+    is_collected = any(at and abs(view.now - at) < lately for at in (installed_at, ran_at, scanned_at))
+    unknown = [
+        UnknownSpan(
+            printable(root.account),
+            str(day_of(start, view.zone)) if start else None,
+            str(day_of(end - 1, view.zone)),
+        )
+        for root, (start, end) in _gaps(view)
+    ]
+    return HistoryReport(bool(deleting) and not is_collected, deleting, scheduler, ran_at, scanned_at, unknown)
+
+
+def risk_warning(view: LedgerView) -> str | None:
+    if not (report := history_report(view)).at_risk:
+        return None
+    soonest = min(report.deleting, key=lambda folder: folder.kept_days)
+    return f"{soonest.label} deletes history after {soonest.kept_days:g} days; `adeusage collect --install` keeps it"
+
+
+def _gaps(view: LedgerView) -> Iterator[tuple[StoredRoot, Span]]:
+    for root in stored_roots(view.db):
+        if coverage := coverage_of(view.db, root.id):
+            yield from ((root, Span(*gap)) for gap in coverage.gaps)
+
+
+def _deleting(view: LedgerView) -> Iterator[DeletingFolder]:
+    """A CLI that is told to keep its transcripts for a year or more puts nothing at risk."""
+    in_use = {root.root for root in view.scan.roots if root.files}
+    for cli in view.folders:
+        if cli.root in in_use and (kept := retention_of(cli)) and kept.days < 365:
+            yield DeletingFolder(cli.source.label, kept.days, kept.setting, printable(str(cli.path / kept.file)))
