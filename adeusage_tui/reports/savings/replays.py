@@ -1,0 +1,48 @@
+"""Every replay of one thread, kept until its calls change."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from adeusage_tui.pricing.book import PriceBook
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.labels import Label
+from adeusage_tui.reports.context.lives import lives_of
+from adeusage_tui.reports.context.threads import Selected
+from adeusage_tui.reports.savings.cache_lifetime import saved_by_lifetimes
+from adeusage_tui.reports.savings.compacting import REFILLS, saved_by_compacting
+from adeusage_tui.reports.savings.repricing import repriced
+
+CAPS = (500_000, 300_000, 200_000, 150_000, 100_000)  # tokens, the mildest first
+RESULT_CAP = 5_000  # tokens
+
+
+class Replay:
+    """What each change would have saved in the selected calls of one thread."""
+
+    def __init__(self, prices: PriceBook, selected: Selected) -> None:
+        steps, counted = [step for step in selected.thread.steps if not step.aside], set(selected.steps)
+        largest = max([step.context for step in steps], default=0)
+        self.task = selected.thread.task
+        self.origin = selected.steps[-1].origin
+        self.is_sub_agent = "@" in self.task
+        self.cost = sum(step.cost for step in selected.steps)
+        self.compacting = {
+            cap: [saved_by_compacting(prices, steps, counted, cap, refill) for refill in REFILLS]
+            for cap in CAPS
+            if largest > cap
+        }
+        self.lifetimes = saved_by_lifetimes(steps, counted)
+        self.repriced = repriced(prices, selected.steps, is_sub_agent=self.is_sub_agent)
+        self.rebuilds: Counter[str] = Counter()  # by cause
+        for step in selected.steps:
+            if step.rebuild_cost:
+                self.rebuilds[step.cause] += step.rebuild_cost
+        self.large_results: Counter[Label] = Counter()  # what their tokens above the cap cost
+        for life in lives_of(selected, RESULT_CAP):
+            if life.label.kind in ("tool", "mcp"):
+                self.large_results[life.label] += life.cost * (life.tokens - RESULT_CAP) // life.tokens
+
+
+def replays_of(view: LedgerView, selected: Sequence[Selected]) -> list[Replay]:
+    with_calls = [one for one in selected if one.steps]
+    return list(view.memo.for_each("replays", with_calls, lambda one: Replay(view.prices, one)).values())
