@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from adeusage_tui.pricing.book import PriceBook
+from adeusage_tui.query.origins import parent_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.lives import lives_of
@@ -19,12 +20,12 @@ RESULT_CAP = 5_000  # tokens
 class Replay:
     """What each change would have saved in the selected calls of one thread."""
 
-    def __init__(self, prices: PriceBook, selected: Selected) -> None:
+    def __init__(self, prices: PriceBook, selected: Selected, is_sub_agent: bool) -> None:
         steps, counted = [step for step in selected.thread.steps if not step.aside], set(selected.steps)
         largest = max([step.context for step in steps], default=0)
         self.task = selected.thread.task
         self.origin = selected.steps[-1].origin
-        self.is_sub_agent = "@" in self.task
+        self.is_sub_agent = is_sub_agent
         self.cost = sum(step.cost for step in selected.steps)
         self.compacting = {
             cap: [saved_by_compacting(prices, steps, counted, cap, refill) for refill in REFILLS]
@@ -32,7 +33,7 @@ class Replay:
             if largest > cap
         }
         self.lifetimes = saved_by_lifetimes(steps, counted)
-        self.repriced = repriced(prices, selected.steps, is_sub_agent=self.is_sub_agent)
+        self.repriced = repriced(prices, selected.steps, is_sub_agent=is_sub_agent)
         self.rebuilds: Counter[str] = Counter()  # by cause
         for step in selected.steps:
             if step.rebuild_cost:
@@ -44,5 +45,6 @@ class Replay:
 
 
 def replays_of(view: LedgerView, selected: Sequence[Selected]) -> list[Replay]:
-    with_calls = [one for one in selected if one.steps]
-    return list(view.memo.for_each("replays", with_calls, lambda one: Replay(view.prices, one)).values())
+    tasks = view.tasks()
+    keys = [(one, one.thread.task in tasks and bool(parent_of(tasks[one.thread.task]))) for one in selected if one.steps]
+    return list(view.memo.for_each("replays", keys, lambda key: Replay(view.prices, *key)).values())

@@ -29,7 +29,8 @@ class Plot:
     label: Callable[[int], str]
     axis: Callable[[float], str]
     unit: str = "value"
-    merge: Callable[[Sequence[float]], float] = sum
+    merged: Callable[[range], Sequence[float]] | None = None  # the stack of a bar of several values, unless it sums them
+    merged_as: str = ""  # a word for that, such as "largest"
     marks: Mapping[int, str] = field(default_factory=dict)
     describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone
     merges: Sequence[int] = ()  # numbers of values that make natural bars
@@ -158,7 +159,8 @@ class BarChart(Canvas, can_focus=True):
 
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
-        note = f"  {spacing.merged:,} {plot.unit}s a bar" if spacing.merged > 1 else ""
+        several = f"{spacing.merged:,} {plot.unit}s"
+        note = (f"  {plot.merged_as} of {several}" if plot.merged_as else f"  {several} a bar") * (spacing.merged > 1)
         widest = max(text_width(plot.label(index)) for index in (0, plot.length // 2, plot.length - 1))
         least = (widest + 2) / spacing.step
         natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]
@@ -210,8 +212,10 @@ class BarChart(Canvas, can_focus=True):
 
 def _stacks(plot: Plot, size: int) -> list[tuple[float, ...]]:
     columns = [series.values for series in plot.series]
+    if size > 1 and plot.merged:
+        return [tuple(plot.merged(range(plot.length)[at : at + size])) for at in range(0, plot.length, size)]
     if size > 1:
-        columns = [[plot.merge(values[at : at + size]) for at in range(0, len(values), size)] for values in columns]
+        columns = [[sum(values[at : at + size]) for at in range(0, len(values), size)] for values in columns]
     return list(zip(*columns, strict=True))
 
 
