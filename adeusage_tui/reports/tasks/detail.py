@@ -6,26 +6,19 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, cost_breakdown
+from adeusage_tui.reports.tasks.course import Course, course_of
+from adeusage_tui.reports.context.lives import ItemLife, item_lives
+from adeusage_tui.reports.context.threads import whole_threads
 from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, walk
 from adeusage_tui.reports.tasks.running import RunningTask, state_of
 from adeusage_tui.reports.tasks.tree import task_node
 
-REBUILD_MARK = "↻"
-COMPACTION_MARK = "◆"
+_MOST_ITEMS = 200
 
 
 class CallFilter(NamedTuple):
     by: str  # "flag", "model", "role" or "prompt"
     value: str | int
-
-
-class Course(NamedTuple):
-    """A value for each call, in order."""
-
-    own_costs: list[int]
-    sub_agent_costs: list[int]
-    contexts: list[int]  # the task's own, which stands still while its sub-agents work
-    marks: dict[int, str]
 
 
 class TaskDetail(NamedTuple):
@@ -37,6 +30,7 @@ class TaskDetail(NamedTuple):
     kept: list[CallRow]  # by the filter, latest first
     costs: CostBreakdown
     course: Course
+    items: list[ItemLife]  # those that cost most over their life
 
 
 def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | None) -> TaskDetail | None:
@@ -56,21 +50,6 @@ def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | Non
         case _:
             kept = rows
     parent, origin = task_node(view, node.parent), task_node(view, node.forked_from)
-    return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], costs, _course(node, rows))
-
-
-def _course(node: TaskNode, rows: list[CallRow]) -> Course:
-    task, own_costs, sub_agent_costs, contexts, marks = node.id, [], [], [], {}
-    context = 0
-    for index, row in enumerate(rows):
-        is_own = row.task == task
-        own_costs.append(row.tally.cost if is_own else 0)
-        sub_agent_costs.append(0 if is_own else row.tally.cost)
-        if is_own or not node.own.calls:
-            context = row.context or context
-            if row.after_compaction:
-                marks[index] = COMPACTION_MARK
-        contexts.append(context)
-        if row.rebuilt:
-            marks[index] = REBUILD_MARK
-    return Course(own_costs, sub_agent_costs, contexts, marks)
+    items = item_lives(view, whole_threads(view, nodes if whole else [node.id]))[:_MOST_ITEMS]
+    course = course_of(view, node, rows)
+    return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], costs, course, items)

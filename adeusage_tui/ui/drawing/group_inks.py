@@ -3,4 +3,4 @@
 from adeusage_tui.reports.savings.groups import GROUPS
 from adeusage_tui.ui.drawing.inks import OTHER, SERIES
 
-GROUP_INKS = dict(zip(GROUPS, (*(SERIES[number] for number in (4, 6, 7, 2, 3, 1, 0, 5)), OTHER), strict=True))
+GROUP_INKS = dict(zip(GROUPS, (*(SERIES[number] for number in (5, 7, 4, 2, 3, 1, 0, 6)), OTHER), strict=True))

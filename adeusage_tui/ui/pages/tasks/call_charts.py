@@ -1,19 +1,26 @@
-"""A task over its turns: what each call cost, and how large its context was."""
+"""A task over its turns: what each call cost, and what filled its context."""
 
-from adeusage_tui.query.tally import total_of
-from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
+from collections.abc import Sequence
+
+from adeusage_tui.query.tally import grouped, total_of
+from adeusage_tui.reports.context.labels import CAUSES
+from adeusage_tui.reports.savings.groups import GROUPS
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
+from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.text.figures import short_count
+from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.chart import Plot, Series
 
 _OWN_INK = "series-1"
 _SUB_AGENT_INK = "series-0"
-_CONTEXT_INK = "series-2"
 _EMPTY = "It made no calls of its own"
 
 
 def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
+    """A bar of several calls is as high as the most expensive of them, so the axis always reads per call."""
     course, money = detail.course, words.money
     series = [Series("own", _OWN_INK, course.own_costs), Series("sub-agents", _SUB_AGENT_INK, course.sub_agent_costs)]
     # The axis steps by round numbers, which must be round in the currency shown.
@@ -25,46 +32,56 @@ def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
         amount = money.amount(value / scale)
         return f"{money.sign}{short_count(amount) if amount >= 0.001 else f'{amount:.5f}'.rstrip('0')}"
 
+    def highest(bar: range) -> tuple[float, float]:
+        own, others = (max(one.values[bar.start : bar.stop]) for one in series)
+        return (own, 0) if own >= others else (0, others)
+
     def describe(bar: range) -> list[Line]:
         rows = detail.rows[bar.start : bar.stop]
-        own = [row for row in rows if row.task == detail.state.task.id]
-        others = [row for row in rows if row.task != detail.state.task.id]
-        lines = [[Span(_calls(bar), "bold"), Span(words.cost(total_of(rows), 3), "bold")]]
+        top = max(rows, key=lambda row: row.tally.cost)
+        lines = [[Span(_calls(bar), "bold"), Span(f"{'up to ' * (len(bar) > 1)}{words.cost(top.tally, 3)}", "bold")]]
+        lines += _rebuild_lines(rows, words)
+        if len(bar) > 1:
+            lines.append([Span("together", "muted"), Span(words.cost(total_of(rows), 3))])
         if detail.state.task.children:
-            parts = zip(series, (own, others), strict=True)
-            lines += [
-                [Span("■ ", one.ink), Span(one.name), Span(words.cost(total_of(of), 3))] for one, of in parts if of
-            ]
-        if rebuilt := [row for row in rows if row.rebuilt]:
-            extra = money.show(sum(row.rebuild_cost for row in rebuilt), partial=any(not r.rates for r in rebuilt))
-            lines.append([Span(f"{REBUILD_MARK} ", "warn"), Span("cache rebuilt"), Span(f"+{extra}")])
+            one = series[top.task != detail.state.task.id]
+            lines.append([Span("■ ", one.ink), Span(one.name), Span("")])
         return [*lines, [Span(words.moment(rows[0].at), "muted")]]
 
-    marks = {index: mark for index, mark in course.marks.items() if mark == REBUILD_MARK}
-    return Plot(series, _label, axis, "call", sum, marks, describe, aside=False, empty=_EMPTY)
+    marks = {index: REBUILD_MARK for index, row in enumerate(detail.rows) if row.rebuilt}
+    return Plot(series, _label, axis, "call", highest, "highest", marks, describe, aside=False, empty=_EMPTY)
 
 
-def context_plot(detail: TaskDetail) -> Plot:
-    contexts = detail.course.contexts
-    marks = {index: mark for index, mark in detail.course.marks.items() if mark == COMPACTION_MARK}
+def context_plot(detail: TaskDetail, words: Wording) -> Plot:
+    contexts, marks = detail.course.contexts, detail.course.context_marks
+    columns = list(zip(*contexts, strict=True))
+
+    def largest(bar: range) -> Sequence[int]:
+        return max(contexts[bar.start : bar.stop], key=sum)
 
     def describe(bar: range) -> list[Line]:
-        largest = max(contexts[bar.start : bar.stop])
-        lines = [[Span(_calls(bar), "bold"), Span(f"{short_count(largest)} tokens" if largest else "unknown", "bold")]]
+        stack, marked = largest(bar), [detail.rows[index] for index in bar if index in marks]
+        size = f"{short_count(sum(stack))} tokens" if any(stack) else "unknown"
         compacted = [[Span(f"{COMPACTION_MARK} ", "warn"), Span("compacted"), Span("")]]
-        return lines + compacted * any(index in bar for index in marks)
+        parts = [
+            [Span("■ ", GROUP_INKS[name]), Span(name), Span(short_count(tokens))]
+            for tokens, name in sorted(zip(stack, GROUPS, strict=True), reverse=True)
+            if tokens
+        ]
+        events = _rebuild_lines(marked, words) + compacted * any(row.after_compaction for row in marked)
+        return [[Span(_calls(bar), "bold"), Span(size, "bold")], *events, *parts]
 
-    return Plot(
-        [Series("context", _CONTEXT_INK, contexts)],
-        _label,
-        short_count,
-        "call",
-        max,
-        marks,
-        describe,
-        aside=False,
-        empty=_EMPTY,
-    )
+    series = [Series(name, GROUP_INKS[name], values) for name, values in zip(GROUPS, columns, strict=False)]
+    return Plot(series, _label, short_count, "call", largest, "largest", marks, describe, empty=_EMPTY)
+
+
+def _rebuild_lines(rows: Sequence[CallRow], words: Wording) -> list[Line]:
+    """The price of these calls' rebuilds, by cause."""
+    lines = []
+    for cause, own in grouped((row for row in rows if row.rebuilt), lambda row: row.cause).items():
+        price = words.money.show(sum(row.rebuild_cost for row in own), partial=any(not row.rates for row in own))
+        lines.append([Span(f"{REBUILD_MARK} ", "warn"), Span(CAUSES[cause]), Span(f"+{price}", "warn")])
+    return lines
 
 
 def _label(index: int) -> str:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from adeusage_tui.query.tally import total_of
 from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow, call_notes
-from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, TaskDetail
+from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
+from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import duration_text, short_count
@@ -31,7 +32,7 @@ class CallTable(Table[CallRow]):
         has_agents = whole and len(detail.nodes) > 1
         self.enter_label = "Sub-agent" if has_agents else ""
         self.empty = "No such calls" if detail.rows else "It made no calls of its own"
-        self.set_columns(_columns(detail, words, has_agents, lambda: len(self.shown)))
+        self.set_columns(_columns(detail, words, has_agents, lambda: self.shown))
         self.show(detail.kept)
 
     def _sum_row(self, rows: Sequence[CallRow]) -> CallRow:
@@ -40,7 +41,7 @@ class CallTable(Table[CallRow]):
         return replace(rows[0], turn=0, tally=tally)
 
 
-def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callable[[], int]) -> list[Column[CallRow]]:
+def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callable[[], Sequence[CallRow]]) -> list[Column[CallRow]]:
     own = detail.state.task.id
 
     def of_call(cell: Callable[[CallRow], str | Line]) -> Callable[[CallRow], str | Line]:
@@ -61,7 +62,7 @@ def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callab
         return "".join(span.text for span in task(row))
 
     def model(row: CallRow) -> Line:
-        return words.model(row.model) if row.turn else [Span(f"{shown():,} shown")]
+        return words.model(row.model) if row.turn else [Span(_count_text(shown()))]
 
     def notes(row: CallRow) -> Line:
         texts = call_notes(row, words.money)
@@ -100,6 +101,12 @@ def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callab
         Column("cost", "Cost", attrgetter("tally.cost"), cost, priority=90, export=lambda row: words.amount(row.tally)),
         Column("notes", "Notes", notes_text, of_call(notes), "name", 55, 20),
     ]
+
+
+def _count_text(rows: Sequence[CallRow]) -> str:
+    """Counted as everywhere else: a sum as its calls, and a failure without usage apart."""
+    counts = [row.tally.calls for row in rows]
+    return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else f"{sum(counts):,} shown"
 
 
 def _turn(row: CallRow) -> Line:

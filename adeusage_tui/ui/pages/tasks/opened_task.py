@@ -1,7 +1,7 @@
 """One task: its calls, their charts, and where its money went."""
 
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import ClassVar
 
@@ -13,12 +13,14 @@ from textual.message import Message
 from textual.widget import Widget
 
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.detail import COMPACTION_MARK, REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
+from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
 from adeusage_tui.ui.drawing.lines import Line, Span, spread, width_of
 from adeusage_tui.ui.messages import Tell, send
 from adeusage_tui.ui.pages.tasks.call_charts import context_plot, cost_plot
 from adeusage_tui.ui.pages.tasks.call_table import CallTable, call_key
+from adeusage_tui.ui.pages.tasks.context_tables import ItemTable, RebuildTable
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_head import figures_line, filter_name, name_line, prompt_name, switches
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen
@@ -29,6 +31,7 @@ from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
 
 _cost = attrgetter("tally.cost")
+_MARKS = {REBUILD_MARK: "cache rebuilt", COMPACTION_MARK: "compacted"}
 
 
 class OpenedTask(PanelViews):
@@ -55,13 +58,15 @@ class OpenedTask(PanelViews):
         self.prompts = ShareTable("Prompt", "calls-by-prompt", "Its calls")
         self.kinds = ShareTable("Kind of token", "calls-by-kind")
         self._shares = (self.models, self.roles, self.prompts, self.kinds)
-        self.panels = (self.costs, self.contexts, self.calls, *self._shares)
+        self.items, self.rebuilds = ItemTable(), RebuildTable()
+        self.panels = (self.costs, self.contexts, self.calls, self.items, self.rebuilds, *self._shares)
         self.costs.enter_label = self.contexts.enter_label = "Its call"
         self._shown: tuple[TaskDetail, Wording] | None = None
-        self._wanted_call: CallRow | None = None
+        self._wanted_call: tuple[str, int] | None = None  # its task and turn
 
     def compose(self) -> ComposeResult:
         yield from (self.head, Horizontal(self.costs, self.contexts, classes="charts"), self.calls)
+        yield Horizontal(self.items, self.rebuilds, classes="shares", id="context-tables")
         yield Horizontal(*self._shares, classes="shares")
 
     def on_mount(self) -> None:
@@ -73,12 +78,17 @@ class OpenedTask(PanelViews):
 
     def views(self, sizes: Collection[str]) -> Views:
         if "-short" in sizes or ("-narrow" in sizes and "-regular" in sizes):
-            names = ("Calls", "Cost", "Context", "Models", "Roles", "Prompts", "Tokens")
-            panels: tuple[Widget, ...] = (self.calls, self.costs, self.contexts, *self._shares)
+            names = ("Calls", "Cost", "Context", "Items", "Rebuilds", "Models", "Roles", "Prompts", "Tokens")
+            panels: tuple[Widget, ...] = (self.calls, self.costs, self.contexts, self.items, self.rebuilds, *self._shares)
             return {name: [panel] for name, panel in zip(names, panels, strict=True)}
         charts = [self.costs] if "-narrow" in sizes else [self.costs, self.contexts]
         shares = self._shares if "-regular" not in sizes and ("-wide" in sizes or "-huge" in sizes) else ()
-        return {"Calls": [self.calls, *charts, *shares], "Charts": self.panels[:2], "Breakdown": self._shares}
+        views: dict[str, Sequence[Widget]] = {"Calls": [self.calls, *charts, *shares]}
+        if "-wide" in sizes or "-huge" in sizes:
+            views["Context"] = [self.contexts, self.items, self.rebuilds]
+        else:
+            views |= {"Context": [self.contexts, self.items], "Rebuilds": [self.costs, self.rebuilds]}
+        return views | {"Charts": self.panels[:2], "Breakdown": self._shares}
 
     def show(self, detail: TaskDetail, words: Wording) -> None:
         if (before := self.selected) and before.id != detail.state.task.id:
@@ -88,12 +98,15 @@ class OpenedTask(PanelViews):
         self.calls.set_title(f"{scope} · {filter_name(self.keep)}" if self.keep else scope)
         self.calls.show_calls(detail, words, self.whole)
         if self._wanted_call:
-            self.calls.move_to(call_key(self._wanted_call))
+            self.calls.move_to(self._wanted_call)
             self._wanted_call = None
         self.costs.show(costs := cost_plot(detail, words))
-        self.costs.set_title("Cost per call", f"{REBUILD_MARK} cache rebuilt" if costs.marks else "")
-        self.contexts.show(contexts := context_plot(detail))
-        self.contexts.set_title("Context size", f"{COMPACTION_MARK} compacted" if contexts.marks else "")
+        self.costs.set_title("Cost per call", f"{REBUILD_MARK} {_MARKS[REBUILD_MARK]}" if costs.marks else "")
+        self.contexts.show(contexts := context_plot(detail, words))
+        signs = (f"{mark} {_MARKS[mark]}" for mark in _MARKS if mark in contexts.marks.values())
+        self.contexts.set_title("What fills the context", "  ".join(signs))
+        self.items.show_items(detail, words)
+        self.rebuilds.show_rebuilds(detail, words)
         self.models.show_shares(spending.by_model, words, words.model, lambda name: name and words.model_ink(name))
         self.roles.show_shares(spending.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
         self.prompts.show_shares(spending.by_prompt, words, lambda number: [Span(prompt_name(number))])
@@ -164,13 +177,17 @@ class OpenedTask(PanelViews):
         if isinstance(event.table, ShareTable):
             if event.table.enter_label:
                 self._filter(CallFilter(event.table.heading.lower(), event.row.key))
+        elif event.table is not self.calls:
+            self._go_to_call(call_key(event.row))
         elif self.selected and event.row.task != self.selected.id:
             self.action_open(event.row.task)
 
-    @on(Table.Moved, "#calls")
+    @on(Table.Moved, "#calls, #items, #rebuilds")
     def _point_at_call(self, event: Table.Moved) -> None:
         rows = self._shown[0].rows if self._shown else []
-        start = bisect_left(rows, event.row.answered_at, key=attrgetter("answered_at"))
+        if event.table is not self.calls and not event.table.has_focus:
+            return
+        start = bisect_left(rows, event.row.at, key=attrgetter("answered_at"))
         index = next((at for at in range(start, len(rows)) if call_key(rows[at]) == call_key(event.row)), None)
         for chart in (self.costs, self.contexts):
             chart.move_to(index)
@@ -183,5 +200,8 @@ class OpenedTask(PanelViews):
     @on(BarChart.Chosen)
     def _choose_bar(self, event: BarChart.Chosen) -> None:
         if self._shown and (rows := self._shown[0].rows[event.bars.start : event.bars.stop]):
-            self._wanted_call, self.calls.search = max(rows, key=_cost), ""
-            self._filter(None)
+            self._go_to_call(call_key(max(rows, key=_cost)))
+
+    def _go_to_call(self, key: tuple[str, int]) -> None:
+        self._wanted_call, self.calls.search = key, ""
+        self._filter(None)

@@ -1,6 +1,7 @@
 """The lines above an opened task's panels."""
 
-from adeusage_tui.reports.tasks.detail import REBUILD_MARK, CallFilter, TaskDetail
+from adeusage_tui.reports.tasks.course import REBUILD_MARK
+from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode
 from adeusage_tui.reports.tasks.running import is_running
 from adeusage_tui.text.figures import short_span
@@ -33,13 +34,14 @@ def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
     state, node, rebuilds = detail.state, detail.state.task, detail.costs.rebuilds
     is_live = is_running(node, words.now) or state.warm_until > words.now
     extra = words.money.show(rebuilds.cost, partial=bool(rebuilds.unpriced))
+    failed = sum(not row.tally.calls for row in detail.costs.flagged["failed"])
     return those_that_fit(
         [
             figure(words.cost(node.all), "all", "accent bold") if node.children else [],
             figure(words.cost(node.own), "own") if node.children else [Span(words.cost(node.own), "accent bold")],
             figure(words.context(state), "context") if is_live and state.context else [],
             words.cache(state) if is_live else [],
-            count_of(detail.costs.total.calls, "call"),
+            count_of(detail.costs.total.calls, "call") + [Span(f" + {failed:,} failed", "muted")] * bool(failed),
             [Span(f"{REBUILD_MARK} ", "warn"), *figure(f"+{extra}", "cache rebuilds")] if rebuilds.calls else [],
             count_of(node.descendants, "sub-agent") if node.children else [],
             figure(short_span(node.ended_at - node.started_at), f"from {words.moment(node.started_at)}"),
