@@ -65,7 +65,13 @@ def _print_savings(found: Savings, money: Currency) -> None:
         Column("Tasks", drop_order=2),
     ]
     rows = [
-        (one.title, amount_text(one.amount, money), share_of_cost(one.amount, found.spent), one.basis, f"{len(one.tasks):,}")
+        (
+            one.title,
+            amount_text(one.amount, money),
+            share_of_cost(one.amount, found.spent),
+            one.basis,
+            f"{len(one.tasks):,}",
+        )
         for one in found.savings
     ]
     console.print()

@@ -26,7 +26,7 @@ _SETTINGS = {
         "speed": "Run `/fast off`, and take `service_tier` out of config.toml.",
         "results": "Set `tool_output_token_limit = {result_cap}` in config.toml.",
         "mcp": "Set `enabled = false` under these servers' `[mcp_servers.NAME]` in config.toml.",
-        "skill": "Give each of these skills a `[[skills.config]]` with its `path` and `enabled = false` in config.toml.",
+        "skill": "Give each a `[[skills.config]]` with its `path` and `enabled = false` in config.toml.",
         "model": "Start routine work with `codex --model {model}`.",
     },
     "gemini": {

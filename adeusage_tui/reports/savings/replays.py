@@ -46,5 +46,7 @@ class Replay:
 
 def replays_of(view: LedgerView, selected: Sequence[Selected]) -> list[Replay]:
     tasks = view.tasks()
-    keys = [(one, one.thread.task in tasks and bool(parent_of(tasks[one.thread.task]))) for one in selected if one.steps]
+    keys = [
+        (one, one.thread.task in tasks and bool(parent_of(tasks[one.thread.task]))) for one in selected if one.steps
+    ]
     return list(view.memo.for_each("replays", keys, lambda key: Replay(view.prices, *key)).values())

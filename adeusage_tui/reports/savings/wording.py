@@ -15,7 +15,8 @@ OVERLAP = "Savings overlap, so do not add them up."
 def amount_text(amount: Amount, money: Currency) -> str:
     """`$28`, `$140–160` or `≤ $70`. Cents would claim more than a replay knows, so larger sums have none."""
     decimals = 0 if abs(money.amount(amount.high)) >= 20 else 2
-    return _range_text(amount.low <= 0 < amount.high, *(money.show(end, decimals=decimals) for end in amount), money.sign)
+    low, high = (money.show(end, decimals=decimals) for end in amount)
+    return _range_text(amount.low <= 0 < amount.high, low, high, money.sign)
 
 
 def shares_text(low: float, high: float) -> str:

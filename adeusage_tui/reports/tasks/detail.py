@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.lives import ItemLife, item_lives
+from adeusage_tui.reports.context.threads import whole_threads
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, cost_breakdown
 from adeusage_tui.reports.tasks.course import Course, course_of
-from adeusage_tui.reports.context.lives import ItemLife, item_lives
-from adeusage_tui.reports.context.threads import whole_threads
 from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, walk
 from adeusage_tui.reports.tasks.running import RunningTask, state_of
 from adeusage_tui.reports.tasks.tree import task_node

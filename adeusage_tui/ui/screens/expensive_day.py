@@ -152,7 +152,8 @@ def _verdict(found: ExpensiveDay, words: Wording) -> str:
     name, money = day_range(found.day, found.day, today), words.money
     if not found.spent.cost:
         return f"{name} has no call with a known price." if found.spent.calls else f"{name} has no calls."
-    cost = f"{name} {'has cost' if found.day == today else 'cost'} {words.cost(found.spent)}{' so far' * (found.day == today)}"
+    spent = words.cost(found.spent)
+    cost = f"{name} has cost {spent} so far" if found.day == today else f"{name} cost {spent}"
     if not found.usual:
         return f"{cost}. There are too few other days to tell what is usual."
     extra, usual = found.figures.cost - found.usual.cost, money.show(found.usual.cost)

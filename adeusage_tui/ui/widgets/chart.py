@@ -29,7 +29,9 @@ class Plot:
     label: Callable[[int], str]
     axis: Callable[[float], str]
     unit: str = "value"
-    merged: Callable[[range], Sequence[float]] | None = None  # the stack of a bar of several values, unless it sums them
+    merged: Callable[[range], Sequence[float]] | None = (
+        None  # the stack of a bar of several values, unless it sums them
+    )
     merged_as: str = ""  # a word for that, such as "largest"
     marks: Mapping[int, str] = field(default_factory=dict)
     describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone

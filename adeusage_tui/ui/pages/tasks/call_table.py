@@ -41,7 +41,9 @@ class CallTable(Table[CallRow]):
         return replace(rows[0], turn=0, tally=tally)
 
 
-def _columns(detail: TaskDetail, words: Wording, has_agents: bool, shown: Callable[[], Sequence[CallRow]]) -> list[Column[CallRow]]:
+def _columns(
+    detail: TaskDetail, words: Wording, has_agents: bool, shown: Callable[[], Sequence[CallRow]]
+) -> list[Column[CallRow]]:
     own = detail.state.task.id
 
     def of_call(cell: Callable[[CallRow], str | Line]) -> Callable[[CallRow], str | Line]:

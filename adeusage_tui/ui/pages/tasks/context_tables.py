@@ -49,7 +49,9 @@ class ItemTable(Table[ItemLife]):
                 Column("tokens", "Tokens", attrgetter("tokens"), lambda item: short_count(item.tokens), priority=60),
                 Column("calls", "In calls", attrgetter("calls"), priority=50),
                 Column("cost", "Cost", order, cost, priority=90, export=exported),
-                Column("basis", "Basis", attrgetter("accuracy"), lambda item: [Span(item.accuracy, "muted")], "text", 40),
+                Column(
+                    "basis", "Basis", attrgetter("accuracy"), lambda item: [Span(item.accuracy, "muted")], "text", 40
+                ),
             ]
         )
         self.show(detail.items)
@@ -78,7 +80,9 @@ class RebuildTable(Table[CallRow]):
             [
                 Column("turn", "Turn", attrgetter("turn"), priority=60),
                 Column("cause", "Cause", lambda row: CAUSES[row.cause], cause, "name", width=22),
-                Column("time", "Time", attrgetter("at"), lambda row: [Span(words.moment(row.at), "muted")], priority=30),
+                Column(
+                    "time", "Time", attrgetter("at"), lambda row: [Span(words.moment(row.at), "muted")], priority=30
+                ),
                 Column("tokens", "Tokens", attrgetter("rebuilt"), lambda row: short_count(row.rebuilt), priority=40),
                 Column("price", "Price", attrgetter("rebuild_cost"), price, priority=90, export=exported),
             ]

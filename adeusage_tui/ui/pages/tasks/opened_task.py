@@ -12,7 +12,6 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.widget import Widget
 
-from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
@@ -79,7 +78,14 @@ class OpenedTask(PanelViews):
     def views(self, sizes: Collection[str]) -> Views:
         if "-short" in sizes or ("-narrow" in sizes and "-regular" in sizes):
             names = ("Calls", "Cost", "Context", "Items", "Rebuilds", "Models", "Roles", "Prompts", "Tokens")
-            panels: tuple[Widget, ...] = (self.calls, self.costs, self.contexts, self.items, self.rebuilds, *self._shares)
+            panels: tuple[Widget, ...] = (
+                self.calls,
+                self.costs,
+                self.contexts,
+                self.items,
+                self.rebuilds,
+                *self._shares,
+            )
             return {name: [panel] for name, panel in zip(names, panels, strict=True)}
         charts = [self.costs] if "-narrow" in sizes else [self.costs, self.contexts]
         shares = self._shares if "-regular" not in sizes and ("-wide" in sizes or "-huge" in sizes) else ()
