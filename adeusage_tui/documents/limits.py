@@ -1,4 +1,4 @@
-"""What `adeusage limits --json` prints."""
+"""What `adeusage limits` and `adeusage check` print with `--json`."""
 
 from typing import Literal
 
@@ -7,11 +7,18 @@ from adeusage_tui.core.windows import Kind
 from adeusage_tui.documents.base import Document
 
 ReadingSource = Literal["probe", "event"]
+BudgetScope = Literal["all", "account", "project", "client"]
+CheckState = Literal["room", "no-room", "unknown"]
 
 
 class Pace(Document):
     percent: int
     standing: Standing
+
+
+class Forecast(Document):
+    full_at: int | None
+    used_at_reset: float
 
 
 class LimitWindow(Document):
@@ -24,6 +31,9 @@ class LimitWindow(Document):
     pace: Pace | None
     checked_at: int
     source: ReadingSource
+    stale: bool
+    forecast: Forecast | None
+    percent_worth_usd: float | None
 
 
 class LimitsAccount(Document):
@@ -60,5 +70,37 @@ class ProviderLimits(Document):
     extra_usage: ExtraUsage | None
 
 
+class BudgetUse(Document):
+    id: str
+    kind: Literal["daily", "weekly", "monthly"]
+    scope: BudgetScope
+    name: str | None
+    limit_usd: float
+    spent_usd: float
+    used: float
+    partial: bool
+    starts_at: int
+    resets_at: int
+    pace: Pace | None
+    forecast: Forecast | None
+
+
 class LimitsSnapshot(Document):
     providers: list[ProviderLimits]
+    budgets: list[BudgetUse]
+
+
+class AccountCheck(Document):
+    account: str
+    state: CheckState
+    reason: str
+    left_percent: int | None
+    room_at: int | None
+
+
+class Check(Document):
+    state: CheckState
+    reason: str
+    account: str | None
+    room_at: int | None
+    accounts: list[AccountCheck]

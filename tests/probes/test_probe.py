@@ -8,7 +8,7 @@ from msgspec import to_builtins
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.reports.limits.accounts import limits_snapshot
+from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from tests.lines import answer, append
 from tests.probes import stand_in
 from tests.support import RECORDINGS, eventually, write_config

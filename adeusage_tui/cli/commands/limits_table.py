@@ -1,20 +1,21 @@
-"""Each account's windows as a table."""
+"""Each account's answer, and its gauges as a table."""
+
+from rich.text import Text
 
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.core.windows import figure_of
-from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge
+from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge, answering
 from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale
 
 _METER_WIDTH = 16
 _COLUMNS = (
-    Column("Window", is_name=True),
-    Column("Used"),
+    Column("Limit", is_name=True),
     Column("", drop_order=2),
-    Column("Pace", drop_order=1),
-    Column("Resets"),
+    Column("Used"),
+    Column("Outlook"),
+    Column("Resets", drop_order=1),
     Column("Read", drop_order=3),
 )
 _SIGNS = {"good": "✓", "warn": "▲", "bad": "✕", "unknown": "?"}
@@ -22,47 +23,52 @@ _STYLES = {"good": "green", "warn": "yellow", "bad": "red", "unknown": "dim"}
 
 
 def print_limits(answer: LimitsAnswer) -> None:
-    console, advice = stdout_console(), answer.advice
-    console.print(printable(f"{_SIGNS[advice.tone]} {advice.headline}"), style=f"bold {_STYLES[advice.tone]}")
-    console.print(printable(f"  {' · '.join(advice.reasons)}"))
+    console, heads = stdout_console(), answering(answer.cards)
+    if not heads:
+        console.print("? Cannot tell: no CLI with plan limits was found, and no budget is set.")
+    for card in heads:
+        said, name = card.answer, card.name.ljust(max(len(card.name) for card in heads))
+        head = (f"{_SIGNS[said.tone]} {name}  {said.word}: ", f"bold {_STYLES[said.tone]}")
+        rest = printable(said.reason + "".join(said.more)) + "  ★ most room" * card.has_most_room
+        console.print(Text.assemble(head, rest))
     for card in answer.cards:
         plan_name = card.limits and card.limits.plan
         console.print(f"\n{card.title}" + (f" · {plan_name}" if plan_name else ""), style="bold cyan")
         if card.rows:
-            print_table(console, _COLUMNS, [_row(row, answer.locale) for row in card.rows])
-        for gauge, verdict in card.rows:
-            words = " · ".join(filter(None, (verdict.text, verdict.allowance)))
-            console.print(f"{_SIGNS[verdict.tone]} {gauge.window.label}: {words}", style=_STYLES[verdict.tone])
+            outlook_width = max(len(row.verdict.text) for row in card.rows)
+            print_table(console, _COLUMNS, [_row(row, answer.locale, outlook_width) for row in card.rows])
         for note in _notes(card):
             console.print(printable(note))
 
 
-def _row(row: RatedGauge, locale: Locale) -> list[str]:
+def _row(row: RatedGauge, at: Locale, outlook_width: int) -> list[str]:
     gauge, window = row.gauge, row.gauge.window
-    read = "" if gauge.budget else f"{short_span(locale.now - window.checked_at)} ago, {window.source}"
+    outlook = row.verdict.text.ljust(outlook_width)  # as a column of names it would be shortened
+    read = "" if gauge.budget else f"{short_span(at.now - window.checked_at)} ago"
     if gauge.expired:
-        return [window.label, "?", "╱" * _METER_WIDTH, "", "has reset", read]
+        return [window.label, "╱" * _METER_WIDTH, "?", outlook, "", read]
     filled = min(round(window.used * _METER_WIDTH), _METER_WIDTH)
-    meter = ("█" * filled).ljust(_METER_WIDTH, "░" if gauge.is_sure else "╱")
-    pace = ""
-    if window.pace is not None and gauge.is_sure:
-        pace = "even" if window.standing == "even" else f"{abs(window.percent - window.pace)} {window.standing}"
-    resets = "unknown"
-    if end := window.resets_at:
-        resets = f"in {short_span(end - locale.now)}, {short_time(end, locale.now, locale.zone)}"
-    return [window.label, "≥" * gauge.partial + figure_of(window.percent, window.stale), meter, pace, resets, read]
+    meter = list(("█" * filled).ljust(_METER_WIDTH, "░" if gauge.is_sure else "╱"))
+    if window.pace is not None:
+        meter[min(window.pace * _METER_WIDTH // 100, _METER_WIDTH - 1)] = "┃"
+    used = "" if gauge.is_block else f"{'≥' * gauge.partial}{'~' * window.stale}{window.percent}%"
+    if gauge.budget:
+        used += f" of {at.currency.show(gauge.budget)}"
+    resets = short_time(window.resets_at, at.now, at.zone) if window.resets_at else "not known"
+    return [window.label, "".join(meter), used, outlook, resets, read]
 
 
 def _notes(card: Card) -> list[str]:
     if not (limits := card.limits):
         return []
     notes = []
-    if limits.unavailable:
-        notes.append(f"{limits.unavailable.reason.replace('-', ' ').capitalize()}. {limits.unavailable.message}")
+    if unavailable := limits.unavailable:
+        heading = "" if limits.has_no_plan else f"{unavailable.reason.replace('-', ' ').capitalize()}. "
+        notes.append(heading + unavailable.message)
     elif not card.rows:
         notes.append("No reading yet.")
     if limits.extra_usage:
-        notes.append(f"Extra usage: {limits.extra_usage.shown()}")
+        notes.append(f"{limits.extra_usage_name.capitalize()}: {limits.extra_usage.shown()}")
     if limits.credits:
         notes.append(f"Credits: {limits.credits}")
     return notes

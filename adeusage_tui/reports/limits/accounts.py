@@ -1,16 +1,16 @@
 """How much of each plan is left."""
 
 import os
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from adeusage_tui.core.readings import CREDITS, EXTRA_CAP, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
+from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, merged_windows, tightest
-from adeusage_tui.documents import limits as documents
+from adeusage_tui.documents.limits import LimitsSnapshot
 from adeusage_tui.ledger.accounts import Account, stored_roots
-from adeusage_tui.ledger.limits import fact_of, last_attempt, latest_readings
+from adeusage_tui.ledger.limits import fact_of, fresh_start, last_attempt, latest_readings
 from adeusage_tui.probes.commands import ALWAYS_SHOWN, PROBED, obstacle_of
-from adeusage_tui.probes.errors import Unavailable, explain
+from adeusage_tui.probes.errors import NO_PLAN, Unavailable, explain
 from adeusage_tui.probes.schedule import retry_at
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.folders import CliFolder
@@ -30,10 +30,17 @@ class AccountLimits(NamedTuple):
     unavailable: Unavailable | None
     retry_at: int | None  # when a failed probe is tried again
     probes_off: bool  # by the config, or since the account's folder is not one of this machine's
+    has_no_plan: bool  # its login is known to have no limits
+    never_had: bool  # there is no sign that the user has this CLI
 
     @property
     def tightest(self) -> Window | None:
         return tightest(self.windows)
+
+    @property
+    def extra_usage_name(self) -> str:
+        """Where a cap is the only limit, what it counts is no extra."""
+        return "extra usage" if any(not window.scope for window in (*self.windows, *self.expired)) else "spent"
 
 
 def account_limits(view: LedgerView) -> list[AccountLimits]:
@@ -66,25 +73,24 @@ def may_probe(view: LedgerView, folder: CliFolder) -> bool:
     return view.config.limits.probe and (folder.named is None or folder.named.probe)
 
 
-def limits_snapshot(view: LedgerView) -> documents.LimitsSnapshot:
-    return documents.LimitsSnapshot([_card_document(card) for card in account_limits(view)])
-
-
 def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder: CliFolder | None) -> AccountLimits:
+    since = max((fresh_start(view.db, root) for root in roots), default=0)
+
     def fact(name: str) -> str | None:
         found = fact_of(view.db, roots, name)
-        return printable(found.value) if found and found.value else None
+        return printable(found.value) if found and found.value and found.at > since else None
 
     windows, expired = merged_windows(latest_readings(view.db, roots, view.now), view.now)
     newest = max(windows or expired, key=lambda window: window.checked_at, default=None)
     probed = folder is not None and may_probe(view, folder)
     attempt = last_attempt(view.db, roots) if probed else None
+    is_absent = folder is not None and not (folder.named or newest or os.path.isdir(folder.path))
     cause = _failure_cause(view, folder, attempt, windows) if folder and (probed or not windows) else ""
     extra_usage, session_cost = fact(EXTRA_USAGE), fact(SESSION_COST)
     return AccountLimits(
         account=account,
         title=printable(cli if account.label == cli else f"{cli} · {account.label}"),
-        plan=fact(PLAN),
+        plan=None if cause in NO_PLAN else fact(PLAN),
         windows=windows,
         expired=expired,
         checked_at=newest.checked_at if newest else attempt.at if attempt else None,
@@ -95,6 +101,8 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
         unavailable=explain(cause, account.provider, cli, _typed(view, folder)) if folder and cause else None,
         retry_at=retry_at(attempt) if attempt and cause and cause == attempt.cause else None,
         probes_off=not probed,
+        has_no_plan=cause in NO_PLAN and not windows,
+        never_had=is_absent and cause == "no-command" and account not in view.accounts_with_calls(),
     )
 
 
@@ -111,33 +119,7 @@ def _typed(view: LedgerView, folder: CliFolder) -> str:
     return printable(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
 
 
-def _card_document(card: AccountLimits) -> documents.ProviderLimits:
-    account, extra, unavailable = card.account, card.extra_usage, card.unavailable
-    is_full = any(window.stops == "all" and window.percent >= 100 for window in card.windows)
-    return documents.ProviderLimits(
-        kind=account.provider,
-        account=documents.LimitsAccount(account.id, account.label, account.color or None),
-        plan=card.plan,
-        checked_at=card.checked_at,
-        source=cast("documents.ReadingSource", card.source or "probe"),
-        windows=[_window_document(window) for window in card.windows if window.scope != EXTRA_CAP or is_full],
-        cost=None if card.session_usd is None else documents.SessionCost(card.session_usd),
-        unavailable=documents.LimitsUnavailable(unavailable.reason, unavailable.message) if unavailable else None,
-        credits=card.credits,
-        extra_usage=documents.ExtraUsage(extra.spent, extra.cap, extra.currency) if extra else None,
-    )
+def limits_snapshot(view: LedgerView) -> "LimitsSnapshot":
+    from adeusage_tui.reports.limits import snapshot
 
-
-def _window_document(window: Window) -> documents.LimitWindow:
-    pace, standing = window.pace, window.standing
-    return documents.LimitWindow(
-        id=window.id,
-        kind=window.kind,
-        label=window.label,
-        used=window.used,
-        resets_at=window.resets_at,
-        duration_ms=window.duration_ms,
-        pace=None if pace is None or standing is None else documents.Pace(pace, standing),
-        checked_at=window.checked_at,
-        source=cast("documents.ReadingSource", window.source),
-    )
+    return snapshot.limits_snapshot(view)

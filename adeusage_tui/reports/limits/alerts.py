@@ -15,7 +15,7 @@ from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
 from adeusage_tui.reports.limits.budgets import in_units
 from adeusage_tui.reports.limits.gauges import Gauge, budget_gauges, window_gauge
 from adeusage_tui.reports.limits.verdict import amount, verdict_of
-from adeusage_tui.reports.limits.window_history import window_history
+from adeusage_tui.reports.limits.window_history import cycles_of
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.reports.tasks.running import running_tasks
 from adeusage_tui.text.dates import when
@@ -61,8 +61,17 @@ def due_alerts(view: LedgerView) -> Iterator[Due]:
         if view.config.alerts.reset:
             yield from _of_resets(view, limits)
     for gauge in budget_gauges(view):
-        yield from _of_gauge(view, gauge, f"{gauge.window.id.capitalize()} budget")
+        yield from _of_budget(view, gauge)
     yield from _of_tasks(view)
+
+
+def _of_budget(view: LedgerView, gauge: Gauge) -> Iterator[Due]:
+    """A project's or client's name goes into the message alone, which has a form without it."""
+    assert gauge.terms
+    terms = gauge.terms
+    for due in _of_gauge(view, gauge, " ".join(filter(None, (terms.kind.capitalize(), terms.scope, "budget")))):
+        named = due.alert._replace(message=f"{printable(terms.name)} · {due.alert.message}", discreet=due.alert.message)
+        yield due._replace(alert=named) if terms.name else due
 
 
 def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
@@ -78,19 +87,20 @@ def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
         tolerance_ms = SAME_RESET_MS if window.resets_at else window.ends_at - window.checked_at
         return AlertKey(f"{gauge.key}/{gauge.budget}/{event}", window.ends_at, tolerance_ms)
 
-    values, verdict = _values_of(gauge.account, window), verdict_of(view, gauge)
+    values, verdict = _values_of(gauge.account, window), verdict_of(view.locale, gauge)
     parts = [verdict.text] if verdict.tone != "unknown" else []
     if gauge.budget:
         values |= {"COST_USD": _dollars(window.used * gauge.budget), "BUDGET_USD": _dollars(gauge.budget)}
         spent = view.currency.show(window.used * gauge.budget, partial=gauge.partial)
-        parts.insert(0, f"{spent} of {amount(view, gauge, 1)}")
+        parts.insert(0, f"{spent} of {amount(view.locale, gauge, 1)}")
     if window.resets_at and (gauge.budget or not gauge.is_full):
         parts.append(f"resets {when(window.resets_at, view.now, view.zone)}")
     if full_at is not None:
         values["FULL_AT"] = str(full_at)
     message = " · ".join(parts) or verdict.text
     if crossed:
-        title = f"{name} is at {'≥' if gauge.partial else ''}{window.percent}%"
+        state = "blocked" if gauge.is_block else f"at {'≥' if gauge.partial else ''}{window.percent}%"
+        title = f"{name} is {state}"
         lesser = (*map(key_for, crossed[:-1]), *([key_for("forecast")] if runs_out else []))
         alert = Alert(title, message, "error" if window.level == "red" else "warning")
         yield Due(alert, key_for(crossed[-1]), values | {"KIND": "threshold", "THRESHOLD": str(crossed[-1])}, lesser)
@@ -108,12 +118,14 @@ def _of_resets(view: LedgerView, limits: AccountLimits) -> Iterator[Due]:
         if window.resets_at <= view.now:
             ended = [window.resets_at] if window.percent >= 100 else []
         elif window.percent < 100 and window.resets_at - window.duration_ms >= since - SAME_RESET_MS:
-            past = window_history(view, account, window.id, since - window.duration_ms).past
-            ended = [cycle.resets_at for cycle in past if used_percent(cycle.peak) >= 100]
+            cycles = cycles_of(view, account, window.id, since - window.duration_ms)
+            full = [cycle.resets_at for cycle in cycles if used_percent(cycle.peak) >= 100]
+            # One that was reset early ended when the present window began.
+            ended = [end if end <= view.now else window.resets_at - window.duration_ms for end in full]
         else:
             continue
         if ended and since <= ended[-1] <= view.now:
-            others = [other.label for other in limits.windows if other.percent >= 100]
+            others = [other.label for other in limits.windows if other.percent >= 100 and other.stops != "nothing"]
             message = f"still full: {', '.join(others)}" if others else "it was full, and can be used again"
             alert = Alert(f"{limits.title} · {window.label} has reset", message, "information")
             values = {"KIND": "reset", "ACCOUNT": account, "WINDOW": window.id}

@@ -1,4 +1,4 @@
-"""Where a gauge is heading, if it keeps rising as it lately has."""
+"""Where a gauge is heading. docs/planning.md gives the error of this method on real people's readings."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, WEEK_MS
 Point = tuple[int, float]  # a time, and the share used by then
 
 MIN_OBSERVED_MS = 10 * MINUTE_MS
+LONGEST_RUN = 0.3  # of a window: real work seldom keeps its rate for longer
+PAUSE_MS = 20 * MINUTE_MS  # a short window that stands still for so long is no longer being worked on
 
 
 class Forecast(NamedTuple):
@@ -43,18 +45,25 @@ def used_at(points: Sequence[Point], at: int) -> float:
     return low + (high - low) * (at - start) / (end - start)
 
 
-def project(latest: Point, rate: float, resets_at: int) -> Forecast:
+def project(latest: Point, rate: float, until: int) -> Forecast:
+    """The forecast if the gauge rises at this rate until then, and no further."""
     at, used = latest
-    at_reset = used + rate * max(resets_at - at, 0)
+    at_reset = used + rate * max(until - at, 0)
     return Forecast(rate, at_reset, at + round((1 - used) / rate) if used < 1 < at_reset else None)
 
 
-def forecast(points: Sequence[Point], resets_at: int, duration_ms: int) -> Forecast | None:
-    """The forecast from one window's readings, oldest first. None while they are too few to show a rate."""
-    if not points or points[-1][0] - points[0][0] < MIN_OBSERVED_MS:
+def forecast(points: Sequence[Point], resets_at: int, duration_ms: int, now: int) -> Forecast | None:
+    """The forecast from one window's readings, oldest first. None while they are too few to show a rate.
+
+    The recent rate is taken to last for as long again as the window has been seen in use.
+    """
+    if not points or (observed_ms := points[-1][0] - points[0][0]) < MIN_OBSERVED_MS:
         return None
     at, used = points[-1]
+    if not is_long(duration_ms) and used_at(points, now - PAUSE_MS) >= used:
+        return Forecast(0, used, None)
     start = resets_at - duration_ms
     known = [(start, 0.0), *points] if start < points[0][0] else points
     since = max(at - lookback_ms(duration_ms), known[0][0])
-    return project((at, used), rate_of(used - used_at(known, since), at - since, duration_ms), resets_at)
+    rate = rate_of(used - used_at(known, since), at - since, duration_ms)
+    return project((at, used), rate, min(at + min(observed_ms, round(LONGEST_RUN * duration_ms)), resets_at))

@@ -1,28 +1,35 @@
 """Plan windows and budgets in one shape, each with its forecast."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from adeusage_tui.core.pace import pace_percent
-from adeusage_tui.core.rivals import SAME_RESET_MS
-from adeusage_tui.core.windows import Window
+from adeusage_tui.core.readings import BLOCKED
+from adeusage_tui.core.rivals import SAME_RESET_MS, same_reset
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.core.windows import Window, window_order
+from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits
-from adeusage_tui.reports.limits.budgets import budget_periods, in_units, spending_in
+from adeusage_tui.reports.limits.budgets import Budget, budgets_of, spending_in
 from adeusage_tui.reports.limits.forecast import Forecast, Point, forecast, project
-from adeusage_tui.reports.limits.window_history import Cycle, window_history
+from adeusage_tui.reports.limits.window_history import cycles_of
 from adeusage_tui.reports.limits.working_hours import working_pace
+
+Mask = Callable[[str, str], str]  # from the kind of a name, such as `project`, and the name, to what may be shown
 
 _BUDGET_NAMES = {"daily": ("Day", "day"), "weekly": ("Week", "wk"), "monthly": ("Month", "mo")}
 
 
 class Gauge(NamedTuple):
-    account: str  # empty for a budget, which counts every account
+    account: str  # empty for a budget
     window: Window
     expired: bool = False  # its reset has passed, so `window.used` no longer holds
     points: tuple[Point, ...] = ()  # the readings of this window
     forecast: Forecast | None = None
     working_pace: int | None = None
-    budget: int = 0  # in units
+    terms: Budget | None = None  # of a budget
     partial: bool = False  # a budget that lacks calls of unknown price
 
     @property
@@ -30,9 +37,23 @@ class Gauge(NamedTuple):
         return f"{self.account}/{self.window.id}"
 
     @property
+    def budget(self) -> int:
+        """A budget's amount in units, or 0 for a window."""
+        return self.terms.amount if self.terms else 0
+
+    @property
+    def left(self) -> float:
+        """The share that is left, which with the percentage shown as used makes 100."""
+        return max(1 - self.window.used if self.terms else (100 - self.window.percent) / 100, 0)
+
+    @property
+    def is_block(self) -> bool:
+        return self.window.scope == BLOCKED
+
+    @property
     def is_full(self) -> bool:
         """Whether nothing is left. A stale reading tells this too, as nothing but a reset empties a window."""
-        return not self.expired and self.window.percent >= 100
+        return not self.expired and (self.window.used >= 1 if self.terms else self.window.percent >= 100)
 
     @property
     def is_sure(self) -> bool:
@@ -50,7 +71,7 @@ def account_gauges(view: LedgerView, limits: AccountLimits) -> list[Gauge]:
     """An account's gauges, shortest first. A window keeps its place among the others when it expires."""
     gauges = [window_gauge(view, limits.account.id, window) for window in limits.windows]
     gauges += [Gauge(limits.account.id, window, expired=True) for window in limits.expired]
-    return sorted(gauges, key=lambda gauge: (gauge.window.scope, gauge.window.duration_ms or 2**62))
+    return sorted(gauges, key=lambda gauge: window_order(gauge.window))
 
 
 def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
@@ -58,36 +79,41 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
     if not gauge.span:
         return gauge
     start, end = gauge.span
-    cycle = window_history(view, account, window.id, start - SAME_RESET_MS).present
-    same_cycle = cycle and abs(cycle.resets_at - end) <= SAME_RESET_MS
-    points = points_of(cycle) if cycle and same_cycle else ((min(window.checked_at, view.now), window.used),)
+    cycles = cycles_of(view, account, window.id, start - SAME_RESET_MS)
+    latest = ((min(window.checked_at, view.now), window.used),)
+    points = next((cycle.points for cycle in cycles if same_reset(cycle.resets_at, end)), latest)
     return gauge._replace(
         points=points,
-        forecast=None if window.stale or gauge.is_full else forecast(points, end, end - start),
+        forecast=None if window.stale or gauge.is_full else forecast(points, end, end - start, view.now),
         working_pace=working_pace(view.now, start, end, view.config.limits, view.zone),
     )
 
 
-def points_of(cycle: Cycle) -> tuple[Point, ...]:
-    """A cycle's readings, never falling: an older, lower value must not make the next reading a rise."""
-    points: list[Point] = []
-    highest, last = 0.0, cycle.readings[-1].used
-    for reading in cycle.readings:
-        highest = max(highest, reading.used)
-        points.append((reading.at, min(highest, last)))
-    return tuple(points)
-
-
-def budget_gauges(view: LedgerView) -> list[Gauge]:
+def budget_gauges(view: LedgerView, mask: Mask | None = None) -> list[Gauge]:
     gauges = []
-    for name, period in budget_periods(view).items():
-        if (dollars := getattr(view.config.budgets, name)) is None:
-            continue
-        budget, spending, start, end = in_units(dollars), spending_in(view, period), period.start, period.end
-        used, pace = spending.tally.cost / budget, pace_percent(view.now, end, end - start)
-        window = Window(name, "other", *_BUDGET_NAMES[name], "", used, end, end - start, view.now, "", pace, False)
-        gauge = Gauge("", window, budget=budget, partial=bool(spending.tally.unpriced))
-        ahead = None if gauge.is_full else project((view.now, used), spending.rate / budget, end)
+    for terms in budgets_of(view):
+        spending, start, end = spending_in(view, terms.period, terms.filters), terms.period.start, terms.period.end
+        if mask and terms.scope in ("project", "client"):
+            terms = terms._replace(name=mask("project", terms.name))
+        label, short = _BUDGET_NAMES[terms.kind]
+        if name := printable(terms.name):
+            label, short = f"{label} · {name}", f"{name} {short}"
+        used, pace = spending.tally.cost / terms.amount, pace_percent(view.now, end, end - start)
+        window = Window(terms.id, "other", label, short, "", used, end, end - start, view.now, "", pace, False)
+        gauge = Gauge("", window, terms=terms, partial=bool(spending.tally.unpriced))
+        ahead = None if gauge.is_full else project((view.now, used), spending.rate / terms.amount, end)
         at_work = working_pace(view.now, start, end, view.config.limits, view.zone)
         gauges.append(gauge._replace(forecast=ahead, working_pace=at_work))
     return gauges
+
+
+def counts_toward(window: Window, model: str) -> bool:
+    """Whether a model's calls fill a window. One that is for a model counts the models that bear its name."""
+    name = window.label.rpartition(" · ")[2].lower().replace(" ", "-")
+    return window.stops == "all" or window.scope in model.lower() or name in model.lower()
+
+
+def cells_behind(view: LedgerView, gauge: Gauge, start: int, end: int) -> list[Cell]:
+    """The user's own calls that count toward a gauge."""
+    cells = view.cells(start, end, gauge.terms.filters if gauge.terms else Filters((gauge.account,)).own())
+    return [cell for cell in cells if counts_toward(gauge.window, cell.model)]

@@ -1,103 +1,134 @@
-"""What the calls behind a gauge cost, and so what a percent of it is worth."""
+"""What a percent of a gauge is worth: the rises between its readings, set against the calls between them."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, MINUTE_MS
-from adeusage_tui.core.pace import used_percent
-from adeusage_tui.core.windows import Window
-from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import Filters
+from adeusage_tui.core.rivals import same_reset
+from adeusage_tui.query.tally import total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import account_limits
 from adeusage_tui.reports.limits.forecast import Point
-from adeusage_tui.reports.limits.gauges import Gauge, points_of, window_gauge
-from adeusage_tui.reports.limits.window_history import window_history
+from adeusage_tui.reports.limits.gauges import Gauge, cells_behind, window_gauge
+from adeusage_tui.reports.limits.window_history import Cycle, cycles_of
 
-MIN_PERCENT = 5  # gauges come in whole percent, which is too coarse below this
+MIN_RISES = 3
+MIN_POINTS = 5  # gauges come in whole percent, which is too coarse below this
+MOST_RISES = 60  # the latest, since vendors change their plans' sizes
 PAST_WINDOWS = 12
-COMPARED_WINDOWS = 3
 # A call is dated by its first word and counted after its last, and a CLI may repeat a reading minutes old.
 _LAG_MS = 5 * MINUTE_MS
+_WATCHED_MS = 30 * MINUTE_MS  # readings further apart than this leave time for work on another device
+_ROUNDING_POINTS = 1
+_CHEAPEST = 1 / 3  # of the usual cost of a point: the calls behind a cheaper one cannot be all that raised it
+
+
+class Rise(NamedTuple):
+    """From the first reading of one value to the first of the next."""
+
+    at: int
+    points: float
+    cost: int  # of the local calls in that time
+    is_priced: bool  # whether that is all they cost
+    is_local: bool  # whether there was a local call at all
+    is_watched: bool
 
 
 class Worth(NamedTuple):
     per_percent: float  # in units
-    partial: bool  # some of the calls have no price
+    rises: int = 0  # that it rests on
+    points: float = 0
 
 
-class PastWindows(NamedTuple):
+class Evidence(NamedTuple):
+    """What a gauge's readings say of its size."""
+
+    worth: Worth | None = None
+    earlier: Worth | None = None  # in earlier windows, where this one is old enough to be set against them
+    elsewhere: float = 0  # the share of this window that the local calls cannot explain
     peaks: tuple[Point, ...] = ()  # each earlier window's reset and highest reading, oldest first
-    worth: Worth | None = None  # the median of the last few
 
 
-def counts_toward(window: Window, model: str) -> bool:
-    """Whether a model's calls fill a window. A scoped one counts the models that bear its name."""
-    name = window.label.rpartition(" · ")[2].lower().replace(" ", "-")
-    return not window.scope or window.scope in model.lower() or name in model.lower()
-
-
-def cells_behind(view: LedgerView, gauge: Gauge, start: int, end: int) -> list[Cell]:
-    cells = view.cells(start, end, Filters((gauge.account,) if gauge.account else None))
-    return [cell for cell in cells if counts_toward(gauge.window, cell.model)] if gauge.window.scope else cells
-
-
-def rise_without_calls(points: Sequence[Point], start: int, cells: list[Cell]) -> float:
-    """How much of the gauge came between two readings with no call between them."""
-    spans = sorted((cell.first_at, cell.last_at) for cell in cells if cell.tally.calls)
-    firsts, busy_until = [first for first, _ in spans], [0, *accumulate((last for _, last in spans), max)]
-    return sum(
-        high - low
-        for (since, low), (until, high) in pairwise([(start, 0.0), *points])
-        if high > low and busy_until[bisect_right(firsts, until + MINUTE_MS)] < since - _LAG_MS
-    )
-
-
-def worth_of(view: LedgerView, gauge: Gauge, points: Sequence[Point], start: int) -> Worth | None:
-    """The cost of the calls up to a window's last reading, over the rise that they can explain."""
-    # Calls made once it is full are paid for some other way.
-    at, used = next((point for point in points if point[1] >= 1), points[-1])
-    if used_percent(used) < MIN_PERCENT:
-        return None
-    cells = cells_behind(view, gauge, start, at + 1)
-    explained, cost = used - rise_without_calls(points, start, cells), sum(cell.tally.cost for cell in cells)
-    if used_percent(explained) < MIN_PERCENT or not cost:
-        return None
-    return Worth(cost / (100 * explained), any(cell.tally.unpriced for cell in cells))
-
-
-def present_worth(view: LedgerView, gauge: Gauge) -> Worth | None:
-    return worth_of(view, gauge, gauge.points, gauge.span[0]) if gauge.span and gauge.account else None
-
-
-def worth_for_planning(view: LedgerView, gauge: Gauge) -> Worth | None:
-    """A percent's worth, from earlier windows while this one is too young to tell. A budget's is exact."""
+def evidence_of(view: LedgerView, gauge: Gauge) -> Evidence:
+    """A budget's worth is exact. A window's comes from earlier ones too while it is too young to tell."""
+    window = gauge.window
     if gauge.budget:
-        return Worth(gauge.budget / 100, False)
-    return present_worth(view, gauge) or past_of(view, gauge).worth
+        return Evidence(Worth(gauge.budget / 100))
+    if not (duration_ms := window.duration_ms):
+        return Evidence()
 
+    def weigh() -> Evidence:
+        cycles = cycles_of(view, gauge.account, window.id, view.now - max(PAST_WINDOWS * duration_ms, 14 * DAY_MS))
+        own = [cycle for cycle in cycles if not gauge.expired and same_reset(cycle.resets_at, window.resets_at)]
+        past = [cycle for cycle in cycles if cycle not in own and cycle.peak]  # an unused window has not begun
+        present = rises_in(view, gauge, alone(own, cycles))
+        before = rises_in(view, gauge, alone(past, cycles))
+        unexplained = set(present) - set(explained([*before, *present]))
+        worth = worth_of(present, before)
+        return Evidence(
+            worth or worth_of([*before, *present][-MOST_RISES:]),
+            worth and worth_of(before),
+            sum(rise.points for rise in unexplained if rise.is_priced) / 100,
+            tuple((cycle.resets_at, cycle.peak) for cycle in past if cycle.resets_at <= view.now)[-PAST_WINDOWS:],
+        )
 
-def past_of(view: LedgerView, gauge: Gauge) -> PastWindows:
-    if not (gauge.account and (duration_ms := gauge.window.duration_ms)):
-        return PastWindows()
-
-    def look_back() -> PastWindows:
-        since = view.now - max(PAST_WINDOWS * duration_ms, 14 * DAY_MS)
-        cycles = window_history(view, gauge.account, gauge.window.id, since).past[-PAST_WINDOWS:]
-        found = [worth_of(view, gauge, points_of(cycle), cycle.starts_at) for cycle in cycles[-COMPARED_WINDOWS:]]
-        worths = [worth for worth in found if worth]
-        worth = Worth(median(w.per_percent for w in worths), any(w.partial for w in worths)) if worths else None
-        return PastWindows(tuple((cycle.resets_at, cycle.peak) for cycle in cycles), worth)
-
-    return view.memo.of_past(f"past of {gauge.key}", gauge.span[0] if gauge.span else gauge.window.ends_at, look_back)
+    risen_at = next((at for at, used in gauge.points if used >= window.used), window.checked_at)
+    return view.memo.of_past(f"evidence of {gauge.key}/{gauge.expired}", risen_at, weigh)
 
 
 def weekly_percent_worth(view: LedgerView, account: str) -> float | None:
     """What a percent of the account's main weekly window is worth, in units. None while that is not known."""
     own = (limits for limits in account_limits(view) if limits.account.id == account)
     week = next((window for limits in own for window in (*limits.windows, *limits.expired) if window.id == "7d"), None)
-    worth = week and worth_for_planning(view, window_gauge(view, account, week))
+    worth = week and evidence_of(view, window_gauge(view, account, week)).worth
     return worth.per_percent if worth else None
+
+
+def alone(cycles: Sequence[Cycle], among: Sequence[Cycle]) -> list[Cycle]:
+    """The cycles that took turns with no other. Nothing says which of two limits a call went to."""
+    return [cycle for cycle in cycles if not any(other is not cycle and cycle.overlaps(other) for other in among)]
+
+
+def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle]) -> list[Rise]:
+    """The latest rises in these cycles. What a gauge held at its first reading is no rise."""
+
+    def rise(since: Point, held_until: int, to: Point) -> Rise:
+        tally = total_of(cells_behind(view, gauge, since[0] + 1, to[0] + 1))
+        is_local = bool(tally.calls or cells_behind(view, gauge, held_until - _LAG_MS, to[0] + 1))
+        points = round(100 * (to[1] - since[1]), 6)
+        return Rise(to[0], points, tally.cost, not tally.unpriced, is_local, to[0] - held_until <= _WATCHED_MS)
+
+    steps = [step for cycle in cycles for step in _steps(cycle.points)]
+    return [rise(*step) for step in steps[-MOST_RISES:]]
+
+
+def _steps(points: Sequence[Point]) -> Iterator[tuple[Point, int, Point]]:
+    levels = [list(level) for _, level in groupby(points, lambda point: point[1])]
+    return ((lower[0], lower[-1][0], higher[0]) for lower, higher in pairwise(levels))
+
+
+def explained(rises: Sequence[Rise]) -> list[Rise]:
+    """The priced rises that the local calls can explain, going by what a point usually costs."""
+    local = [rise for rise in rises if rise.is_local and rise.is_priced]
+    watched = [rise for rise in local if rise.is_watched and rise.cost]
+    if not (usual := watched if len(watched) >= MIN_RISES else [rise for rise in local if rise.cost]):
+        return []
+    per_point = median(rise.cost / rise.points for rise in usual)
+
+    def is_explained(rise: Rise) -> bool:
+        least = per_point * (_CHEAPEST if rise.is_watched else 2 * _CHEAPEST)
+        return rise.cost >= least * (rise.points - _ROUNDING_POINTS * rise.is_watched)
+
+    return list(filter(is_explained, local))
+
+
+def worth_of(rises: Sequence[Rise], earlier: Sequence[Rise] = ()) -> Worth | None:
+    """None until there are enough rises. Earlier ones only help to tell which are explained."""
+    own = set(rises)
+    kept = [rise for rise in explained(rises if len(rises) >= 2 * MIN_RISES else [*earlier, *rises]) if rise in own]
+    points, cost = sum(rise.points for rise in kept), sum(rise.cost for rise in kept)
+    if len(kept) < MIN_RISES or points < MIN_POINTS or not cost:
+        return None
+    return Worth(cost / points, len(kept), points)

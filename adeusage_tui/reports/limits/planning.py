@@ -3,24 +3,17 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, WEEK_MS
-from adeusage_tui.core.safe_text import printable
 from adeusage_tui.probes.tightest import short_name
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
+from adeusage_tui.reports.limits.answers import Answer, account_answer, budgets_answer
 from adeusage_tui.reports.limits.budgets import PlanValue, plan_value, running_total
 from adeusage_tui.reports.limits.consumers import Consumers, consumers_of
 from adeusage_tui.reports.limits.forecast import Point
-from adeusage_tui.reports.limits.gauges import Gauge, account_gauges, budget_gauges
-from adeusage_tui.reports.limits.headroom import Advice, TaskSizes, advise, room_of, task_sizes
-from adeusage_tui.reports.limits.percent_worth import (
-    PastWindows,
-    Worth,
-    cells_behind,
-    past_of,
-    present_worth,
-    rise_without_calls,
-)
+from adeusage_tui.reports.limits.gauges import Gauge, Mask, account_gauges, budget_gauges, cells_behind
+from adeusage_tui.reports.limits.headroom import Room, room_in, roomiest
+from adeusage_tui.reports.limits.percent_worth import Evidence, evidence_of
 from adeusage_tui.reports.limits.verdict import Verdict, verdict_of
 from adeusage_tui.text.money import Locale
 
@@ -33,7 +26,9 @@ class RatedGauge(NamedTuple):
 class Card(NamedTuple):
     limits: AccountLimits | None  # None for the budgets
     rows: list[RatedGauge]
+    answer: Answer
     value: PlanValue | None = None
+    has_most_room: bool = False  # of several accounts on which a task can start
 
     @property
     def title(self) -> str:
@@ -52,51 +47,74 @@ class CloseUp(NamedTuple):
     title: str = ""
     row: RatedGauge | None = None
     points: tuple[Point, ...] = ()
-    past: PastWindows = PastWindows()
-    worth: Worth | None = None
-    task_sizes: TaskSizes | None = None
-    rise_elsewhere: float = 0
+    evidence: Evidence = Evidence()
+    room: Room | None = None
+    cli: str = ""  # whose tasks `room` is measured in; empty for all
 
 
 class LimitsAnswer(NamedTuple):
     locale: Locale
-    advice: Advice
     cards: list[Card]
     close_up: CloseUp
 
 
-def cards_of(view: LedgerView, accounts: tuple[str, ...] | None) -> list[Card]:
-    """Accounts with gauges, the budgets, and then the accounts without any."""
+def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Mask | None = None) -> list[Card]:
+    """Accounts with gauges, the budgets, and then the accounts without any. A CLI that the user never had has none."""
+
+    def is_chosen(account: str) -> bool:
+        return accounts is None or account in accounts
 
     def rated(gauges: list[Gauge]) -> list[RatedGauge]:
-        return [RatedGauge(gauge, verdict_of(view, gauge)) for gauge in gauges]
+        return [RatedGauge(gauge, verdict_of(view.locale, gauge)) for gauge in gauges]
 
-    chosen = [limits for limits in account_limits(view) if accounts is None or limits.account.id in accounts]
-    cards = [Card(limits, rated(account_gauges(view, limits))) for limits in chosen]
-    if budgets := budget_gauges(view):
-        cards.append(Card(None, rated(budgets)))
+    budgets = [g for g in budget_gauges(view, mask) if g.terms and (not g.terms.account or is_chosen(g.terms.account))]
+    cards = []
+    for limits in account_limits(view):
+        if is_chosen(limits.account.id) and not limits.never_had:
+            gauges = account_gauges(view, limits)
+            cards.append(Card(limits, rated(gauges), account_answer(view, limits, gauges, budgets)))
+    rooms = [card.answer.room for card in cards if card.answer.room]
+    if rooms and sum(bool(card.rows) for card in cards) > 1:
+        best = roomiest([card.answer.room for card in cards if card.answer.room and card.answer.word == "Yes"] or rooms)
+        cards = [card._replace(has_most_room=card.answer.room is best) for card in cards]
+    if budgets:
+        cards.append(Card(None, rated(budgets), budgets_answer(view, budgets)))
     return sorted(cards, key=lambda card: not card.rows)
 
 
-def limits_answer(view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: str | None = None) -> LimitsAnswer:
-    """The advice, the cards and one gauge in full: that with the key `chosen`, or else the advice's."""
-    cards = [
-        c._replace(value=plan_value(view, c.limits.account.id)) if c.limits else c for c in cards_of(view, accounts)
-    ]
+def answering(cards: list[Card]) -> list[Card]:
+    """The cards whose answers head the page. The card of an account without a gauge says why, and that is enough."""
     gauged = [card for card in cards if card.rows]
-    deciding = [card for card in gauged if card.limits] or gauged  # budgets, only for those without a plan
-    rooms = [room_of(view, _place(card), _provider(card), [row.gauge for row in card.rows]) for card in deciding]
-    advice = advise(view, rooms)
-    if spent := [row.gauge for card in gauged if card not in deciding for row in card.rows if row.gauge.is_full]:
-        reasons = (*(f"the {gauge.window.id} budget is spent" for gauge in spent), *advice.reasons)
-        advice = advice._replace(tone="warn" if advice.tone == "good" else advice.tone, reasons=reasons)
+    has_plan = any(card.limits for card in gauged)
+    return [card for card in gauged if card.limits or not has_plan or card.answer.word != "Yes"] or cards
+
+
+def most_telling_first(cards: list[Card]) -> list[Card]:
+    """For where not every card's answer has a line: a spent budget, where to start, what is known, and the rest."""
+
+    def rank(card: Card) -> tuple[bool, ...]:
+        is_spent_budget = card.limits is None and card.answer.word == "No"
+        return not is_spent_budget, not card.has_most_room, card.answer.tone == "unknown", card.limits is None
+
+    return sorted(cards, key=rank)
+
+
+def limits_answer(
+    view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: str | None = None, mask: Mask | None = None
+) -> LimitsAnswer:
+    """The cards and one gauge in full: that with the key `chosen`, or else that of the most telling answer."""
+    cards = [
+        card._replace(value=plan_value(view, card.limits.account.id)) if card.limits else card
+        for card in cards_of(view, accounts, mask)
+    ]
     rows = {row.gauge.key: (card, row) for card in cards for row in card.rows}
-    if found := rows.get(chosen or "") or rows.get(advice.gauge or ""):
+    keys = (chosen, *(card.answer.gauge for card in most_telling_first(cards)), *rows)
+    if found := next((rows[key] for key in keys if key in rows), None):
         close_up = _close_up(view, *found)
     else:
         span = _recent(view, WEEK_MS)
-        close_up = CloseUp(span, consumers_of(view, view.cells(*span, Filters(accounts))))
-    return LimitsAnswer(view.locale, advice, cards, close_up)
+        close_up = CloseUp(span, consumers_of(view, view.cells(*span, Filters(accounts).own())))
+    return LimitsAnswer(view.locale, cards, close_up)
 
 
 def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
@@ -111,22 +129,12 @@ def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
         f"{card.title} · {window.label}",
         row,
         running_total(cells, span[0], view.now, gauge.budget) if gauge.budget else gauge.points,
-        past_of(view, gauge),
-        present_worth(view, gauge),
-        task_sizes(view, _provider(card), window),
-        # A limit that is not named after a model may well count calls that we cannot match to it.
-        rise_without_calls(gauge.points, span[0], view.cells(*span, Filters((gauge.account,)))),
+        evidence_of(view, gauge),
+        room_in(view, gauge, card.limits.account.provider if card.limits else None),
+        card.title.partition(" · ")[0] if card.limits else "",
     )
 
 
 def _recent(view: LedgerView, span_ms: int) -> tuple[int, int]:
     end = (view.now // QUARTER_MS + 1) * QUARTER_MS
     return end - span_ms, end
-
-
-def _provider(card: Card) -> str | None:
-    return card.limits.account.provider if card.limits else None
-
-
-def _place(card: Card) -> str:
-    return printable(card.limits.account.label) if card.limits else card.name

@@ -1,71 +1,57 @@
-"""What a gauge means for the rest of the day, in plain words."""
+"""What a gauge means, in a few plain words."""
 
 from typing import Literal, NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, HOUR_MS
-from adeusage_tui.query.view import LedgerView
+from adeusage_tui.core.clock import HOUR_MS
+from adeusage_tui.core.pace import used_percent
+from adeusage_tui.core.windows import Level, level_of
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.working_hours import shifts
 from adeusage_tui.text.dates import short_time, when
 from adeusage_tui.text.figures import share_text, short_span
+from adeusage_tui.text.money import Locale
 
 Tone = Literal["good", "warn", "bad", "unknown"]
+
+_NEAR_MS = 3 * HOUR_MS
+_TONES: dict[Level, Tone] = {"ok": "good", "amber": "warn", "red": "bad"}
 
 
 class Verdict(NamedTuple):
     tone: Tone
-    text: str
-    brief: str  # the same, for a narrow pane
-    allowance: str = ""  # what can be spent so that it lasts
+    text: str  # at most some 25 characters, so that a narrow pane can keep it
 
 
-def verdict_of(view: LedgerView, gauge: Gauge) -> Verdict:
-    window, now = gauge.window, view.now
+def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
+    window, ahead = gauge.window, gauge.forecast
     if gauge.expired:
-        return Verdict("unknown", f"ended {short_span(now - window.ends_at)} ago, with no reading since", "no reading")
+        return Verdict("unknown", "reset, not read since")
     if gauge.is_full:
-        return _full(view, gauge)
+        return Verdict("warn" if window.stops == "nothing" else "bad", _full(at, gauge))
     if window.stale:
-        return Verdict("unknown", "the reading is stale, so there may be less left", "stale reading")
-    if not gauge.span:
-        return Verdict("unknown", "no forecast without a reset time and a length", "no forecast")
-    end, ahead, allowance = gauge.span[1], gauge.forecast, _allowance(view, gauge, gauge.span[1])
-    if not ahead:
-        return Verdict("unknown", "too few readings for a forecast", "too few readings", allowance)
-    if ahead.full_at is not None:
-        if ahead.full_at <= now:
-            return Verdict("bad", "may be full by now at this rate", "may be full", allowance)
-        brief = f"full {when(ahead.full_at, now, view.zone)}"
-        return Verdict("warn", f"{brief} at this rate, {short_span(end - ahead.full_at)} early", brief, allowance)
+        tone = "unknown" if window.level == "ok" else _TONES[window.level]
+        return Verdict(tone, f"as of {short_span(at.now - window.checked_at)} ago")
+    if ahead and ahead.full_at is not None:
+        word = "spent" if gauge.budget else "full"
+        if ahead.full_at <= at.now:
+            return Verdict("bad", f"may be {word} by now")
+        is_near = window.level == "red" or ahead.full_at - at.now < _NEAR_MS
+        return Verdict("bad" if is_near else "warn", f"{word} {when(ahead.full_at, at.now, at.zone)}")
     if gauge.partial:
-        return Verdict("unknown", "some calls have no price, so less is left than shown", "prices missing")
-    left = amount(view, gauge, max(1 - ahead.at_reset, 0))
-    if not ahead.rate:
-        return Verdict("good", f"not rising: {left} left at the reset", "not rising", allowance)
-    return Verdict("good", f"lasts at this rate, with about {left} left", f"lasts, ≈{left} left", allowance)
+        return Verdict("unknown" if window.level == "ok" else _TONES[window.level], "some calls unpriced")
+    if not ahead or used_percent(ahead.at_reset) == window.percent:
+        return Verdict(_TONES[window.level], f"{amount(at, gauge, gauge.left)} left" + ", not rising" * bool(ahead))
+    tone = "warn" if level_of(ahead.at_reset) == "red" and window.level == "ok" else _TONES[window.level]
+    return Verdict(tone, f"on course for {amount(at, gauge, ahead.at_reset)}")
 
 
-def amount(view: LedgerView, gauge: Gauge, share: float) -> str:
+def amount(at: Locale, gauge: Gauge, share: float) -> str:
     """A part of a gauge: money for a budget, else a percentage."""
-    return view.currency.show(share * gauge.budget) if gauge.budget else share_text(share)
+    return at.currency.show(share * gauge.budget) if gauge.budget else share_text(share)
 
 
-def _full(view: LedgerView, gauge: Gauge) -> Verdict:
+def _full(at: Locale, gauge: Gauge) -> str:
     window = gauge.window
     if gauge.budget and window.used > 1:
-        over = f"over by {view.currency.show((window.used - 1) * gauge.budget, partial=gauge.partial)}"
-        return Verdict("bad", over, over)
-    if window.resets_at is None:
-        return Verdict("bad", "full, and the reset time is not known", "full")
-    until = f"full until {short_time(window.resets_at, view.now, view.zone)}"
-    return Verdict("bad", f"{until}, {short_span(window.resets_at - view.now)} from now", until)
-
-
-def _allowance(view: LedgerView, gauge: Gauge, end: int) -> str:
-    left_ms, limits = end - view.now, view.config.limits
-    if gauge.partial or left_ms < HOUR_MS:
-        return ""
-    count, unit = (left_ms / DAY_MS, "a day") if left_ms > DAY_MS else (left_ms / HOUR_MS, "an hour")
-    if gauge.working_pace is not None and (spans := shifts(view.now, end, limits, view.zone)):
-        count, unit = len(spans), "a working day"
-    return f"{amount(view, gauge, (1 - gauge.window.used) / count)} {unit} would last"
+        return f"over by {at.currency.show((window.used - 1) * gauge.budget, partial=gauge.partial)}"
+    word = "blocked" if gauge.is_block else "full" if window.duration_ms and not gauge.budget else "spent"
+    return f"{word} until {short_time(window.resets_at, at.now, at.zone)}" if window.resets_at else word

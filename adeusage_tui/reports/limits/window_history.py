@@ -1,5 +1,6 @@
 """A window's readings over time, cut at its resets."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from adeusage_tui.core.readings import Reading
@@ -7,6 +8,7 @@ from adeusage_tui.core.rivals import CLOCK_SLACK_MS, SAME_RESET_MS
 from adeusage_tui.ledger.accounts import stored_roots
 from adeusage_tui.ledger.limits import readings_since
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.forecast import Point
 
 
 class Cycle(NamedTuple):
@@ -16,22 +18,24 @@ class Cycle(NamedTuple):
     readings: list[Reading]  # oldest first; a value that stood still is there at its first and last sighting
 
     @property
-    def starts_at(self) -> int:
-        duration_ms = self.readings[-1].duration_ms
-        return self.resets_at - duration_ms if duration_ms else self.readings[0].at
+    def points(self) -> tuple[Point, ...]:
+        """Its readings, never falling: an older, lower value must not make the next reading a rise."""
+        highest = accumulate((reading.used for reading in self.readings), max)
+        last = self.readings[-1].used
+        return tuple((reading.at, min(used, last)) for reading, used in zip(self.readings, highest, strict=True))
 
     @property
     def peak(self) -> float:
         return max(reading.used for reading in self.readings)
 
+    def overlaps(self, other: "Cycle") -> bool:
+        """Whether the two were reported in turns, as two limits under one id are."""
+        return self.readings[0].at < other.readings[-1].at and other.readings[0].at < self.readings[-1].at
 
-class WindowHistory(NamedTuple):
-    past: list[Cycle]  # oldest first
-    present: Cycle | None
 
-
-def window_history(view: LedgerView, account: str, window: str, since: int = 0) -> WindowHistory:
-    """The readings of one window, by account and window id. One without a reset time belongs to no cycle."""
+def cycles_of(view: LedgerView, account: str, window: str, since: int = 0) -> list[Cycle]:
+    """The cycles of an account's window, oldest first. A reading without a reset time belongs to none."""
+    window = window.partition("#")[0]
     roots = [row.id for row in stored_roots(view.db) if row.account == account]
     readings = [r for r in readings_since(view.db, roots, window, since) if r.at <= view.now + CLOCK_SLACK_MS]
     cycle_of: dict[int, list[Reading]] = {}
@@ -44,7 +48,4 @@ def window_history(view: LedgerView, account: str, window: str, since: int = 0) 
     for reading in readings:
         if reading.resets_at:
             cycle_of[reading.resets_at].append(reading)
-    cycles = [Cycle(group[-1].resets_at or 0, group) for group in sorted(groups, key=lambda group: group[-1].at)]
-    present = cycles.pop() if cycles and cycles[-1].resets_at > view.now else None
-    # An unused window has not begun: its reset moves on with every reading.
-    return WindowHistory([cycle for cycle in cycles if cycle.peak > 0], present)
+    return [Cycle(group[-1].resets_at or 0, group) for group in sorted(groups, key=lambda group: group[-1].at)]

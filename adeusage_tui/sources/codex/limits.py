@@ -65,15 +65,15 @@ class LimitsState(Struct):
 class LimitsReader:
     """Reports a run of equal limits at its first and at its latest time."""
 
-    def __init__(self, found: Found, state: LimitsState | None = None) -> None:
+    def __init__(self, found: Found, state: LimitsState) -> None:
         self._found = found
-        self._state = state or LimitsState()
+        self._state = state
         self._latest_ms = latest_possible_ms()
         self._limits: _Limits | None = None
         self._model = ""
         self._repeated_at: Stamp = None
 
-    def see(self, raw: Raw, timestamp: Stamp, counters: Raw | bytes = b"", model: str = "") -> None:
+    def see(self, raw: Raw, timestamp: Stamp, counters: Raw, model: str) -> None:
         state, limits_sum, counters_sum = self._state, crc32(raw), crc32(counters)
         answered, repeated = counters_sum != state.counters and len(counters) > len("null"), limits_sum == state.limits
         state.limits, state.counters = limits_sum, counters_sum

@@ -1,25 +1,24 @@
-"""The answer to "can I start this task now, and on which account?"."""
+"""The answers to "can I start now?", one for each account."""
 
-from adeusage_tui.reports.limits.headroom import Advice
-from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, flowed, spread, width_of
+from adeusage_tui.reports.limits.planning import Card, answering, most_telling_first
+from adeusage_tui.ui.drawing.inks import SeriesInks
+from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import TONES, account_chip
+from adeusage_tui.ui.widgets.gauge import answer_lines
 
 
 class Banner(Canvas):
-    advice: Advice | None = None
-    _accounts: tuple[str, ...] | None = None
+    def __init__(self, inks: SeriesInks) -> None:
+        super().__init__()
+        self._inks = inks
+        self.cards: list[Card] = []
 
-    def show(self, advice: Advice, accounts: tuple[str, ...] | None = None) -> None:
-        self.advice, self._accounts = advice, accounts
+    def show(self, cards: list[Card]) -> None:
+        self.cards = answering(cards)
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (advice := self.advice):
-            return []
-        sign, chip = TONES[advice.tone], account_chip(self._accounts)
-        ink = "bold" if advice.tone == "unknown" else f"{sign.ink} bold"
-        wordings = ([Span(f"{sign.text} {text}", ink)] for text in (advice.headline, advice.brief))
-        headline = spread(first_fitting(width - width_of(chip), *wordings), chip, width)
-        reasons = flowed([[Span(reason)] for reason in advice.reasons], width - 2)
-        return [headline, *([Span("  "), *line] for line in reasons)]
+        if not self.cards:
+            return [[Span("? Cannot tell: no CLI with plan limits was found", "bold")]]
+        kept = {id(card) for card in most_telling_first(self.cards)[:height]}
+        return answer_lines([card for card in self.cards if id(card) in kept], width, self._inks)

@@ -1,6 +1,5 @@
 """The words on an account's card."""
 
-from adeusage_tui.core.windows import SIGNS, level_of
 from adeusage_tui.reports.limits.accounts import AccountLimits
 from adeusage_tui.reports.limits.planning import Card
 from adeusage_tui.text.dates import short_day, when
@@ -9,24 +8,21 @@ from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
 from adeusage_tui.ui.widgets.gauge import why_no_gauge
 
-_SOURCES = {"probe": "by a probe", "event": "from a turn"}
 
-
-def title_of(card: Card, ink: str, roomiest: bool) -> Line:
+def title_of(card: Card, ink: str) -> Line:
     title = [Span("● ", ink), Span(card.title, "bold")]
     if card.limits and (plan := card.limits.plan):
         title.append(Span(f" · {plan[:1].upper()}{plan[1:]}", "muted"))
-    return [*title, Span("  ★ most room", "good")] if roomiest else title
+    return title
 
 
 def age_of(card: Card, at: Locale, room: int) -> Line:
     if not (limits := card.limits):
-        return [Span("all accounts", "muted")]
+        return []
     if not (card.rows and limits.checked_at):
         return []
-    age, source = f"{short_span(at.now - limits.checked_at)} ago", _SOURCES.get(limits.source or "", "")
-    stale = not any(row.gauge.is_sure for row in card.rows)
-    wordings = (f"{'stale: ' * stale}read {age}, {source}", f"{age}, {source}", age)
+    age, stale = f"{short_span(at.now - limits.checked_at)} ago", not any(row.gauge.is_sure for row in card.rows)
+    wordings = (f"read {age}", age)
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
@@ -36,8 +32,11 @@ def notes_of(card: Card, at: Locale, width: int) -> list[Line]:
         return []
     notes: list[Line] = []
     if reason := why_no_gauge(card):
-        heading, *rest = wrapped(f"{reason.text}. {_remedy(limits, at)}", width, "muted")
-        notes += [[reason, Span(heading[0].text[len(reason.text) :], "muted")], *rest]
+        if limits.has_no_plan:
+            notes += wrapped(_remedy(limits, at), width, "muted")
+        else:
+            heading, *rest = wrapped(f"{reason.text}. {_remedy(limits, at)}", width, "muted")
+            notes += [[reason, Span(heading[0].text[len(reason.text) :], "muted")], *rest]
     return notes + flowed(_money_facts(card, limits, at), width)
 
 
@@ -56,9 +55,7 @@ def _money_facts(card: Card, limits: AccountLimits, at: Locale) -> list[Line]:
         use = f" the plan's price: {shown_cost(value.tally, at.currency)} since {short_day(value.since)}"
         facts.append([Span(times), Span(use, "muted")])
     if extra := limits.extra_usage:
-        sign = SIGNS[level_of(extra.used or 0)]
-        spent = Span(extra.shown() + sign, "warn" if sign else "")
-        facts.append([Span("extra usage ", "muted"), spent])
+        facts.append([Span(f"{limits.extra_usage_name} ", "muted"), Span(extra.shown())])
     if limits.credits:
         facts.append([Span("credits ", "muted"), Span(limits.credits)])
     return facts

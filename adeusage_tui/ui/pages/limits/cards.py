@@ -14,20 +14,19 @@ from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, clickable, fitted, spread, text_width, width_of
 from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, verdict_line, why_no_gauge
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, why_no_gauge
 
-_CARD_WIDTH = 58
+_CARD_WIDTH = 78
 _NARROWEST_CARD = 50
 
 
 class Form(NamedTuple):
     boxes: bool = False
-    verdicts: bool = False
     airy: bool = False
     alone: bool = False  # only the gauge under the cursor
 
 
-ROOMIEST_FIRST = (Form(True, True, True), Form(True, True), Form(True), Form())
+ROOMIEST_FIRST = (Form(boxes=True, airy=True), Form(boxes=True), Form())
 
 
 class Cards(Canvas, can_focus=True):
@@ -95,29 +94,26 @@ class Cards(Canvas, can_focus=True):
         ]
 
     def _box(self, answer: LimitsAnswer, card: Card, body: list[Line], width: int) -> list[Line]:
-        roomiest = bool(card.limits and card.limits.account.id == answer.advice.roomiest)
-        title = title_of(card, card_ink(card, self._inks), roomiest)
+        title = title_of(card, card_ink(card, self._inks))
         lit = self.has_focus and any(row.gauge.key == self.cursor for row in card.rows)
         age = age_of(card, answer.locale, width - width_of(title) - 9)
         return boxed(body, width, title, age, "accent" if lit else "faint")
 
     def _body(self, answer: LimitsAnswer, card: Card, form: Form, width: int) -> list[Line]:
-        named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row.gauge) for row in card.rows]
+        named = [(self._pointed(row.gauge.key, [Span(row.gauge.window.label)]), row) for row in card.rows]
         lines: list[Line] = []
         for row, line in zip(card.rows, gauge_lines(named, width, answer.locale), strict=True):
-            own = [line, verdict_line(row, answer.locale, width, 2)] if form.verdicts else [line]
-            lines += [[]] * form.airy + [clickable(part, self._action(row.gauge.key)) for part in own]
+            lines += [[]] * form.airy + [clickable(line, self._action(row.gauge.key))]
         notes = notes_of(card, answer.locale, width - 2)
         return lines + [[]] * form.airy + [[Span("  "), *note] for note in notes]
 
     def _bare(self, answer: LimitsAnswer, form: Form, width: int) -> list[Line]:
         inks = self._inks
         rows = [(c, row) for c in answer.cards for row in c.rows if not form.alone or row.gauge.key == self.cursor]
-        named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r.gauge) for c, r in rows]
+        named = [(self._pointed(r.gauge.key, short_label(c, r.gauge, card_ink(c, inks)), ""), r) for c, r in rows]
         lines: list[Line] = []
         for (_, row), line in zip(rows, gauge_lines(named, width - 1, answer.locale), strict=True):
             lines.append(clickable(line, self._action(row.gauge.key)))
-            lines += [verdict_line(row, answer.locale, width, 1)] * form.verdicts
         for card in () if form.alone else answer.cards:
             if reason := why_no_gauge(card):
                 remedy = card.limits.unavailable.message if card.limits and card.limits.unavailable else ""

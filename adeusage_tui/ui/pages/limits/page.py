@@ -41,6 +41,7 @@ class Details(Widget):
 
 
 class LimitsPage(Page[LimitsAnswer]):
+    filtered_by = ("accounts",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "zoom", "Back", tooltip="Back to all gauges"),
         Binding("v", "turn", "More", tooltip="Show the panels that do not fit"),
@@ -48,25 +49,24 @@ class LimitsPage(Page[LimitsAnswer]):
         Binding("r", "app.read_again", "Probe", tooltip="Ask the CLIs for their limits now"),
     ]
     GLOSSARY: ClassVar[dict[str, str]] = {
-        f"{PACE_MARK} even pace": "Where a gauge would stand if spent evenly. Ahead (▲) and behind (▼) are in points.",
+        f"{PACE_MARK} even pace": "Where a gauge would stand if spent evenly.",
         f"{WORK_MARK} working pace": "The same over your working days and hours alone, if the config names them.",
         "! and !!": "At 70% and at 90%.",
         "~ and ╱╱╱": "The reading is over 30 minutes old or its window has reset, so what is left is not known.",
-        "↻": "The time until the reset.",
-        "At this rate": "The rise over the last fifth of a short window, the last day of a week, or the last week.",
-        "1% is worth": "An estimate: the API price of this window's local calls, over the rise that they explain.",
+        "On course for": "Where it is expected to stand at its reset, if its recent rate lasts for a while.",
+        "1% is worth": "An estimate: the API price of the local calls between readings, over the rises they explain.",
         "Large task": "Nine in ten of your tasks of the last 14 days cost less, sub-agents included.",
     }
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
-        self._banner, self._cards = Banner(), Cards(shared.series_inks)
+        self._banner, self._cards = Banner(shared.series_inks), Cards(shared.series_inks)
         self._chart, self._fit = WindowChart(classes="panel"), TaskFit(shared.mask, classes="panel")
         self._tables = {kind: self._table(kind) for kind in _KINDS}
         self._panels: dict[str, Widget] = {"chart": self._chart, "fit": self._fit, **self._tables}
         self._grid = Details(*self._panels.values())
         self._answer: LimitsAnswer | None = None
-        self._chosen: str | None = None  # until the user chooses, the cursor follows the advice
+        self._chosen: str | None = None  # until the user chooses, the cursor follows the answers
         self._zoomed = False
         self._turns = 0
         self._group_count = 0
@@ -76,13 +76,13 @@ class LimitsPage(Page[LimitsAnswer]):
         yield from (self._banner, self._cards, self._grid)
 
     def question(self) -> Question[LimitsAnswer]:
-        accounts, chosen = self.request.filters.accounts, self._chosen
-        return lambda view: limits_answer(view, accounts, chosen)
+        request, chosen, mask = self.request, self._chosen, self.shared.mask
+        return lambda view: limits_answer(view, request.filters_in(view).accounts, chosen, mask)
 
     def show(self, answer: LimitsAnswer) -> None:
         close_up, at = answer.close_up, answer.locale
         self._answer = self._cards.answer = answer
-        self._banner.show(answer.advice, self.request.filters.accounts)
+        self._banner.show(answer.cards)
         if not any(row.gauge.key == self._chosen for card in answer.cards for row in card.rows):
             self._cards.cursor = close_up.row.gauge.key if close_up.row else ""
         else:
@@ -109,9 +109,11 @@ class LimitsPage(Page[LimitsAnswer]):
         if not (self._answer and width):
             return
         cards, has_gauge = self._cards, self._answer.close_up.row is not None
-        banner = 0 if self._zoomed else 1 if height < 16 else 2 if height < 40 else 4
+        airy_banner, gauges = height >= 40, sum(len(card.rows) for card in self._answer.cards)
+        answers = max(min(len(self._banner.cards), height - gauges), 1)
+        banner = 0 if self._zoomed else answers + 2 * airy_banner
         if self._zoomed and has_gauge:
-            form = Form(alone=True, verdicts=True)
+            form = Form(alone=True)
             used = len(cards.lines_in(form, width))
         else:
             forms, room = dict(cards.forms(width)), height - banner
@@ -127,7 +129,7 @@ class LimitsPage(Page[LimitsAnswer]):
         group = groups[self._turns % len(groups)] if groups else {}
         cards.form, cards.styles.height = form, used
         self._banner.display, self._banner.styles.height = banner > 0, banner
-        self._banner.set_class(banner > 2, "-airy")
+        self._banner.set_class(airy_banner, "-airy")
         self._grid.display = bool(group)
         rows = max(map(len, self._answer.close_up.consumers[:3])) + _TABLE_FRAME
         snug = "chart" in group and not group.keys().isdisjoint(_KINDS) and rows < (height - banner - used) * 2 // 5
@@ -204,6 +206,8 @@ class LimitsPage(Page[LimitsAnswer]):
             close_up = self._answer.close_up
             accounts = self.request.filters.accounts or ("",)
             account = close_up.row.gauge.account if close_up.row else accounts[0]
+            if close_up.row and (terms := close_up.row.gauge.terms):
+                account = terms.account
             self.open_tasks(between=close_up.span, task=task, projects=project, models=model, accounts=account or None)
 
 

@@ -1,4 +1,4 @@
-"""What a percent of the chosen gauge is worth, what a task takes of it, and how high earlier windows got."""
+"""The figures behind the chosen gauge's answer, and how high earlier windows got."""
 
 import math
 
@@ -7,14 +7,15 @@ from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import level_of
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.headroom import MIN_TASKS, TASK_SIZE_DAYS
-from adeusage_tui.reports.limits.percent_worth import Worth
+from adeusage_tui.reports.limits.headroom import MIN_TASKS, TASK_SIZE_DAYS, Room
+from adeusage_tui.reports.limits.percent_worth import MIN_POINTS, Evidence
 from adeusage_tui.reports.limits.planning import CloseUp, LimitsAnswer
+from adeusage_tui.reports.limits.verdict import amount
 from adeusage_tui.text.dates import short_day
-from adeusage_tui.text.figures import roughly, share_text
+from adeusage_tui.text.figures import counted, roughly, share_text
 from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.bars import stacked_cells
-from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, wrapped
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, fitted, width_of, wrapped
 from adeusage_tui.ui.state import Mask
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import TONES
@@ -36,14 +37,15 @@ class TaskFit(Canvas):
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (self.answer and self.answer.close_up.row):
+        if not (self.answer and (room := self.answer.close_up.room)):
             return []
-        close_up, at, gauge = self.answer.close_up, self.answer.locale, self.answer.close_up.row.gauge
-        worth = Worth(gauge.budget / 100, False) if gauge.budget else close_up.worth or close_up.past.worth
-        lines = _size_lines(close_up, gauge, worth, at, width) + _worth_lines(close_up, gauge, worth, at, width)
-        if used_percent(close_up.rise_elsewhere):
-            rise = f"{share_text(close_up.rise_elsewhere)} came with no local calls"
-            lines.append(first_fitting(width, [Span(f"▲ {rise}: used elsewhere?", "warn")], [Span(rise, "warn")]))
+        close_up, at, gauge = self.answer.close_up, self.answer.locale, room.gauge
+        lines = _room_lines(room, at, width) + _size_lines(close_up, room, at, width)
+        if room.worth and not gauge.budget:
+            lines += _worth_lines(close_up.evidence, at, width)
+        if used_percent(elsewhere := close_up.evidence.elsewhere):
+            rise = f"{share_text(elsewhere)} was used elsewhere"
+            lines.append(first_fitting(width, [Span(f"{rise}, it seems", "warn")], [Span(f"{rise}?", "warn")]))
         if (projects := close_up.consumers.projects) and (share := projects[0].share):
             name = Span(self._mask("project", projects[0].name))
             lines.append(_labelled("Most of it", Span(share_text(share), "bold"), Span(" in ", "muted"), name))
@@ -54,45 +56,66 @@ def _labelled(label: str, *spans: Span) -> Line:
     return [Span(label.ljust(_LABEL_WIDTH), "muted"), *spans]
 
 
-def _size_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Locale, width: int) -> list[Line]:
-    if not (sizes := close_up.task_sizes):
-        return wrapped(f"Task sizes need {MIN_TASKS} tasks in {TASK_SIZE_DAYS} days.", width, "muted")
-    lines = []
-    for label, cost in (("Median task", sizes.median), ("Large task", sizes.large)):
-        line = _labelled(label, Span(at.currency.show(cost).rjust(len(at.currency.show(sizes.large)))))
-        if worth:
-            share = cost / worth.per_percent / 100
-            fits = share <= 1 - gauge.window.used and not gauge.is_full
-            sure = gauge.is_sure or (not fits and not gauge.expired)
-            sign = TONES["unknown" if not sure else "good" if fits else "bad"]
-            word = "unknown" if not sure else "fits" if fits else "too big"
-            line.append(Span(roughly(share_text(share)).rjust(7), "bold"))
-            line = first_fitting(width, [*line, Span(f"  {sign.text} {word}", sign.ink)], [*line, Span(" "), sign])
-        lines.append(line)
+def _noted(line: Line, width: int, *notes: str) -> Line:
+    return first_fitting(width, *([*line, Span(f"  {note}", "muted")] for note in notes), line)
+
+
+def _room_lines(room: Room, at: Locale, width: int) -> list[Line]:
+    """What is left, less what running work will take."""
+    gauge = room.gauge
+    if gauge.expired:
+        return []
+
+    def line(label: str, share: float, sign: str, *notes: str) -> Line:
+        if room.worth and not (gauge.budget or notes):
+            notes = (f"{roughly(at.currency.show(100 * share * room.worth.per_percent))} of use",)
+        return _noted(_labelled(label, Span(sign + amount(at, gauge, share), "bold")), width, *notes)
+
+    lines = [line("Left", gauge.left, "" if gauge.is_sure or gauge.is_full else "≤")]
+    if used_percent(room.taken) and gauge.is_sure and not gauge.is_full:
+        rate = f"at {at.currency.show(room.per_hour)}/h" if room.per_hour else "at its present rate"
+        lines += [line("Running work", room.taken, "≈", rate), line("Free", room.free, "≈")]
     return lines
 
 
-def _worth_lines(close_up: CloseUp, gauge: Gauge, worth: Worth | None, at: Locale, width: int) -> list[Line]:
-    if gauge.budget:
-        left = at.currency.show(max(1 - gauge.window.used, 0) * gauge.budget)
-        return [_labelled("Left", Span(f"{'≤' if gauge.partial else ''}{left}", "bold"))]
-    if not worth:
-        return wrapped("Too little priced use to say what 1% is worth.", width, "muted")
-    line = _labelled("1% is worth", Span(roughly(at.currency.show(worth.per_percent, partial=worth.partial)), "bold"))
-    if not close_up.worth:
-        notes = ["in earlier windows", "earlier"]
-    elif earlier := close_up.past.worth:
-        change = round(100 * (worth.per_percent / earlier.per_percent - 1))
-        sign = f"{'▲' if change > 0 else '▼'}{abs(change)}%"
-        notes = [f"{sign} on earlier windows", f"{sign} on earlier", sign] if change else ["as in earlier windows"]
-    else:
-        notes = ["at API prices"]
-    return [first_fitting(width, *([*line, Span(f"  {note}", "muted")] for note in notes), line)]
+def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[Line]:
+    gauge, sizes = room.gauge, room.task_sizes
+    if not room.worth:
+        lack = f"Cannot tell until it has risen by {MIN_POINTS}% in several steps, beside calls with a price."
+        return wrapped(lack if gauge.window.duration_ms else "Its size is not known.", width, "muted")
+    if not sizes:
+        return wrapped(f"Cannot tell until there are {MIN_TASKS} tasks in {TASK_SIZE_DAYS} days.", width, "muted")
+    lines = []
+    for label, cost in (("Median task", sizes.median), ("Large task", sizes.large)):
+        share = room.share_of(cost)
+        line = _labelled(label, Span(roughly(amount(at, gauge, share)), "bold"))
+        if not gauge.budget:
+            line = [*fitted(line, max(width_of(line), _LABEL_WIDTH + 5)), Span(f" {at.currency.show(cost)}", "muted")]
+        fits = share <= room.free and not gauge.is_full
+        if gauge.is_sure or not (fits or gauge.expired):
+            sign = TONES["good" if fits else "bad"]
+            word = Span(f"  {sign.text} {'fits' if fits else 'too big'}", sign.ink)
+            line = first_fitting(width, [*line, word], [*line, Span(" "), sign])
+        lines.append(line)
+    basis = f"{counted(sizes.tasks, f'{close_up.cli} task'.strip())}, last {TASK_SIZE_DAYS} days"
+    short = f"{counted(sizes.tasks, 'task')}, {TASK_SIZE_DAYS} days"
+    return [*lines, first_fitting(width, *(_labelled("  out of", Span(text, "muted")) for text in (basis, short)))]
+
+
+def _worth_lines(evidence: Evidence, at: Locale, width: int) -> list[Line]:
+    assert evidence.worth
+    worth, earlier = evidence.worth, evidence.earlier
+    line = _labelled("1% is worth", Span(roughly(at.currency.show(worth.per_percent)), "bold"))
+    rises = counted(worth.rises, "rise")
+    lines = [_noted(line, width, f"from {rises} of {worth.points:.0f}% in all", f"from {rises}")]
+    if earlier:
+        lines.append(_labelled("  earlier", Span(roughly(at.currency.show(earlier.per_percent)), "muted")))
+    return lines
 
 
 def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Locale, width: int, height: int) -> list[Line]:
     """A list where there is room for every window, else columns, else one line of them."""
-    if not (peaks := close_up.past.peaks) or height < 1:
+    if not (peaks := close_up.evidence.peaks) or height < 1:
         return []
     heading = [Span("How high earlier windows got", "muted")]
     if height - 2 >= min(len(peaks), 8):

@@ -39,13 +39,13 @@ class WindowChart(Canvas):
         close_up = self.answer.close_up
         if not close_up.row:
             return _ways(width, height)
-        gauge, verdict = close_up.row
+        gauge = close_up.row.gauge
         if not gauge.span:
-            words = wrapped(f"No chart: {verdict.text}.", width, "muted")
+            words = wrapped("No chart: its start or its reset is not known.", width, "muted")
             return [[]] * ((height - len(words)) // 2) + [centered(line, width) for line in words]
         legend = [Span("      ▆ ", "heat-2"), Span("used   ⠔⠁ even pace", "muted")]
-        if gauge.forecast:
-            legend += [Span("   ⠔⠊ ", _forecast_ink(gauge)), Span("at this rate", "muted")]
+        if gauge.forecast and gauge.forecast.rate:
+            legend += [Span("   ⠔⠊ ", _forecast_ink(gauge)), Span("forecast", "muted")]
         above = [legend] if height >= 9 and width >= 46 else []
         return above + _burn_up(gauge, gauge.span, close_up.points, self.answer.locale, width, height - len(above))
 
@@ -84,7 +84,11 @@ def _burn_up(
     trace(lambda time: (time - start) / (end - start), "muted", 2)
     if (ahead := gauge.forecast) and points:
         read_at, used = points[-1]
-        trace(lambda time: used + ahead.rate * (time - read_at) if time > read_at else None, _forecast_ink(gauge), 1)
+
+        def expected(time: float) -> float | None:
+            return min(used + ahead.rate * (time - read_at), ahead.at_reset) if time > read_at else None
+
+        trace(expected, _forecast_ink(gauge), 1)
     now_column = min(max((at.now - start) * columns // (end - start), 0), columns - 1)
     for y in range(rows):
         cells.setdefault((now_column, y), Span("┊", "faint"))
@@ -101,7 +105,7 @@ def _burn_up(
 
 
 def _forecast_ink(gauge: Gauge) -> str:
-    return "warn" if gauge.forecast and gauge.forecast.full_at else "good" if gauge.is_sure else "accent"
+    return "bad" if gauge.forecast and gauge.forecast.full_at else "good" if gauge.is_sure else "accent"
 
 
 def _area(

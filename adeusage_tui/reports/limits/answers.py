@@ -1,0 +1,162 @@
+"""The line that answers "can I start now?", for an account and for the budgets."""
+
+from typing import NamedTuple
+
+from adeusage_tui.core.pace import used_percent
+from adeusage_tui.core.readings import BLOCKED, SPEND_CAP
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.accounts import AccountLimits
+from adeusage_tui.reports.limits.gauges import Gauge
+from adeusage_tui.reports.limits.headroom import Room, room_in, tightest_room
+from adeusage_tui.reports.limits.verdict import Tone, amount, verdict_of
+from adeusage_tui.text.dates import short_time, when
+from adeusage_tui.text.figures import share_text, short_span
+from adeusage_tui.text.money import Locale
+
+_BARELY = 0.05
+_LITTLE = 0.3  # as for the gauges, which turn amber at 70%
+_LENGTHS = {"Hour": "hourly", "Day": "daily", "Week": "weekly", "Month": "monthly"}
+_SCOPES = {BLOCKED: "the account", SPEND_CAP: "the spend cap"}
+_WHY_UNREAD = {"not-installed": "not installed", "no-subscription": "no subscription", "failed": "the probe failed"}
+
+
+class Answer(NamedTuple):
+    tone: Tone
+    word: str  # "Yes", "No", "Barely" or "Cannot tell"
+    reason: str
+    more: tuple[str, ...] = ()  # further parts of the sentence, each of which a narrow pane may drop
+    gauge: str = ""  # the key of the one that it rests on
+    room: Room | None = None  # where a task can start
+
+    @property
+    def brief(self) -> str:
+        return f"{self.word}: {self.reason}"
+
+    @property
+    def text(self) -> str:
+        return self.brief + "".join(self.more)
+
+
+def deciding(gauges: list[Gauge]) -> list[Gauge]:
+    """The gauges that stop all of an account's work.
+
+    One that has reset is left out beside a fresh one: it was empty no longer ago than a fresh reading may be old.
+    """
+    own = [gauge for gauge in gauges if gauge.window.stops == "all"]
+    if any(gauge.is_sure and not gauge.window.scope for gauge in own):
+        return [gauge for gauge in own if not gauge.expired]
+    return own
+
+
+def doubted(gauges: list[Gauge]) -> Gauge | None:
+    """The first gauge whose room cannot be counted on. Turns do not refresh a cap, so beside windows it may be old."""
+    windows = [gauge for gauge in gauges if not gauge.window.scope]
+    return next((gauge for gauge in windows or gauges if not gauge.is_sure), None)
+
+
+def why_doubted(at: Locale, gauge: Gauge) -> str:
+    if gauge.expired:
+        return f"no reading since the reset {short_span(at.now - gauge.window.ends_at)} ago"
+    if gauge.partial:
+        return f"{name_of(gauge)} has calls without a price"
+    return f"{share_text(gauge.left)} was left {short_span(at.now - gauge.window.checked_at)} ago"
+
+
+def why_unread(limits: AccountLimits) -> str:
+    return _WHY_UNREAD[limits.unavailable.reason] if limits.unavailable else "no reading yet"
+
+
+def why_full(at: Locale, gauge: Gauge) -> str:
+    if gauge.terms:
+        return f"{name_of(gauge)} is spent"
+    return f"{name_of(gauge)} is {verdict_of(at, gauge).text}"
+
+
+def name_of(gauge: Gauge) -> str:
+    """A gauge as a sentence names it: `the 5-hour limit`, `the weekly Sonnet limit`, `the daily budget of shop`."""
+    window = gauge.window
+    if terms := gauge.terms:
+        return f"the {terms.kind} budget" + printable(f" of {terms.name}") * bool(terms.name)
+    if window.scope in _SCOPES:
+        return _SCOPES[window.scope]
+    length, _, model = window.label.partition(" (")[0].partition(" · ")
+    length = _LENGTHS.get(length) or (length.replace(" ", "-").removesuffix("s") if window.duration_ms else length)
+    return " ".join(filter(None, ("the", "second" * ("#" in window.id), length, model, "limit")))
+
+
+def binds(budget: Gauge, account: str) -> bool:
+    """Whether a budget counts all of an account's work."""
+    return bool(budget.terms and (not budget.terms.scope or budget.terms.account == account))
+
+
+def account_answer(view: LedgerView, limits: AccountLimits, gauges: list[Gauge], budgets: list[Gauge]) -> Answer:
+    at, own = view.locale, deciding(gauges)
+    if full := [gauge for gauge in own if gauge.is_full]:
+        last = max(full, key=lambda gauge: gauge.window.ends_at)
+        wait = (f", {short_span(end - at.now)} from now",) if (end := last.window.resets_at) else ()
+        which = "; the vendor refuses work" if last.is_block else f"; {name_of(last)} is used up"
+        return Answer("bad", "No", verdict_of(at, last).text, (*wait, which), last.key)
+    if spent := next((gauge for gauge in budgets if gauge.is_full and binds(gauge, limits.account.id)), None):
+        return Answer("bad", "No", why_full(at, spent), gauge=spent.key)
+    if limits.has_no_plan:
+        return Answer("unknown", "No plan limits", "it is billed by use")
+    if not own:
+        return Answer("unknown", "Cannot tell", why_unread(limits), gauge=gauges[0].key if gauges else "")
+    if unsure := doubted(own):
+        return Answer("unknown", "Cannot tell", why_doubted(at, unsure), gauge=unsure.key)
+    rooms = [room_in(view, gauge, limits.account.provider) for gauge in own]
+    answer = _of_room(at, tightest_room(rooms), all(room.worth for room in rooms))
+    if answer.word == "No":
+        return answer
+    models = [gauge for gauge in gauges if gauge.is_full and gauge.window.stops == "model"]
+    later = [gauge for gauge in own if gauge.forecast and (gauge.forecast.full_at or 0) > at.now]
+    cautions = [f"; {why_full(at, gauge)}" for gauge in models]
+    cautions += [f"; {name_of(gauge)} will be {verdict_of(at, gauge).text}" for gauge in later]
+    return answer._replace(tone="warn", more=(*answer.more, *cautions)) if cautions else answer
+
+
+def budgets_answer(view: LedgerView, budgets: list[Gauge]) -> Answer:
+    at = view.locale
+    if spent := max((gauge for gauge in budgets if gauge.is_full), key=lambda g: g.window.used, default=None):
+        ends = short_time(spent.window.ends_at, at.now, at.zone)
+        figure = f"{name_of(spent)} is at {'≥' * spent.partial}{spent.window.percent}%"
+        return Answer("bad", "No", figure, (f", and starts anew {ends}",), spent.key)
+    if unsure := doubted(budgets):
+        return Answer("unknown", "Cannot tell", why_doubted(at, unsure), gauge=unsure.key)
+    return _of_room(at, tightest_room([room_in(view, gauge, None) for gauge in budgets]), True)
+
+
+def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
+    """`all_sized` says that no other window of unknown size could be too small for a task."""
+    gauge, sizes = room.gauge, room.task_sizes
+    left = f"{amount(at, gauge, gauge.left)} left"
+    rate = f"the present {at.currency.show(room.per_hour)}/h" if room.per_hour else "the present rate"
+    if not room.free and room.taken:
+        return _filling(at, room, rate)
+    if used_percent(room.taken):
+        work = f"running work at {at.currency.show(room.per_hour)}/h" if room.per_hour else "work under way"
+        use = f", of which {work} will take about {amount(at, gauge, room.taken)}"
+    else:
+        use = ", and nothing else is using it" if room.per_hour is None else ", with work running"
+    which = f" of {name_of(gauge)}"
+    if sizes and room.fit == "neither":
+        need = f"; a median task takes about {amount(at, gauge, room.share_of(sizes.median))}"
+        return Answer("warn", "Barely", left, (which, use, need), gauge.key, room)
+    if room.free < _BARELY and not room.fit:
+        return Answer("warn", "Barely", left, (which, use), gauge.key, room)
+    fits = {"large": "; a large task fits", "median": "; a median task fits, a large one not"}
+    fit = (fits[room.fit],) if room.fit and (all_sized or room.fit == "median") else ()
+    tone: Tone = "warn" if room.fit == "median" or (not fit and room.free <= _LITTLE) else "good"
+    return Answer(tone, "Yes", left, (which, use, *fit), gauge.key, room)
+
+
+def _filling(at: Locale, room: Room, rate: str) -> Answer:
+    gauge, ahead = room.gauge, room.gauge.forecast
+    if not ahead or ahead.full_at is None:
+        left = amount(at, gauge, gauge.left)
+        return Answer("bad", "No", f"running work will take the last {left}", (f" at {rate}",), gauge.key)
+    full_at = max(ahead.full_at, at.now)
+    early = f", {short_span(gauge.window.ends_at - full_at)} before its reset"
+    word = "spent" if gauge.budget else "full"
+    return Answer("bad", "No", f"{word} {when(full_at, at.now, at.zone)}", (f" at {rate}", early), gauge.key)

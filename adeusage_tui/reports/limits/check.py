@@ -1,0 +1,79 @@
+"""Whether a script may start more work: the answer of `adeusage check`."""
+
+from collections.abc import Collection
+
+from adeusage_tui.core.pace import used_percent
+from adeusage_tui.documents.limits import AccountCheck, Check, CheckState
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
+from adeusage_tui.reports.limits.answers import binds, deciding, doubted, name_of, why_doubted, why_full, why_unread
+from adeusage_tui.reports.limits.gauges import Gauge, account_gauges, budget_gauges
+
+_BEST_FIRST: tuple[CheckState, ...] = ("room", "unknown", "no-room")
+
+
+def check_of(view: LedgerView, accounts: Collection[str] | None, min_left: float) -> Check:
+    """Whether one of the accounts has `min_left` percent left in every window, and no budget is spent."""
+    budgets = budget_gauges(view)
+    known = account_limits(view)
+    chosen = [own for own in known if (own.account.id in accounts if accounts else not own.never_had)]
+    # Unless it is asked for, a login without limits must not vouch for work that may run on a full plan.
+    if not accounts and not all(own.has_no_plan for own in chosen):
+        chosen = [own for own in chosen if not own.has_no_plan]
+    checks = [_of_account(view, own, budgets, min_left) for own in chosen]
+    for account in sorted(set(accounts or ()) - {own.account.id for own in known}):  # of a CLI that reports no limits
+        checks.append(_by_budgets(view, account, budgets, "its CLI reports no limits"))
+    # Nor does an account that was neither read nor used cast doubt on the others.
+    in_use = {own.account.id for own in chosen if own.windows or own.expired} | set(accounts or ())
+    in_use |= {account.id for account in view.accounts_with_calls()}
+    deciders = [check for check in checks if check.account in in_use] or checks
+    shared = [gauge for gauge in budgets if gauge.terms and not gauge.terms.account]
+    if spent := [gauge for gauge in shared if gauge.is_full]:
+        last = max(spent, key=lambda gauge: gauge.window.ends_at)
+        return Check("no-room", why_full(view.locale, last), None, last.window.resets_at, checks)
+    if not deciders:
+        return Check("unknown", "no account has a reading", None, None, checks)
+    best = min(deciders, key=lambda check: (_BEST_FIRST.index(check.state), -(check.left_percent or 0)))
+    if best.state == "room" and (unsure := doubted(shared)):
+        return Check("unknown", why_doubted(view.locale, unsure), None, None, checks)
+    if best.state == "room":
+        return Check("room", f"{best.account}: {best.reason}", best.account, None, checks)
+    reason = "; ".join(f"{check.account}: {check.reason}" for check in deciders)
+    room_at = min((check.room_at for check in deciders if check.room_at), default=None)
+    return Check(best.state, reason, None, room_at, checks)
+
+
+def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], min_left: float) -> AccountCheck:
+    account, at, gauges = limits.account.id, view.locale, account_gauges(view, limits)
+    own, own_budgets = deciding(gauges), [gauge for gauge in budgets if gauge.terms and gauge.terms.account == account]
+    counted = [gauge for gauge in gauges if gauge.window.stops != "nothing" and not gauge.expired]
+    fullest = min(counted, key=lambda gauge: gauge.left, default=None)
+    left = used_percent(fullest.left) if fullest else None
+    # Only a reset empties a window, so an old reading is enough for a no.
+    short = [gauge for gauge in counted if gauge.is_full or used_percent(gauge.left) < min_left]
+    if stopping := [*short, *(gauge for gauge in own_budgets if gauge.is_full)]:
+        last = max(stopping, key=lambda gauge: gauge.window.ends_at)
+        reason = why_full(at, last) if last.is_full else f"{_left(last)}, less than {min_left:g}%"
+        return AccountCheck(account, "no-room", reason, left, last.window.resets_at)
+    if limits.has_no_plan:
+        return _by_budgets(view, account, budgets, "this login has no plan limits")
+    if not (own and fullest):
+        return AccountCheck(account, "unknown", why_doubted(at, own[0]) if own else why_unread(limits), left, None)
+    if unsure := doubted(own) or doubted(own_budgets):
+        return AccountCheck(account, "unknown", why_doubted(at, unsure), left, None)
+    return AccountCheck(account, "room", _left(fullest), left, None)
+
+
+def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) -> AccountCheck:
+    own = [gauge for gauge in budgets if binds(gauge, account)]
+    if spent := next((gauge for gauge in own if gauge.is_full), None):
+        return AccountCheck(account, "no-room", why_full(view.locale, spent), None, spent.window.resets_at)
+    if not own:
+        return AccountCheck(account, "unknown", f"{why}, and no budget is set", None, None)
+    if unsure := doubted(own):
+        return AccountCheck(account, "unknown", why_doubted(view.locale, unsure), None, None)
+    return AccountCheck(account, "room", f"{why}, and no budget is spent", None, None)
+
+
+def _left(gauge: Gauge) -> str:
+    return f"{used_percent(gauge.left)}% left of {name_of(gauge)}"
