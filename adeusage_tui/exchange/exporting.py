@@ -1,16 +1,16 @@
 """Writes the ledger, or a part of it, as an export."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from sqlite3 import Connection
 from typing import IO, NamedTuple
 
-from adeusage_tui.core.rows import Root
+from adeusage_tui.core.rows import Call, Root, Task
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import write_records
 from adeusage_tui.exchange.records import BodyRecord
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_accounts, stored_roots
+from adeusage_tui.ledger.accounts import StoredRoot, machine_names, machine_people, stored_accounts, stored_roots
 from adeusage_tui.ledger.folders import stored_folders
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.tombstones import all_tombstones
@@ -24,47 +24,78 @@ class Part(NamedTuple):
     tombstones: bool
 
 
+class Extract(NamedTuple):
+    """Chosen rows, with the names that they use. Tombstones and running totals would tell of other work, and stay."""
+
+    tasks: list[Task]
+    calls: Callable[[], Iterable[Call]]
+
+
 WHOLE = Part(0, 2**62, tombstones=True)
 
 
-def write_export(db: Connection, file: IO[bytes], now: int, part: Part = WHOLE, titles: bool = False) -> Counter[type]:
-    """Runs inside the caller's read transaction, and returns how many records of each type it wrote."""
+def write_export(
+    db: Connection, file: IO[bytes], now: int, part: Part | Extract = WHOLE, titles: bool = False, person: str = ""
+) -> Counter[type]:
+    """Runs inside the caller's read transaction, and returns how many records of each type it wrote.
+
+    `person` is the user's name, which goes to each machine that is nobody else's.
+    """
     written: Counter[type] = Counter()
 
     def counted() -> Iterator[BodyRecord]:
-        for record in _records(db, part, titles):
+        for record in _records(db, part, titles, person):
             written[type(record)] += 1
             yield record
 
-    write_records(file, records.Header(records.FORMAT, records.VERSION, this_machine(db), now), counted())
+    write_records(file, records.Header(records.FORMAT, records.VERSION, this_machine(db), now, person), counted())
     return written
 
 
-def _records(db: Connection, part: Part, titles: bool) -> Iterator[BodyRecord]:
-    people = machine_people(db)
-    yield from (records.MachineRecord(one, name, people.get(one, "")) for one, name in machine_names(db).items())
-    yield from (records.AccountRecord(*account) for account in stored_accounts(db).values())
-    numbers = {}
-    for root in stored_roots(db):
-        numbers[Root(root.machine, root.provider, root.path)] = root.id
-        yield records.RootRecord(root.id, root.machine, root.provider, root.path, root.account)
-    if part.tombstones:
-        for tombstone in all_tombstones(db):
+def _records(db: Connection, part: Part | Extract, titles: bool, person: str) -> Iterator[BodyRecord]:
+    roots = {Root(root.machine, root.provider, root.path): root for root in stored_roots(db)}
+    numbers = {root: stored.id for root, stored in roots.items()}
+    tasks: Iterable[Task]
+    if isinstance(part, Extract):
+        used = {task.root for task in part.tasks} | {call.root for call in part.calls()}
+        yield from _names(db, [roots[root] for root in sorted(used)], person, only_used=True)
+        tasks, calls, extras = part.tasks, part.calls(), iter(())
+    else:
+        yield from _names(db, roots.values(), person, only_used=False)
+        for tombstone in all_tombstones(db) if part.tombstones else ():
             yield records.TombstoneRecord(records.key_text(tombstone.key), tombstone.reason, tombstone.version)
+        tasks = stored_calls.select_tasks(db, "started_at >= ? AND started_at < ?", part[:2])
+        calls = stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", part[:2])
+        extras = _extras(db, part, numbers, titles)
 
-    folders, span = set(), (part.start, part.end)
+    folders = set()
     task_record, call_record = records.TASKS.writer(numbers, titles), records.CALLS.writer(numbers, titles)
-    for task in stored_calls.select_tasks(db, "started_at >= ? AND started_at < ?", span):
+    for task in tasks:
         folders.add((task.root.machine, task.folder))
         yield task_record(task)
-    for table, row_format in records.EXTRAS.items():
-        where = "at >= ?1 AND at < ?2"
-        if table.series:
-            where = f"at < ?2 AND {table.series} IN (SELECT {table.series} FROM {table.name} WHERE {where})"
-        yield from map(row_format.writer(numbers, titles), stored_calls.select_rows(db, table, where, span))
-    for call in stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", span):
+    yield from extras
+    for call in calls:
         folders.add((call.root.machine, call.folder))
         yield call_record(call)
     for place, folder in stored_folders(db).items():
         if place in folders:
             yield records.FolderRecord(*place, folder.repository, folder.remote, folder.state)
+
+
+def _names(db: Connection, roots: Collection[StoredRoot], person: str, only_used: bool) -> Iterator[BodyRecord]:
+    people = machine_people(db)
+    for machine, name in machine_names(db).items():
+        if not only_used or any(root.machine == machine for root in roots):
+            yield records.MachineRecord(machine, name, people.get(machine, person))
+    for account in stored_accounts(db).values():
+        if not only_used or any(root.account == account.id for root in roots):
+            yield records.AccountRecord(*account)
+    yield from (records.RootRecord(root.id, root.machine, root.provider, root.path, root.account) for root in roots)
+
+
+def _extras(db: Connection, part: Part, numbers: Mapping[Root, int], titles: bool) -> Iterator[BodyRecord]:
+    for table, row_format in records.EXTRAS.items():
+        where = "at >= ?1 AND at < ?2"
+        if table.series:
+            where = f"at < ?2 AND {table.series} IN (SELECT {table.series} FROM {table.name} WHERE {where})"
+        yield from map(row_format.writer(numbers, titles), stored_calls.select_rows(db, table, where, part[:2]))

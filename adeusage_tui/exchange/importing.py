@@ -7,16 +7,25 @@ from tempfile import TemporaryFile
 from typing import IO, Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adeusage_tui.core.rows import Call, Root, Task, Tombstone
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import RefusedError, read_records
-from adeusage_tui.exchange.names import merge_names
-from adeusage_tui.exchange.records import BodyRecord, FolderRecord, RootRecord, RowRecord, TombstoneRecord
+from adeusage_tui.exchange.names import merge_names, name_writer, writers_machines
+from adeusage_tui.exchange.records import (
+    BodyRecord,
+    FolderRecord,
+    MachineRecord,
+    RootRecord,
+    RowRecord,
+    TombstoneRecord,
+)
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
+from adeusage_tui.ledger.imports import dropped_machines, readmit
 from adeusage_tui.ledger.meta import next_revision, this_machine
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.ledger.writer import store
@@ -32,6 +41,7 @@ class Imported(Struct):
     rows: int = 0  # its calls, tasks, tombstones and rows of extra tables
     changed: int = 0  # calls that were new or told more
     removed: int = 0  # calls that its tombstones named
+    machines: set[str] = set()  # the ids of its writer's machines
 
 
 class _Copying(RawIOBase):
@@ -49,19 +59,53 @@ class _Copying(RawIOBase):
         return len(data)
 
 
-def import_file(db: Connection, file: IO[bytes], titles: bool) -> Imported:
-    """Raises `RefusedError` before anything is written. Commits in batches, so that no scan waits for long."""
+def import_file(
+    db: Connection, file: IO[bytes], titles: bool, *, person: str | None = None, is_synced: bool = False
+) -> Imported:
+    """Raises `RefusedError` before anything is written. Commits in batches, so that no scan waits for long.
+
+    `person` outranks the name in the file. A file that `is_synced` brings back no machine that the user dropped.
+    """
     with TemporaryFile() as copy:
         header, body = read_records(cast("IO[bytes]", _Copying(file, copy)))
         names = _check(body)
         copy.seek(0)
+        machines = {record.id for record in names if isinstance(record, MachineRecord)}
+        unwanted = _Unwanted(dropped_machines(db) & machines if is_synced else set(), names)
+        if unwanted.machines:
+            unwanted.find_sums(record for _, _, record in read_records(copy)[1])
+            copy.seek(0)
+        names = [record for record in names if record not in unwanted]
         merge = _Merge(db, names, titles)
         with transaction(db):
+            readmit(db, machines - unwanted.machines)
             merge_names(db, header, names)
+            if person is not None:
+                name_writer(db, header, names, person)
         for batch in _batches(read_records(copy)[1]):
             with transaction(db):
-                merge.add(batch)
-        return merge.finish()
+                merge.add([record for record in batch if record not in unwanted] if unwanted.machines else batch)
+        return replace(merge.finish(), machines=writers_machines(header, names))
+
+
+class _Unwanted:
+    """The records of some machines."""
+
+    def __init__(self, machines: set[str], names: list[records.NameRecord]) -> None:
+        self.machines = machines
+        self._roots = {one.number for one in names if isinstance(one, RootRecord) and one.machine in machines}
+        self._sums: set[str] = set()
+
+    def find_sums(self, body: Iterable[Any]) -> None:
+        """A running total names no machine. The calls that hold its growth do, and come after it."""
+        self._sums = {one.sum_key for one in body if getattr(one, "sum_key", None) and one in self}
+
+    def __contains__(self, record: Any) -> bool:
+        if isinstance(record, MachineRecord):
+            return record.id in self.machines
+        if isinstance(record, RootRecord | FolderRecord):
+            return record.machine in self.machines
+        return record.root in self._roots if hasattr(record, "root") else getattr(record, "sum_key", "") in self._sums
 
 
 def _check(body: Iterable[tuple[int, int, BodyRecord]]) -> list[records.NameRecord]:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from adeusage_tui.exchange.records import AccountRecord, Header, MachineRecord, NameRecord, RootRecord
 from adeusage_tui.ledger import accounts as stored
 from adeusage_tui.ledger.accounts import Account
-from adeusage_tui.ledger.meta import get_meta, set_meta, this_machine
+from adeusage_tui.ledger.meta import get_meta, own_machines, set_meta, this_machine
 
 
 def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> None:
@@ -18,13 +18,15 @@ def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> 
         set_meta(db, heard_key, str(header.exported_at))
 
     machines, people = stored.machine_names(db), stored.machine_people(db)
+    own = {this_machine(db), *own_machines(db)}
     for machine in {one.id: one for one in names if isinstance(one, MachineRecord)}.values():
         if machine.id not in machines or (machine.id == speaker and machines[machine.id] != machine.name):
             stored.name_machine(db, machine.id, machine.name)
-        # A file that names nobody takes no name away, and no file says whose this machine is.
-        may_name = machine.id == speaker or (machine.id not in people and machine.id != this_machine(db))
-        if may_name and machine.person and machine.person != people.get(machine.id):
-            stored.set_person(db, machine.id, machine.person)
+        if machine.id not in own and machine.person and machine.person != people.get(machine.id):
+            # A machine that is known without a name is the user's own, whatever a third person calls it.
+            is_unnamed = machine.id not in people and (machine.id not in machines or machine.person == header.person)
+            if machine.id == speaker or is_unnamed:
+                stored.set_person(db, machine.id, machine.person)
 
     offered = {
         one.id: Account(one.id, one.kind, one.label, one.color) for one in names if isinstance(one, AccountRecord)
@@ -44,3 +46,16 @@ def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> 
         if owners.get(number) != account.id or accounts.get(account.id) != account:
             stored.assign_account(db, number, account)
             owners[number], accounts[account.id] = account.id, account
+
+
+def name_writer(db: Connection, header: Header, names: Sequence[NameRecord], person: str) -> None:
+    """Gives the machines of the file's writer to a person, or with "" to the user, whatever the file says."""
+    own, people = {this_machine(db), *own_machines(db)}, stored.machine_people(db)
+    for machine in writers_machines(header, names):
+        if machine not in own and people.get(machine, "") != person:
+            stored.set_person(db, machine, person)
+
+
+def writers_machines(header: Header, names: Sequence[NameRecord]) -> set[str]:
+    """A file also holds what its writer had imported from other people."""
+    return {one.id for one in names if isinstance(one, MachineRecord) and one.person in ("", header.person)}

@@ -28,6 +28,7 @@ class Header(Record, tag="header"):
     version: Literal[1, 2]
     machine: Name  # the one that wrote the file
     exported_at: Time
+    person: Text = ""  # who wrote it
 
 
 class MachineRecord(Record, tag="machine"):

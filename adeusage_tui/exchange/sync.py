@@ -89,7 +89,7 @@ class _Visit:
         rows = None
         try:
             with open(self._folder / name, "rb") as file:
-                rows = import_file(self._db, file, titles).rows
+                rows = import_file(self._db, file, titles, is_synced=True).rows
             self.state.files[name], self.state.merged_at = Seen(self._stamps[name]), self._now
         except RefusedError as error:  # most likely half carried; tried again when it changes
             self.state.files[name] = Seen(self._stamps[name], str(error), isinstance(error, NewerExportError))

@@ -1,6 +1,7 @@
 """The task, session, account, machine and project behind calls, kept current in memory."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -9,8 +10,9 @@ from adeusage_tui.config.settings import Config
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.accounts import machine_names, machine_people, stored_roots
+from adeusage_tui.ledger.accounts import machine_names, stored_roots
 from adeusage_tui.ledger.folders import session_starts, stored_folders
+from adeusage_tui.ledger.people import teammates
 from adeusage_tui.query.folder_paths import is_beneath
 from adeusage_tui.query.projects import Project, Projects
 
@@ -34,27 +36,27 @@ class Origins:
     def __init__(self, db: Connection, config: Config, places: Places) -> None:
         self._config = config
         self._places = places
-        self._origins: dict[int, Origin] = {}
-        self._tasks: dict[str, Task] = {}
-        self._has_all_tasks = False
         self._folder_count = -1
+        self._unload()
         self._read_names(db)
 
+    def emptied(self) -> "Origins":
+        """A copy that shares the names and projects, and has loaded no origin or task."""
+        other = copy(self)
+        other._unload()
+        return other
+
     def catch_up(self, db: Connection, since_revision: int) -> None:
-        renamed = self._read_names(db)
-        relinked = False
-        for task in stored_calls.select_tasks(db, "revision > ?", (since_revision,)):
+        is_stale = self._read_names(db)
+        changed = list(stored_calls.select_tasks(db, "revision > ?", (since_revision,)))
+        for task in changed:
             old = self._tasks.get(task.id)
-            relinked |= old is None or _links_of(old) != _links_of(task)
+            is_stale |= task.id in self._awaited if old is None else _links_of(old) != _links_of(task)
             self._keep(task)
-        if relinked:
-            self._read_tasks(db, _before(self._tasks.values()))
-            for origin in self._origins.values():
-                origin.session = f"{origin.provider}:{session_of(origin.task, self._tasks)}"
-        if relinked or renamed:
-            for origin in self._origins.values():
-                origin.project = self._project_of(origin.task, origin.root, origin.folder)
-                origin.branch = origin.branch or self._branch_of(origin.task, origin.folder)
+        self._read_tasks(db, _before(changed))
+        for origin in self._origins.values() if is_stale else ():
+            now = self.describe(origin.task, origin.root, origin.folder, origin.branch)
+            origin.session, origin.project, origin.branch = now.session, now.project, now.branch
 
     def tasks(self, db: Connection) -> dict[str, Task]:
         if not self._has_all_tasks:
@@ -74,6 +76,7 @@ class Origins:
 
     def describe(self, task: str, root: Root, folder: str, branch: str) -> Origin:
         session = f"{root.provider}:{session_of(task, self._tasks)}"
+        began_in = self._beginnings(task)
         account, machine = self._accounts[root], self._machines.get(root.machine, root.machine)
         return Origin(
             task=task,
@@ -82,7 +85,7 @@ class Origins:
             account=account,
             machine=machine,
             person=self._people.get(root.machine, ""),
-            project=self._project_of(task, root, folder),
+            project=self._projects.of(root.machine, folder, began_in),
             branch=branch or self._branch_of(task, folder),
             folder=folder,
             root=root,
@@ -92,16 +95,21 @@ class Origins:
         """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
         return self._projects.unmatched_folders()
 
-    def _project_of(self, task: str, root: Root, folder: str) -> Project:
-        return self._projects.of(root.machine, folder, self._beginnings(task))
+    def _unload(self) -> None:
+        self._origins: dict[int, Origin] = {}
+        self._tasks: dict[str, Task] = {}
+        self._awaited: set[str] = set()  # tasks that origins hang on, and that the ledger lacks
+        self._has_all_tasks = False
 
-    def _beginnings(self, task: str) -> Iterator[str]:
+    def _beginnings(self, task: str) -> list[str]:
         """The folders in which a task and those that it came from began, the earliest first."""
-        line: dict[str, Task] = {}
-        while task in self._tasks and task not in line:
-            line[task] = self._tasks[task]
-            task = parent_of(line[task]) or line[task].forked_from
-        yield from (one.folder for one in reversed(line.values()))
+        folders: dict[str, str] = {}
+        while (known := self._tasks.get(task)) and task not in folders:
+            folders[task] = known.folder
+            task = parent_of(known) or known.forked_from
+        if task and not known:
+            self._awaited.add(task)
+        return list(reversed(folders.values()))
 
     def _branch_of(self, task: str, folder: str) -> str:
         """For calls that name no branch: their task's, unless they were made outside its folder."""
@@ -127,7 +135,7 @@ class Origins:
         self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
         self._machines = machine_names(db)
-        self._people = machine_people(db)
+        self._people = teammates(db, self._config.person)
         if (count := stored_calls.folder_count(db)) == self._folder_count:
             return False
         self._folder_count = count

@@ -6,12 +6,10 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from adeusage_tui.core.errors import InputError
-from adeusage_tui.core.rows import Root, Task
 from adeusage_tui.ledger import forget
-from adeusage_tui.ledger.accounts import stored_roots
-from adeusage_tui.ledger.calls import select_origins
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.query.cells import Cell
+from adeusage_tui.query.folder_paths import key_of
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.projects import Project
 from adeusage_tui.query.view import LedgerView
@@ -26,11 +24,9 @@ def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Per
     """What lies in one of the named projects and in the period. None sets no bounds."""
     db, tasks = view.db, view.tasks()
     start, end = (period.start, period.end) if period else (0, 2**62)
-    roots = {row.id: Root(row.machine, row.provider, row.path) for row in stored_roots(db)}
-    origins = {
-        row.id: view.origin_of(Task(row.task, folder=row.folder, branch=row.branch, root=roots[row.root]))
-        for row in select_origins(db, forget.origin_ids(db))
-    }
+    ids = forget.origin_ids(db)
+    known = view.origins(set(ids))
+    origins = {number: known[number] for number in ids}
     began_in = {task.id: view.origin_of(task).project for task in tasks.values()}
     projects = {*began_in.values(), *(origin.project for origin in origins.values())}
     if names is not None:
@@ -53,10 +49,10 @@ def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[
     if not name.strip():
         raise InputError("--project needs a name or a folder")
     path = str(view.places.expand(name)) if name.startswith("~") else name
-    folders = {name, name.rstrip("/\\"), os.path.abspath(path), os.path.realpath(path)}
+    keys = set(map(key_of, (name, os.path.abspath(path), os.path.realpath(path))))
     for found in (
         {project for project in projects if name in (project.name, project.id)},
-        {project for project in projects if project.folder in folders},
+        {project for project in projects if keys & set(map(key_of, (project.folder, *project.clones)))},
         {
             project
             for project in projects

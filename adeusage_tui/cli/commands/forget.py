@@ -2,6 +2,9 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from sqlite3 import Connection
 
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_note
@@ -10,12 +13,15 @@ from adeusage_tui.core.errors import AdeusageError, InputError
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger import forget
+from adeusage_tui.ledger.backups import make_backup
+from adeusage_tui.ledger.imports import drop_machines
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.forgetting import Forgetting, plan_forgetting
+from adeusage_tui.reports.imported_machines import machines_named
 from adeusage_tui.text.figures import counted
 from adeusage_tui.workspace import Workspace
 
@@ -23,6 +29,7 @@ EXAMPLES = (
     "adeusage forget --project shop",
     "adeusage forget --project ~/code/shop --period yesterday",
     "adeusage forget --to 2025-12-31 --yes",
+    "adeusage forget --machine adas-laptop",
 )
 
 
@@ -31,12 +38,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--project", dest="projects", action="append", metavar="PROJECT", help="its name or folder; repeatable"
     )
     options.add_period_options(parser, default="all")
+    undo = parser.add_argument_group("to undo an import", "Its owner forgets nothing. Each can be repeated.")
+    undo.add_argument("--machine", dest="machines", action="append", metavar="NAME", help="its name or id")
+    undo.add_argument("--person", dest="people", action="append", metavar="NAME", help="all of a teammate's machines")
     parser.add_argument("--yes", action="store_true", help="do not ask")
-    options.add_common_options(parser)
+    options.add_common_options(parser, demo=False)
 
 
 def run(arguments: Namespace) -> int:
     request = options.request_of(arguments)
+    is_chosen = any(getattr(arguments, name) is not None for name in ("projects", "period", "first", "last"))
+    if arguments.machines or arguments.people:
+        if is_chosen:
+            raise InputError("--machine and --person undo whole imports, and take no project or period")
+        return _undo_imports(arguments)
 
     def preview(view: LedgerView) -> tuple[Forgetting, list[str]]:
         period = None if request.period == PeriodChoice("all") else request.resolve(view).period
@@ -47,57 +62,86 @@ def run(arguments: Namespace) -> int:
         if was_interrupted := workspace.ask(lambda view: forget.needs_wiping(view.db)):
             _wipe(workspace)
             print_note("finished wiping what an earlier `forget` removed")
-        if all(getattr(arguments, name) is None for name in ("projects", "period", "first", "last")):
+        if not is_chosen:
             if was_interrupted:
                 return 0
-            raise InputError("say what to forget, with --project, --period, --from or --to")
+            raise InputError("say what to forget, with --project, --period, --from, --to, --machine or --person")
         plan, lines = workspace.ask(preview)
         if not any(plan.removal):
             print("Nothing to forget there.")
             return 0
-        print("\n".join(map(printable, lines)), flush=True)
-        if not (arguments.yes or _confirmed()):
-            raise AdeusageError("nothing was forgotten; answer yes, or pass --yes")
+        _confirm(lines, arguments.yes)
         _forget(workspace, plan)
     return 0
 
 
-def _describe(view: LedgerView, plan: Forgetting) -> list[str]:
-    def figures(cells: list[Cell]) -> str:
-        tally = total_of(cells)
-        failed = f", {tally.failed:,} failed" if tally.failed else ""
-        cost = view.currency.show(tally.cost, partial=tally.unpriced > 0)
-        first, last = min(cell.first_at for cell in cells), max(cell.last_at for cell in cells)
-        return (
-            f"{counted(tally.calls, 'call')}{failed}, {cost}, {day_of(first, view.zone)} to {day_of(last, view.zone)}"
-        )
+def _undo_imports(arguments: Namespace) -> int:
+    def preview(view: LedgerView) -> tuple[list[str], list[str]]:
+        machines = machines_named(view, arguments.machines or (), arguments.people or ())
+        cells = grouped(view.all_cells(), lambda cell: cell.origin.root.machine)
+        return list(machines), [
+            "This will be taken out of this ledger:",
+            *(f"  {name}: {_figures(view, cells.get(machine, []))}" for machine, name in machines.items()),
+            "No other ledger forgets it, and importing it again brings it back.",
+        ]
 
+    with scanned_workspace(arguments) as workspace:
+        machines, lines = workspace.ask(preview)
+        _confirm(lines, arguments.yes)
+        with _writing_alone(workspace) as db:
+            drop_machines(db, machines)
+        workspace.scan()
+        workspace.sync()
+        make_backup(workspace.places.ledger_file, workspace.clock())  # so that a restore does not bring it back
+    print("Taken out.")
+    return 0
+
+
+def _figures(view: LedgerView, cells: list[Cell]) -> str:
+    if not cells:
+        return "no calls"
+    tally = total_of(cells)
+    failed = f", {tally.failed:,} failed" if tally.failed else ""
+    cost = view.currency.show(tally.cost, partial=tally.unpriced > 0)
+    first, last = min(cell.first_at for cell in cells), max(cell.last_at for cell in cells)
+    return f"{counted(tally.calls, 'call')}{failed}, {cost}, {day_of(first, view.zone)} to {day_of(last, view.zone)}"
+
+
+def _describe(view: LedgerView, plan: Forgetting) -> list[str]:
     projects = sorted(grouped(plan.cells, lambda cell: cell.origin.project).items(), key=lambda item: item[0].name)
     return [
         "This will be forgotten:",
-        *(f"  {project.name} ({project.folder}): {figures(cells)}" for project, cells in projects),
+        *(f"  {project.name} ({project.folder}): {_figures(view, cells)}" for project, cells in projects),
         f"  in all: {counted(total_of(plan.cells).calls, 'call')} and {counted(len(plan.removal.tasks), 'task')}",
         "It cannot be undone. Machines that sync with this one or import its exports will forget it too.",
     ]
 
 
-def _confirmed() -> bool:
-    print("Forget it? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+def _confirm(lines: list[str], is_agreed: bool) -> None:
+    print("\n".join(map(printable, lines)), flush=True)
+    if not is_agreed:
+        print("Forget it? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise AdeusageError("nothing was forgotten; answer yes, or pass --yes")
 
 
-def _forget(workspace: Workspace, plan: Forgetting) -> None:
-    data_dir = workspace.places.data_dir
-    # A scan under way would save its readers' states again.
-    with file_lock(data_dir / "scan.lock", wait_s=120) as held:
+@contextmanager
+def _writing_alone(workspace: Workspace) -> Iterator[Connection]:
+    """A scan under way would save its readers' states again."""
+    with file_lock(workspace.places.data_dir / "scan.lock", wait_s=120) as held:
         if not held:
             raise AdeusageError("nothing was forgotten, because another adeusage is still scanning; try again later")
         with workspace.writing() as db:
-            forget.forget(db, plan.removal)
+            yield db
+
+
+def _forget(workspace: Workspace, plan: Forgetting) -> None:
+    with _writing_alone(workspace) as db:
+        forget.forget(db, plan.removal)
     workspace.sync()
     _wipe(workspace)
     print("Forgotten. The CLIs' own transcripts and your earlier exports are untouched.")
-    for damaged in sorted(data_dir.glob("damaged-*")):
+    for damaged in sorted(workspace.places.data_dir.glob("damaged-*")):
         print_note(f"{damaged} was set aside earlier and may still hold it; delete it if you no longer need it")
 
 

@@ -1,0 +1,56 @@
+"""Takes another machine's history out of the ledger. Unlike `forget`, it leaves no tombstone that could travel."""
+
+from collections.abc import Collection
+from sqlite3 import Connection
+
+from adeusage_tui.ledger.forget import clear_traces
+from adeusage_tui.ledger.forks import hide_copies
+from adeusage_tui.ledger.meta import next_generation, set_meta
+from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, as_list
+
+_ROOTS = f"SELECT id FROM roots WHERE machine {IN_LIST}"
+_CALLS = f"FROM calls WHERE origin IN (SELECT id FROM origins WHERE root IN ({_ROOTS}))"
+_TASKS = f"FROM tasks WHERE root IN ({_ROOTS})"
+
+
+def drop_machines(db: Connection, machines: Collection[str]) -> None:
+    """Runs inside the caller's transaction."""
+    ids = (as_list(machines),)
+    relatives = {one for row in db.execute(f"SELECT id, forked_from {_TASKS}", ids) for one in row if one}
+    for table in EXTRA_TABLES:
+        owners = (
+            (table.call_key, f"SELECT key {_CALLS}"),
+            (table.task_id, f"SELECT id {_TASKS}"),
+            (table.series, f"SELECT {table.series} {_CALLS}"),
+        )
+        for column, theirs in owners:
+            if column:
+                db.execute(f"DELETE FROM {table.name} WHERE {column} IN ({theirs})", ids)
+    db.execute(f"DELETE {_CALLS}", ids)
+    db.execute(f"DELETE {_TASKS}", ids)
+    hide_copies(db, relatives)
+    clear_traces(db)
+
+    accounts = [row[0] for row in db.execute(f"SELECT account FROM roots WHERE machine {IN_LIST}", ids)]
+    for name in ("readings", "facts", "files"):
+        db.execute(f"DELETE FROM {name} WHERE root IN ({_ROOTS})", ids)
+    db.execute(f"DELETE FROM roots WHERE machine {IN_LIST}", ids)
+    db.execute(
+        f"DELETE FROM accounts WHERE id {IN_LIST} AND id NOT IN (SELECT account FROM roots)", (as_list(accounts),)
+    )
+    db.execute(f"DELETE FROM machines WHERE id {IN_LIST}", ids)
+    for machine in machines:
+        db.execute("DELETE FROM meta WHERE key = ?", (f"heard_from:{machine}",))
+        set_meta(db, f"dropped:{machine}", machine)
+    # A call whose transcript is on both machines may have counted toward the other one, so all are read again.
+    db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
+    next_generation(db)
+
+
+def dropped_machines(db: Connection) -> set[str]:
+    """Those that the sync folder must not bring back."""
+    return {row[0] for row in db.execute("SELECT value FROM meta WHERE key GLOB 'dropped:*'")}
+
+
+def readmit(db: Connection, machines: Collection[str]) -> None:
+    db.execute(f"DELETE FROM meta WHERE key GLOB 'dropped:*' AND value {IN_LIST}", (as_list(machines),))

@@ -1,0 +1,24 @@
+"""Whose machines are whose."""
+
+from sqlite3 import Connection
+
+from adeusage_tui.ledger.accounts import machine_people
+from adeusage_tui.ledger.meta import own_machines
+
+ME = "me"  # what the user calls themselves in options
+
+
+def is_user(name: str, user: str | None) -> bool:
+    """`user` is the name in the config."""
+    return name.casefold() in ("", ME, (user or "").casefold())
+
+
+def teammates(db: Connection, user: str | None) -> dict[str, str]:
+    """The person of each machine that is not the user's own, in one spelling whatever the letter case."""
+    people, own = machine_people(db), own_machines(db)
+    spelling = {name.casefold(): name for name in sorted(people.values(), reverse=True)}
+    return {
+        machine: spelling[name.casefold()]
+        for machine, name in people.items()
+        if machine not in own and not is_user(name, user)
+    }
