@@ -56,10 +56,11 @@ def _records(db: Connection, part: Part | Extract, titles: bool, person: str) ->
     roots = {Root(root.machine, root.provider, root.path): root for root in stored_roots(db)}
     numbers = {root: stored.id for root, stored in roots.items()}
     tasks: Iterable[Task]
+    extras: Iterable[BodyRecord]
     if isinstance(part, Extract):
         used = {task.root for task in part.tasks} | {call.root for call in part.calls()}
         yield from _names(db, [roots[root] for root in sorted(used)], person, only_used=True)
-        tasks, calls, extras = part.tasks, part.calls(), iter(())
+        tasks, calls, extras = part.tasks, part.calls(), ()
     else:
         yield from _names(db, roots.values(), person, only_used=False)
         for tombstone in all_tombstones(db) if part.tombstones else ():

@@ -1,6 +1,6 @@
 """Checks an export from end to end, then merges it into the ledger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from io import RawIOBase
 from sqlite3 import Connection
 from tempfile import TemporaryFile
@@ -25,8 +25,9 @@ from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
-from adeusage_tui.ledger.imports import dropped_machines, readmit
+from adeusage_tui.ledger.imports import dropped_machines, keys_besides, readmit
 from adeusage_tui.ledger.meta import next_revision, this_machine
+from adeusage_tui.ledger.people import is_user, teammates
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.ledger.writer import store
 from adeusage_tui.sources.kit.times import latest_possible_ms
@@ -60,11 +61,18 @@ class _Copying(RawIOBase):
 
 
 def import_file(
-    db: Connection, file: IO[bytes], titles: bool, *, person: str | None = None, is_synced: bool = False
+    db: Connection,
+    file: IO[bytes],
+    titles: bool,
+    *,
+    user: str | None = None,
+    person: str | None = None,
+    is_synced: bool = False,
 ) -> Imported:
     """Raises `RefusedError` before anything is written. Commits in batches, so that no scan waits for long.
 
-    `person` outranks the name in the file. A file that `is_synced` brings back no machine that the user dropped.
+    `user` is the user's own name, and `person` outranks the one in the file. A file that `is_synced` brings back no
+    machine that the user dropped.
     """
     with TemporaryFile() as copy:
         header, body = read_records(cast("IO[bytes]", _Copying(file, copy)))
@@ -76,12 +84,14 @@ def import_file(
             unwanted.find_sums(record for _, _, record in read_records(copy)[1])
             copy.seek(0)
         names = [record for record in names if record not in unwanted]
-        merge = _Merge(db, names, titles)
         with transaction(db):
             readmit(db, machines - unwanted.machines)
             merge_names(db, header, names)
             if person is not None:
                 name_writer(db, header, names, person)
+        others = teammates(db, user)
+        is_teammates = header.machine in others or not is_user(header.person if person is None else person, user)
+        merge = _Merge(db, names, titles, others.keys() if is_teammates else None)
         for batch in _batches(read_records(copy)[1]):
             with transaction(db):
                 merge.add([record for record in batch if record not in unwanted] if unwanted.machines else batch)
@@ -152,8 +162,12 @@ def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyR
 
 
 class _Merge:
-    def __init__(self, db: Connection, names: list[records.NameRecord], titles: bool) -> None:
+    def __init__(
+        self, db: Connection, names: list[records.NameRecord], titles: bool, others: Collection[str] | None
+    ) -> None:
+        """Given the machines of `others`, the file is a teammate's, and what it forgot of the user's own stays."""
         self._db = db
+        self._others = others
         roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
         self._readers = {one.record_type: one.reader(roots, titles) for one in records.ROW_FORMATS}
         self._outlines: dict[str, Task] = {}
@@ -169,7 +183,8 @@ class _Merge:
         rows = [self._readers[type(record)](record) for record in batch if isinstance(record, RowRecord)]
         calls, tasks = [row for row in rows if type(row) is Call], [row for row in rows if type(row) is Task]
         if tombstones:
-            result.removed += forget.apply_tombstones(db, tombstones)
+            own = set() if self._others is None else keys_besides(db, self._others, [one.key for one in tombstones])
+            result.removed += forget.apply_tombstones(db, [one for one in tombstones if one.key not in own])
         result.changed += store(db, calls, tasks, rows=[row for row in rows if type(row) not in (Call, Task)])
         result.calls += len(calls)
         result.rows += len(rows) + len(tombstones)

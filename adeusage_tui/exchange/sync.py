@@ -41,7 +41,7 @@ def sync(db: Connection, places: Places, config: Config, now: int, *, patient: b
             with file_lock(places.data_dir / "sync.lock", wait_s=0 if patient else 120) as held:
                 if held:
                     visit = _Visit(db, folder, now, patient)  # another pane may just have done the work
-                    visit.trade(config.titles)
+                    visit.trade(config)
     except OSError as error:
         return printable(f"cannot use the sync folder {folder}: {cause_of(error)}")
     if not (problems := visit.problems + visit.state.refusals()):
@@ -64,7 +64,7 @@ class _Visit:
         seen = {name: seen.stamp for name, seen in self.state.files.items()}
         return seen != self._stamps or (self._may_write and self._has_changes())
 
-    def trade(self, titles: bool) -> None:
+    def trade(self, config: Config) -> None:
         state, before = self.state, repr(self.state)
         try:
             for name in state.files.keys() - self._stamps.keys():
@@ -73,7 +73,7 @@ class _Visit:
             # Own files too: after a restore they hold more than the ledger. Tombstones sort first, then the newest.
             for name in sorted(self._stamps, key=lambda name: name[len(self._prefix) :], reverse=True):
                 if name not in state.files or state.files[name].stamp != self._stamps[name]:
-                    self._merge(name, titles)
+                    self._merge(name, config)
             if self._may_write and self._has_changes():
                 self._write_changes()
         finally:
@@ -84,12 +84,12 @@ class _Visit:
         written = (self.state.revision, self.state.generation, self.state.tombstones)
         return _marks(self._db) != written or bool(self._writable(self.state.owed))
 
-    def _merge(self, name: str, titles: bool) -> None:
+    def _merge(self, name: str, config: Config) -> None:
         self.state.files.pop(name, None)
         rows = None
         try:
             with open(self._folder / name, "rb") as file:
-                rows = import_file(self._db, file, titles, is_synced=True).rows
+                rows = import_file(self._db, file, config.titles, user=config.person, is_synced=True).rows
             self.state.files[name], self.state.merged_at = Seen(self._stamps[name]), self._now
         except RefusedError as error:  # most likely half carried; tried again when it changes
             self.state.files[name] = Seen(self._stamps[name], str(error), isinstance(error, NewerExportError))

@@ -44,7 +44,7 @@ def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
             stored = _folder(place[1], *row)
             if (found := stored.updated(found)) == stored:
                 continue
-            relabelled = True
+            relabelled |= (stored.state, found) != ("", stored._replace(state="gone"))  # both are grouped alike
         else:
             store_repositories(db, [(*place, found.repository)])
         db.execute(update, (*found, *place))

@@ -7,6 +7,7 @@ from adeusage_tui.ledger.forget import clear_traces
 from adeusage_tui.ledger.forks import hide_copies
 from adeusage_tui.ledger.meta import next_generation, set_meta
 from adeusage_tui.ledger.tables import EXTRA_TABLES, IN_LIST, as_list
+from adeusage_tui.ledger.tombstones import task_key
 
 _ROOTS = f"SELECT id FROM roots WHERE machine {IN_LIST}"
 _CALLS = f"FROM calls WHERE origin IN (SELECT id FROM origins WHERE root IN ({_ROOTS}))"
@@ -54,3 +55,11 @@ def dropped_machines(db: Connection) -> set[str]:
 
 def readmit(db: Connection, machines: Collection[str]) -> None:
     db.execute(f"DELETE FROM meta WHERE key GLOB 'dropped:*' AND value {IN_LIST}", (as_list(machines),))
+
+
+def keys_besides(db: Connection, machines: Collection[str], keys: Collection[int]) -> set[int]:
+    """Those of the keys that name a call or a task of any machine but these."""
+    ids, elsewhere = as_list(machines), f"root NOT IN ({_ROOTS})"
+    query = f"SELECT key FROM calls JOIN origins ON origins.id = origin WHERE key {IN_LIST} AND {elsewhere}"
+    tasks = {task_key(task) for (task,) in db.execute(f"SELECT id FROM tasks WHERE {elsewhere}", (ids,))}
+    return {row[0] for row in db.execute(query, (as_list(keys), ids))} | tasks.intersection(keys)

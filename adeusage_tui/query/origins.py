@@ -99,7 +99,7 @@ class Origins:
         self._origins: dict[int, Origin] = {}
         self._tasks: dict[str, Task] = {}
         self._awaited: set[str] = set()  # tasks that origins hang on, and that the ledger lacks
-        self._has_all_tasks = False
+        self._has_all_tasks: bool = False
 
     def _beginnings(self, task: str) -> list[str]:
         """The folders in which a task and those that it came from began, the earliest first."""

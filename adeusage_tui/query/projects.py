@@ -124,7 +124,7 @@ class Projects:
             group for group in groups if not named[group] and not all(self._is_sub_folder(*c) for c in groups[group])
         ]
         names = distinct_names(folders.values()) | distinct_names(folders[group] for group in shown)
-        projects = {}
+        projects: dict[Place, Project] = {}
         for group, clones in groups.items():
             folder, config = folders[group], named[group]
             others = tuple(sorted({path for _, path in clones} - {folder}))

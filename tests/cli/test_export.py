@@ -41,7 +41,9 @@ def test_files_are_private_and_hold_no_text_of_the_transcripts(home, cli):
     [
         (["-"], 2, "binary"),
         (["calls.CSV"], 2, "add --csv"),
-        (["a.gz", "--account", "claude"], 2, "go with --csv"),
+        (["a.gz", "--account", "wrok"], 2, "unknown account"),
+        (["a.gz", "--person", " "], 2, "needs a name"),
+        (["a.gz", "--person", "me"], 2, "give your name"),
         (["a.gz", "--titles"], 2, "titles = false"),
         (["--csv", "--account", "wrok"], 2, "unknown account"),
         ([".local/share/adeusage/ledger.sqlite"], 2, "own data folder"),

@@ -75,7 +75,7 @@ def test_a_new_call_rewrites_and_rereads_its_week_alone(synced, folder, monkeypa
     for one in (laptop, server, laptop, server):
         visit(one)
     before, read, import_file = listing(folder), [], sync_module.import_file
-    monkeypatch.setattr(sync_module, "import_file", lambda *a: read.append(a[1].name) or import_file(*a))
+    monkeypatch.setattr(sync_module, "import_file", lambda *a, **k: read.append(a[1].name) or import_file(*a, **k))
 
     work(laptop, 4, NOON - WEEK_MS, folder="/new")
     visit(laptop)

@@ -57,7 +57,7 @@ def _import(workspace: Workspace, name: str, person: str | None) -> Imported | N
             closing(open_ledger(workspace.places.ledger_file)) as db,
         ):
             known = machine_names(db)
-            result = import_file(db, file, workspace.config.titles, person=person)
+            result = import_file(db, file, workspace.config.titles, user=workspace.config.person, person=person)
             owners = teammates(db, workspace.config.person)
     except (RefusedError, OSError) as error:
         print_note(f"cannot import {shown}: {cause_of(error)}")
