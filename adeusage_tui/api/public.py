@@ -13,6 +13,7 @@ from adeusage_tui.contracts.limits import (
     SessionCost,
     even_pace,
 )
+from adeusage_tui.contracts.savings import Saving, SavingChange, SavingDetail
 from adeusage_tui.contracts.summary import (
     AccountInfo,
     Bucket,
@@ -53,6 +54,9 @@ __all__ = [
     "ProviderLimits",
     "ProviderShare",
     "RootInfo",
+    "Saving",
+    "SavingChange",
+    "SavingDetail",
     "ScanInfo",
     "SessionCost",
     "Summary",

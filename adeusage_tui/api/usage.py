@@ -9,6 +9,7 @@ from msgspec import to_builtins
 
 from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.limits import LimitsSnapshot
+from adeusage_tui.contracts.savings import Saving
 from adeusage_tui.contracts.summary import Summary, SummaryRequest
 from adeusage_tui.contracts.tasks import Task, task_with_calls
 from adeusage_tui.core.errors import InputError
@@ -21,6 +22,8 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import context_answer, context_document
 from adeusage_tui.reports.limits.accounts import limits_snapshot
+from adeusage_tui.reports.savings.documents import saving_document
+from adeusage_tui.reports.savings.savings import savings_of
 from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.documents import call_document, flat_tasks, task_document
 from adeusage_tui.reports.tasks.lookup import find_task
@@ -121,6 +124,20 @@ class Usage:
         asked = Request.parse(period, from_, to, time_zone, "30d" if task is None else "all", **filters)
         document = self._ask(lambda view: context_document(context_answer(view, asked, task).parts))
         return Context.model_validate(to_builtins(document))
+
+    def savings(
+        self,
+        *,
+        period: str | None = None,
+        from_: str | None = None,
+        to: str | None = None,
+        time_zone: str | None = None,
+        **filters: Unpack[FilterArguments],
+    ) -> list[Saving]:
+        """What would have saved money in a period, by default `30d`, largest first. Savings overlap: do not add them."""
+        asked = Request.parse(period, from_, to, time_zone, "30d", **filters)
+        found = self._ask(lambda view: savings_of(view, asked))
+        return [Saving.model_validate(to_builtins(saving_document(saving))) for saving in found.savings]
 
     def close(self) -> None:
         self._workspace.close()

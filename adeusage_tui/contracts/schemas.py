@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.doctor import Doctor
 from adeusage_tui.contracts.limits import LimitsSnapshot
+from adeusage_tui.contracts.savings import Saving
 from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.contracts.tasks import Call, Task
 
@@ -16,6 +17,7 @@ OUTPUTS: dict[str, Any] = {
     "tasks": list[Task],
     "calls": list[Call],
     "context": Context,
+    "savings": list[Saving],
     "doctor": Doctor,
 }
 

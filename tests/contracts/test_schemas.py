@@ -7,8 +7,10 @@ from pydantic import BaseModel
 import adeusage_tui
 from adeusage_tui.contracts.schemas import OUTPUTS, schema_of
 from adeusage_tui.documents import doctor, limits, summary, tasks
+from adeusage_tui.documents.savings import Saving
 
 DOCUMENTS = {
+    "savings": list[Saving],
     "summary": summary.Summary,
     "limits": limits.LimitsSnapshot,
     "tasks": list[tasks.Task],

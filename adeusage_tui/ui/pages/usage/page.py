@@ -39,6 +39,7 @@ class UsagePage(Page[UsageBreakdown]):
     tick_s = 60
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
+        Binding("w", "why", "Why?", tooltip="Why was that day expensive? Sets the bar's day against a usual day"),
         Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
         Binding("m", "next_measure", "Measure", tooltip="Chart cost, tokens or calls"),
         Binding("b", "next_resolution", "Buckets", tooltip="Buckets by hour, day, week or month"),
@@ -230,6 +231,15 @@ class UsagePage(Page[UsageBreakdown]):
             self._open_bars(self._chart.cursor, tasks=True)
         else:
             self.open_tasks()
+
+    def action_why(self) -> None:
+        from adeusage_tui.ui.screens.expensive_day import explain_days
+
+        if not (usage := self.usage):
+            return
+        days, bars = self._tables["buckets"], self._chart.cursor or range(len(usage.buckets))
+        rows = [days.current] if days.has_focus and days.current else [usage.buckets[bar].row for bar in bars]
+        explain_days(self, day_of(rows[0].start, usage.period.zone), day_of(rows[-1].end - 1, usage.period.zone))
 
     def action_next_table(self) -> None:
         """Moves to the next table: from the chart, the first that is out of sight."""
