@@ -3,7 +3,9 @@
 from adeusage_tui.api.usage import USAGE_PROVIDERS, Usage
 from adeusage_tui.contracts.context import Context, ContextPart
 from adeusage_tui.contracts.limits import (
+    BudgetUse,
     ExtraUsage,
+    Forecast,
     LimitsAccount,
     LimitsSnapshot,
     LimitsUnavailable,
@@ -43,6 +45,8 @@ __all__ = [
     "ExchangeRate",
     "ExtraUsage",
     "InputError",
+    "BudgetUse",
+    "Forecast",
     "LimitWindow",
     "LimitsAccount",
     "LimitsSnapshot",

@@ -21,7 +21,7 @@ from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import context_answer, context_document
-from adeusage_tui.reports.limits.accounts import limits_snapshot
+from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from adeusage_tui.reports.savings.documents import saving_document
 from adeusage_tui.reports.savings.savings import savings_of
 from adeusage_tui.reports.tasks.calls import calls_of

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.doctor import Doctor
-from adeusage_tui.contracts.limits import LimitsSnapshot
+from adeusage_tui.contracts.limits import Check, LimitsSnapshot
 from adeusage_tui.contracts.savings import Saving
 from adeusage_tui.contracts.summary import Summary
 from adeusage_tui.contracts.tasks import Call, Task
@@ -14,6 +14,7 @@ from adeusage_tui.contracts.tasks import Call, Task
 OUTPUTS: dict[str, Any] = {
     "summary": Summary,
     "limits": LimitsSnapshot,
+    "check": Check,
     "tasks": list[Task],
     "calls": list[Call],
     "context": Context,

@@ -13,6 +13,7 @@ DOCUMENTS = {
     "savings": list[Saving],
     "summary": summary.Summary,
     "limits": limits.LimitsSnapshot,
+    "check": limits.Check,
     "tasks": list[tasks.Task],
     "calls": list[tasks.Call],
     "doctor": doctor.Checkup,

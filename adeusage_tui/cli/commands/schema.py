@@ -8,7 +8,9 @@ EXAMPLES = ("adeusage schema summary > summary.schema.json",)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("command", type=str.lower, choices=("summary", "limits", "tasks", "calls", "savings", "doctor"))
+    parser.add_argument(
+        "command", type=str.lower, choices=("summary", "limits", "check", "tasks", "calls", "savings", "doctor")
+    )
 
 
 def run(arguments: Namespace) -> int:
