@@ -16,6 +16,7 @@ COMMANDS = {
     "calls": "the calls of one task",
     "context": "what filled the context, and what each part cost",
     "savings": "what would have saved money, and what to change",
+    "name": "give a task a name of your own",
     "status": "one line for a tmux or shell status bar",
     "statusline": "Claude Code's status line, which also keeps its limit readings",
     "export": "write the ledger to a file",

@@ -18,7 +18,9 @@ from textual.screen import Screen
 from adeusage_tui.core.files import replacing
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.ui.drawing.inks import DARK_THEME, LIGHT_THEME
 from adeusage_tui.ui.messages import Copy, SaveCsv, Tell
 from adeusage_tui.ui.pages import PAGES
@@ -53,15 +55,16 @@ class Dashboard(App[None]):
         self,
         workspace: Workspace,
         page: str | None = None,
-        period: str | None = None,
+        period: str | PeriodChoice | None = None,
         read_again: Callable[[], None] = lambda: None,
         mode: str = "live",
         updates: Updates | None = None,
+        filters: Filters = NO_FILTERS,
     ) -> None:
         super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
         self.workspace = workspace
         self._remembered = Remembered(workspace.places.data_dir)
-        self.shared = Shared(workspace, self._remembered, opening(self._remembered, PAGES, page, period))
+        self.shared = Shared(workspace, self._remembered, opening(self._remembered, PAGES, page, period, filters))
         self.save_folder = Path()
         self.has_figures = asyncio.Event()
         self._mode = mode
