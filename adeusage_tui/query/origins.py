@@ -40,6 +40,12 @@ class Origins:
         self._unload()
         self._read_names(db)
 
+    def _unload(self) -> None:
+        self._origins: dict[int, Origin] = {}
+        self._tasks: dict[str, Task] = {}
+        self._awaited: set[str] = set()  # tasks that origins hang on, and that the ledger lacks
+        self._has_all_tasks = False
+
     def emptied(self) -> "Origins":
         """A copy that shares the names and projects, and has loaded no origin or task."""
         other = copy(self)
@@ -94,12 +100,6 @@ class Origins:
     def unmatched_folders(self) -> list[tuple[str, str]]:
         """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
         return self._projects.unmatched_folders()
-
-    def _unload(self) -> None:
-        self._origins: dict[int, Origin] = {}
-        self._tasks: dict[str, Task] = {}
-        self._awaited: set[str] = set()  # tasks that origins hang on, and that the ledger lacks
-        self._has_all_tasks: bool = False
 
     def _beginnings(self, task: str) -> list[str]:
         """The folders in which a task and those that it came from began, the earliest first."""
