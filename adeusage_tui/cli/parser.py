@@ -19,6 +19,7 @@ COMMANDS = {
     "name": "give a task a name of your own",
     "status": "one line for a tmux or shell status bar",
     "statusline": "Claude Code's status line, which also keeps its limit readings",
+    "collect": "scan, sync, probe and alert once, or have the system do so regularly",
     "export": "write the ledger to a file",
     "import": "merge exported files into the ledger",
     "forget": "remove a project or a period for good",

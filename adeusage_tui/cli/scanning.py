@@ -74,6 +74,7 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
         _note_no_match(workspace, arguments)
         workspace.back_up()
         if warn:
+            workspace.warn_of_risk()
             for warning in workspace.shown_warnings():
                 print_note(f"{warning} (see `adeusage doctor`)")
 

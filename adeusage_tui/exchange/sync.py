@@ -13,7 +13,7 @@ from sqlite3 import Connection
 from adeusage_tui.config.settings import Config
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, SECOND_MS, WEEK_MS
 from adeusage_tui.core.files import replacing
-from adeusage_tui.core.locks import file_lock
+from adeusage_tui.core.locks import lock_in_turn
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
@@ -38,8 +38,10 @@ def sync(db: Connection, places: Places, config: Config, now: int, *, patient: b
     try:
         visit = _Visit(db, folder, now, patient)
         if visit.has_work():
-            with file_lock(places.data_dir / "sync.lock", wait_s=0 if patient else 120) as held:
-                if held:
+            with lock_in_turn(places.data_dir / "sync.lock", keep_waiting=lambda: not patient) as turn:
+                if turn == "holder stopped":
+                    return "cannot sync: another adeusage was stopped while it synced; resume or end it"
+                if turn == "held":
                     visit = _Visit(db, folder, now, patient)  # another pane may just have done the work
                     visit.trade(config)
     except OSError as error:

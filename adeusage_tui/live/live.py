@@ -85,6 +85,7 @@ class Live:
             self._on_alert(alert)
 
     def _keep_up(self) -> None:
+        self._workspace.warn_of_risk()
         self._workspace.sync(patient=True)
         self._workspace.back_up()
         self._workspace.download()

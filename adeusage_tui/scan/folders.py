@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from adeusage_tui.config.settings import AccountConfig, Config
 from adeusage_tui.core.errors import InputError
+from adeusage_tui.core.mounts import look_at_each
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
@@ -44,14 +45,13 @@ def cli_folders(places: Places, config: Config, machine: str) -> list[CliFolder]
     for source in SOURCES.values():
         wanted.append((source, source.folder.in_use(places), None))
     for log in config.call_logs:
-        # A log may have borne a CLI's name before we read that CLI. Only an account with limits must be the CLI's own.
-        if source_of(log.provider).probe:
-            raise InputError(f"{places.config_file}: a call log cannot be named {log.provider!r}, which is a CLI")
+        # It may bear a CLI's name, from before we read that CLI. Its calls then go to that CLI's default account.
         wanted.append((call_log_source(log.provider), places.expand(log.folder), None))
 
     folders: dict[Root, CliFolder] = {}
+    real_paths = look_at_each({path for _, path, _ in wanted}, os.path.realpath)
     for source, path, named in wanted:
-        root = Root(machine, source.provider, printable(os.path.realpath(path)))
+        root = Root(machine, source.provider, printable(real_paths.get(path, str(path))))
         folders.setdefault(root, CliFolder(source, path, root, source.is_call_log or _is_default(places, root), named))
     return list(folders.values())
 
@@ -95,7 +95,9 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
 
 def _is_default(places: Places, root: Root) -> bool:
     source = SOURCES.get(root.provider)
-    return source is None or root.path == printable(os.path.realpath(source.folder.default(places)))
+    if source is None or root.path == printable(str(default := source.folder.default(places))):
+        return True
+    return root.path == printable(look_at_each([default], os.path.realpath).get(default, ""))
 
 
 def _default_account(provider: str, taken: dict[str, Account]) -> Account:

@@ -44,7 +44,7 @@ class Shared:
     @property
     def all_warnings(self) -> list[str]:
         """The dashboard's warnings and the workspace's. Those about the ledger's content come from a report."""
-        return [*self.warnings.values(), *self.workspace.warnings.copy().values()]
+        return [*self.warnings.values(), *self.workspace.own_warnings()]
 
     @contextmanager
     def guarded(self, part: str) -> Iterator[None]:

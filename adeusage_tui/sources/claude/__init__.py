@@ -30,6 +30,7 @@ SOURCE = Source(
         WholeFormat((TITLE_FILE,), "claude.side_files:read_title"),
     ),
     resume_command=("claude", "--resume"),
+    retention="claude.retention:retention_of",
     folder_variable="CLAUDE_CONFIG_DIR",
     probe="claude.probe:PROBE",
     always_on_limits_page=True,

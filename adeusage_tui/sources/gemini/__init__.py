@@ -16,6 +16,7 @@ SOURCE = Source(
     ),
     max_depth=3,
     resume_command=("gemini", "--resume"),
+    retention="gemini.retention:retention_of",
     manual=Manual(
         sub_agents="one level",
         forks="yes",
