@@ -19,6 +19,7 @@ from adeusage_tui.live.poller import poll_limits
 from adeusage_tui.query.filters import FIELDS, FilterArguments
 from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
+from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import context_answer, context_document
 from adeusage_tui.reports.limits.snapshot import limits_snapshot
@@ -100,11 +101,14 @@ class Usage:
         from_: str | None = None,
         to: str | None = None,
         time_zone: str | None = None,
+        top: int | None = None,
         **filters: Unpack[FilterArguments],
     ) -> list[Task]:
-        """Every task of the trees that had a call in the period, by default all time."""
+        """Every task of the trees with a call in the period, by default all time, or of the `top` most expensive."""
+        if top is not None and not (isinstance(top, int) and top > 0):
+            raise InputError(f"top must be a whole number above 0, not {top!r}")
         asked = Request.parse(period, from_, to, time_zone, **filters)
-        return [self._public_task(node) for node in self._ask(lambda view: flat_tasks(view, asked))]
+        return [self._public_task(one.node, one.spent) for one in self._ask(lambda view: flat_tasks(view, asked, top))]
 
     def task(self, id: str) -> Task:
         """One task, by its id or a unique prefix of it."""
@@ -152,9 +156,9 @@ class Usage:
         self.scan()
         return self._workspace.ask(question)
 
-    def _public_task(self, node: TaskNode) -> Task:
+    def _public_task(self, node: TaskNode, in_period: Tally | None = None) -> Task:
         def read_calls(whole: bool) -> list[dict[str, Any]]:
             rows = self._workspace.ask(lambda view: calls_of(view, node, whole=whole))
             return [to_builtins(call_document(row)) for row in rows]
 
-        return task_with_calls(to_builtins(task_document(node)), read_calls)
+        return task_with_calls(to_builtins(task_document(node, in_period)), read_calls)

@@ -105,7 +105,7 @@ class Task(Contract):
     role: str | None
     """The kind of sub-agent, such as `Explore`."""
     title: str | None
-    """The CLI's title for it. Null without one, or when the config turns titles off."""
+    """The name that the user gave it, or else the CLI's title. Null without one, or when the config turns titles off."""
     folder: str | None
     """The working folder in which it began."""
     branch: str | None
@@ -118,6 +118,8 @@ class Task(Contract):
     """The sums over its own calls, for its whole life."""
     all: TaskSums
     """The sums over its own calls and those of every task beneath it."""
+    in_period: TaskSums | None = None
+    """The part of `all` that lies in the period and filters asked for. Null only in a document of an older release."""
 
     _call_lists: _CallLists = PrivateAttr(default_factory=_CallLists)
 

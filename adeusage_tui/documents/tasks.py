@@ -47,3 +47,4 @@ class Task(Document):
     ended_at: int
     own: TaskSums
     all: TaskSums
+    in_period: TaskSums | None

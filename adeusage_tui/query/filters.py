@@ -78,6 +78,10 @@ class Field(NamedTuple):
     def title(self) -> str:
         return "CLI" if self.name == "provider" else self.name
 
+    @property
+    def heading(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
 
 # By their names in `Filters`, in the order in which they are shown.
 FIELDS = {

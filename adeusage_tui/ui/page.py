@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widget import Widget
 
-from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.filters import FIELDS, Filters
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.ui.drawing.lines import Line
@@ -28,6 +28,7 @@ class Page(Widget, Generic[Answer]):
 
     GLOSSARY: ClassVar[dict[str, str]] = {}  # what its terms and signs mean, for the help
     has_period = False  # whether the period bar stands above it
+    filtered_by: tuple[str, ...] = tuple(FIELDS)  # the filters that it heeds, and that are shown above it
     tick_s: float = 30
 
     class Ready(Message):
@@ -90,7 +91,7 @@ class Page(Widget, Generic[Answer]):
         **more_filters: str | None,
     ) -> None:
         """Leads to the tasks page. The filters that this page shows still hold, unless they are named here."""
-        filters = self.request.filters if self.has_period else Filters(self.request.filters.accounts)
+        filters = Filters(**{field: getattr(self.request.filters, field) for field in self.filtered_by})
         named: dict[str, Any] = {field: (value,) for field, value in more_filters.items() if value is not None}
         filters = filters._replace(**named)
         self.drill("tasks", period=period or self.request.period, filters=filters, between=between, task=task)

@@ -27,7 +27,6 @@ class Shared:
         self.navigation = navigation
         self.mask = Mask()
         self.series_inks = SeriesInks()
-        self.project_names: dict[str, str] = {}  # by folder, as far as the pages have met them
         self.warnings: dict[str, str] = {}  # the dashboard's own, by the part that has one
         self.on_warning: Callable[[], object] = lambda: None  # called when one comes or goes
         self.pending: set[asyncio.Task[None]] = set()  # the questions whose answers are due

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from adeusage_tui.core.files import replacing
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters
 from adeusage_tui.query.request import PeriodChoice, Request
 
 PERIOD_NAMES = {
@@ -17,7 +18,9 @@ PERIOD_NAMES = {
     "30d": "30 days",
     "90d": "90 days",
     "week": "Week",
+    "last-week": "Last week",
     "month": "Month",
+    "last-month": "Last month",
     "all": "All",
 }
 
@@ -84,6 +87,10 @@ class Mask:
         aliases = self._aliases.setdefault(noun, {})
         return aliases.setdefault(name, f"{noun} {len(aliases) + 1}")
 
+    def of_filter(self, field: str, name: str) -> str:
+        """A value of one of `Filters`' fields. Models, CLIs, accounts and machines give no work away."""
+        return self(FIELDS[field].name, name) if field in ("projects", "branches", "clients", "people") else name
+
 
 class Remembered:
     """Settings kept between runs. They are a convenience, so a file that cannot be used is passed over."""
@@ -116,11 +123,14 @@ class Remembered:
         return {}
 
 
-def opening(remembered: Remembered, pages: Sequence[str], page: str | None, period: str | None) -> Navigation:
-    """The page and period that the command line names, or else those that were open last."""
+def opening(
+    remembered: Remembered, pages: Sequence[str], page: str | None, period: str | PeriodChoice | None, filters: Filters = NO_FILTERS
+) -> Navigation:
+    """The page, period and filters that the command line names, or else the page and period that were open last."""
     page, period = page or remembered.get("page"), period or remembered.get("period")
-    choices = Choices(Request(PeriodChoice(period))) if period in PERIOD_NAMES else Choices()
-    return Navigation(page if page in pages else "usage", choices)
+    if isinstance(period, str):
+        period = PeriodChoice(period) if period in PERIOD_NAMES else PeriodChoice()
+    return Navigation(page if page in pages else "usage", Choices(Request(period, filters)))
 
 
 def following(current: str, options: Sequence[str]) -> str:

@@ -23,8 +23,7 @@ def statement_lines(summary: GroupedSummary) -> Iterator[str]:
     total, money = summary.total, summary.locale.currency
     yield from ("# Coding agent usage", "", f"- **Period:** {plain(days_text(summary.period))}")
     for field, names in summary.filters.items():
-        title = FIELDS[field].title
-        yield f"- **{title[0].upper()}{title[1:]}:** {plain(', '.join(names))}"
+        yield f"- **{FIELDS[field].heading}:** {plain(', '.join(names))}"
     yield f"- **Total:** {_cost(total, money)} at list price"
     usage = f"{counted(total.tokens, 'token')} in {counted(total.calls, 'call')}"
     yield f"- **Usage:** {usage} and {counted(summary.sessions, 'session')}"

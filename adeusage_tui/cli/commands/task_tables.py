@@ -12,7 +12,12 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name, walk
-from adeusage_tui.reports.tasks.tree import task_trees
+from adeusage_tui.reports.tasks.nodes import short_task_name
+from adeusage_tui.reports.tasks.listing import ranked_trees
+from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
+from adeusage_tui.query.typed_names import filters_text, shown_names
+from adeusage_tui.cli.commands.summary_rows import days_text
 from adeusage_tui.text.figures import counted, duration_text, short_span
 from adeusage_tui.text.money import Locale, shown_cost
 
@@ -20,13 +25,15 @@ _DEEPEST_INDENT = 6
 _TASK_COLUMNS = (
     Column("Task", is_name=True),
     Column("Project", is_name=True, drop_order=2),
-    Column("Model", is_name=True, drop_order=7),
-    Column("Last call", drop_order=4),
-    Column("Calls", drop_order=3),
-    Column("Failed", drop_order=6),
-    Column("Took", drop_order=5),
-    Column("Own", drop_order=1),
-    Column("All"),
+    Column("Branch", is_name=True, drop_order=8),
+    Column("Model", is_name=True, drop_order=9),
+    Column("Last call", drop_order=5),
+    Column("Calls", drop_order=4),
+    Column("Failed", drop_order=7),
+    Column("Took", drop_order=6),
+    Column("Own", drop_order=3),
+    Column("All", drop_order=1),
+    Column("In period"),
 )
 _CALL_COLUMNS = (
     Column("Turn"),
@@ -46,7 +53,10 @@ _CALL_COLUMNS = (
 class TaskTable(NamedTuple):
     locale: Locale
     period: Period
-    top_tasks: list[TaskNode]
+    filters: str  # in words
+    top_tasks: list[TaskInPeriod]
+    totals: TaskTotals  # also of those beyond the top
+    left_out: int  # trees beyond the top
     ids: dict[str, str]  # short ones
 
 
@@ -58,9 +68,11 @@ class CallTable(NamedTuple):
     ids: dict[str, str]  # short ones; empty where all rows are the task's own
 
 
-def task_table(view: LedgerView, request: Request) -> TaskTable:
-    period, start, end, filters = request.resolve(view)
-    return TaskTable(view.locale, period, task_trees(view, start, end, filters), short_ids(view))
+def task_table(view: LedgerView, request: Request, top: int | None) -> TaskTable:
+    selection, filters = request.resolve(view), filters_text(shown_names(view, request.filters))
+    trees = ranked_trees(view, selection)
+    shown, totals = trees[:top], RunningSums(trees).totals()
+    return TaskTable(view.locale, selection.period, filters, shown, totals, len(trees) - len(shown), short_ids(view))
 
 
 def call_table(view: LedgerView, task: TaskNode, rows: list[CallRow], *, whole: bool) -> CallTable:
@@ -68,32 +80,40 @@ def call_table(view: LedgerView, task: TaskNode, rows: list[CallRow], *, whole: 
 
 
 def print_tasks(table: TaskTable) -> None:
-    console, ((_, zone, money), period, tops, ids) = stdout_console(), table
-    days = f"{period.first} to {period.last}" if period.days > 1 else str(period.first)
-    console.print(f"Tasks with a call in {days} ({period.zone.key})", style="bold")
+    console, ((_, zone, money), period, filters, tops, totals, left_out, ids) = stdout_console(), table
+    heading = " · ".join(filter(None, (f"Tasks with a call in {days_text(period)}", filters)))
+    console.print(printable(heading), style="bold", soft_wrap=True)
     if not tops:
-        console.print("No tasks in this period.")
+        console.print("No tasks match in this period." if filters else "No tasks in this period.")
         return
+    counts = ((totals.spent.calls, "call"), (totals.sessions, "session"), (totals.sub_agents, "sub-agent"))
+    console.print(" · ".join([shown_cost(totals.spent, money), *(counted(*count) for count in counts if count[0])]))
 
-    id_width = max(len(ids[node.id]) for _, node in walk(tops))
+    id_width = max(len(ids[task.node.id]) for _, task in walk_in_period(tops))
 
-    def row(depth: int, node: TaskNode) -> list[str]:
-        name = task_name(node, zone)
+    def row(depth: int, task: TaskInPeriod) -> list[str]:
+        node = task.node
+        name = short_task_name(node, zone)
         if depth:
             name = f"{'  ' * min(depth - 1, _DEEPEST_INDENT)}└ {role_name(node)} · {name}"
         return [
-            *(ids[node.id].ljust(id_width), name, node.project.name, node.model or UNKNOWN_MODEL),
+            *(ids[node.id].ljust(id_width), name, node.project.name, node.branch, node.model or UNKNOWN_MODEL),
             f"{local_time(node.ended_at, zone):%Y-%m-%d %H:%M}",
             *(f"{node.all.calls:,}", _count(node.all.failed), short_span(node.ended_at - node.started_at)),
             *(shown_cost(node.own, money), shown_cost(node.all, money)),
+            shown_cost(task.spent, money) if task.has_calls else "–",
         ]
 
-    total = add_up(top.all for top in tops)
-    footer = ["", "Total", "", "", "", f"{total.calls:,}", _count(total.failed), "", "", shown_cost(total, money)]
+    rows = [row(*entry) for entry in walk_in_period(tops)]
+    whole, spent = add_up(top.node.all for top in tops), add_up(top.spent for top in tops)
+    footer = ["", f"Top {len(tops):,}" if left_out else "Total", "", "", "", "", f"{whole.calls:,}"]
+    footer += [_count(whole.failed), "", "", shown_cost(whole, money), shown_cost(spent, money)]
     console.print()
-    print_table(console, [Column("Id".ljust(id_width)), *_TASK_COLUMNS], [row(*entry) for entry in walk(tops)], footer)
+    print_table(console, [Column("Id".ljust(id_width)), *_TASK_COLUMNS], rows, footer)
     console.print()
-    console.print("Figures cover each task's whole life, at API list prices. All includes its sub-agents.", style="dim")
+    scope = "the period and filters" if filters else "the period"
+    console.print(f"In period counts the calls in {scope}; the other figures cover a task's whole life.", style="dim")
+    console.print("All and In period include sub-agents. Costs are at API list prices.", style="dim")
 
 
 def print_calls(table: CallTable) -> None:

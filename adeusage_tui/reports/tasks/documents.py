@@ -5,20 +5,21 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.nodes import TaskNode, walk
-from adeusage_tui.reports.tasks.tree import task_trees
+from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.listing import ranked_trees
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.money import cost_text
 
 
-def flat_tasks(view: LedgerView, request: Request) -> list[TaskNode]:
-    """Every task of the trees that had such a call, most expensive first, which still puts each after its parent."""
-    _, start, end, filters = request.resolve(view)
-    nodes = (node for _, node in walk(task_trees(view, start, end, filters)))
-    return sorted(nodes, key=lambda node: -node.all.cost)
+def flat_tasks(view: LedgerView, request: Request, top: int | None = None) -> list[TaskInPeriod]:
+    """Every task of the `top` trees that had such a call, by its cost in the period, and so after its parent."""
+    tasks = (task for _, task in walk_in_period(ranked_trees(view, request.resolve(view))[:top]))
+    return sorted(tasks, key=lambda task: -task.spent.cost)
 
 
-def task_document(node: TaskNode) -> Task:
+def task_document(node: TaskNode, in_period: Tally | None = None) -> Task:
+    """Without a period, all of a tree's calls are in it."""
     return Task(
         id=node.id,
         parent=node.parent or None,
@@ -35,6 +36,7 @@ def task_document(node: TaskNode) -> Task:
         ended_at=node.ended_at,
         own=_sums(node.own),
         all=_sums(node.all),
+        in_period=_sums(node.all if in_period is None else in_period),
     )
 
 

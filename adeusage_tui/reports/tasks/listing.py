@@ -1,45 +1,67 @@
-"""What the tasks page shows of a period."""
+"""The tasks of a period, for the page and the command."""
 
-from operator import attrgetter
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS
+from adeusage_tui.core.clock import HOUR_MS, QUARTER_MS
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.request import Request
-from adeusage_tui.query.tally import Tally, grouped, total_of
+from adeusage_tui.query.request import Request, Selection
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.cost_breakdown import Share, shares_of
-from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.in_period import PeriodTasks, TaskInPeriod, most_spent_first
 from adeusage_tui.reports.tasks.running import RunningTask, is_running, running_tasks, state_of
-from adeusage_tui.reports.tasks.tree import forest_of, trees_with
+from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.reports.tasks.tree import Forest, forest_of
+from adeusage_tui.reports.usage.no_match import why_no_match
 
 _MOST_SUB_AGENT_STATES = 40
 
 
 class TaskListing(NamedTuple):
-    """The trees hold their whole lives; the sums only the period's calls."""
-
-    top_tasks: list[TaskNode]  # in no order
+    top_tasks: list[TaskInPeriod]  # in no order
+    running: list[TaskInPeriod]  # top tasks, in the period or not
     states: dict[str, RunningTask]  # of the tasks that run, or whose cache may still be warm
-    spent: Tally
-    by_role: list[Share[str]]
-    by_branch: list[Share[tuple[str, str]]]  # project and branch
+    totals: TaskTotals
+    no_match: str  # why the filters leave nothing
+
+
+def ranked_trees(view: LedgerView, selection: Selection) -> list[TaskInPeriod]:
+    """The top tasks of the trees that had such a call, by what they spent on those."""
+    return most_spent_first(PeriodTasks(view, forest_of(view), selection).tops.values())
 
 
 def task_listing(view: LedgerView, request: Request) -> TaskListing:
-    _, start, end, filters = request.resolve(view)
-    cells = view.cells(start, end, filters)
-    top_tasks, role_of = trees_with(view, cells), forest_of(view).role_of
-    tasks = view.tasks()
-    groups: dict[tuple[str, str, str], list[Tally]] = {}
-    for origin, members in grouped(cells, attrgetter("origin")).items():
-        branch = origin.branch or (tasks[origin.task].branch if origin.task in tasks else "")
-        tallies = groups.setdefault((role_of(origin.task), origin.project.name, branch), [])
-        tallies += [cell.tally for cell in members]
-    sums = shares_of((key, tally) for key, tallies in groups.items() for tally in tallies)
-    by_role = shares_of((share.key[0], share.tally) for share in sums)
-    by_branch = shares_of((share.key[1:], share.tally) for share in sums)
-    return TaskListing(top_tasks, _states(view, filters), total_of(by_role), by_role, by_branch)
+    """What the tasks page shows. After the first time, its work is that of the trees that changed."""
+    selection, forest = request.resolve(view), forest_of(view)
+    tasks, sums = view.memo.kept(
+        "task listing",
+        lambda: _listed(view, forest, selection),
+        lambda kept, changes: _caught_up(view, forest, selection, kept, changes.quarter_starts),
+        stamp=(forest, selection),
+    )
+    states = _states(view, selection.filters)
+    tops = (state.task for state in states.values() if not state.task.parent)
+    running = [tasks.of(node) for node in tops if is_running(node, view.now)]
+    no_match = "" if tasks.tops else why_no_match(view, request)
+    return TaskListing(list(tasks.tops.values()), running, states, sums.totals(), no_match)
+
+
+_Kept = tuple[PeriodTasks, RunningSums]
+
+
+def _listed(view: LedgerView, forest: Forest, selection: Selection) -> _Kept:
+    tasks = PeriodTasks(view, forest, selection)
+    forest.take_changes()
+    return tasks, RunningSums(tasks.tops.values())
+
+
+def _caught_up(view: LedgerView, forest: Forest, selection: Selection, kept: _Kept, quarters: list[int]) -> _Kept:
+    tasks, sums = kept
+    changed = forest.take_changes()
+    for start in quarters:  # the forest has not heard of calls that are older than any that it holds
+        span = max(start, selection.start), min(start + QUARTER_MS, selection.end)
+        changed.update(cell.origin.task for cell in view.cells(*span, selection.filters))
+    if changed:
+        sums.change(*tasks.update(view, changed))
+    return kept
 
 
 def _states(view: LedgerView, filters: Filters) -> dict[str, RunningTask]:

@@ -30,7 +30,7 @@ class TaskNode(Struct, frozen=True, eq=False, gc=False):
     session: str
     agent: str
     role: str
-    title: str
+    title: str  # the user's own name for it, or else the CLI's
     folder: str
     project: Project
     branch: str
@@ -66,7 +66,7 @@ def make_node(task: Task, parent: str, origin: Origin, cells: list[Cell], childr
         session=origin.session.partition(":")[2],
         agent=task.agent,
         role=task.role,
-        title=task.title,
+        title=task.user_title or task.title,
         folder=place.folder,
         project=place.project,
         branch=next(filter(None, branches), task.branch),
@@ -105,10 +105,17 @@ def walk(top_tasks: Iterable[TaskNode]) -> Iterator[tuple[int, TaskNode]]:
 
 def task_name(node: TaskNode, zone: ZoneInfo) -> str:
     """A task's title. An untitled task goes by its start time, model and branch."""
-    if node.title:
-        return node.title
+    return node.title or " · ".join(filter(None, (_start_text(node, zone), node.model, node.branch)))
+
+
+def short_task_name(node: TaskNode, zone: ZoneInfo) -> str:
+    """A task's name in a table that has columns for the model and the branch."""
+    return node.title or f"untitled, {_start_text(node, zone)}"
+
+
+def _start_text(node: TaskNode, zone: ZoneInfo) -> str:
     start = local_time(node.started_at, zone)
-    return " · ".join(filter(None, (f"{start:%b} {start.day} {start:%H:%M}", node.model, node.branch)))
+    return f"{start:%b} {start.day} {start:%H:%M}"
 
 
 def role_name(node: TaskNode) -> str:

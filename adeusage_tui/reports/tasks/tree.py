@@ -10,7 +10,7 @@ from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import parent_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, most_expensive_first, role_name
+from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, most_expensive_first
 
 _END_OF_TIME = 2**62 // DAY_MS * DAY_MS
 
@@ -27,6 +27,19 @@ class Family:
         self.children: dict[str, list[str]] = {}
         for task, parent in self.parents.items():
             self.children.setdefault(parent, []).append(task)
+        self._awaited = set(named_parents.values()).difference(named_parents, [""])
+
+    def add_leaf(self, task: str, parent: str) -> bool:
+        """Adds a new task that none has named as its parent. Returns False, and does nothing, for any other."""
+        if task in self.tops or task in self._awaited:
+            return False
+        self.tops[task] = self.tops.get(parent, task)
+        if parent in self.tops:
+            self.parents[task] = parent
+            self.children.setdefault(parent, []).append(task)
+        elif parent:
+            self._awaited.add(parent)
+        return True
 
     def _climb(self, task: str) -> None:
         path: dict[str, int] = {}
@@ -51,6 +64,7 @@ class Forest:
 
     def __init__(self, view: LedgerView) -> None:
         self.family = Family({})
+        self._changed: set[str] | None = None  # since `take_changes`, once that has been called
         self._named_parents: dict[str, str] = {}
         self._nodes: dict[str, TaskNode | None] = {}  # None: no call in its tree
         self._whole: set[str] = set()  # tasks none of whose calls is older than `_since`
@@ -64,6 +78,7 @@ class Forest:
     def catch_up(self, view: LedgerView, changes: Changes) -> "Forest":
         if (folders := stored_calls.folder_count(view.db)) != self._folder_count:
             self._folder_count = folders
+            self._note(self._nodes)
             self._nodes.clear()  # a new project can lengthen the name of its namesake
         if view.revision == changes.since_revision:
             return self
@@ -73,6 +88,7 @@ class Forest:
         starts = changes.quarter_starts
         if starts and starts[0] < self._since:
             self._whole.clear()
+            self._note(self._nodes)
         if starts := [start for start in starts if start >= self._since]:
             for start in starts:
                 for task in self._tasks_in.pop(start, ()):
@@ -81,6 +97,11 @@ class Forest:
             stale = set(starts)
             self._keep([cell for cell in view.cells(starts[0], starts[-1] + QUARTER_MS) if cell.start in stale])
         return self
+
+    def take_changes(self) -> set[str]:
+        """The tasks whose trees may have changed since this was last called. It serves one follower."""
+        changed, self._changed = self._changed or set(), set()
+        return changed
 
     def trees(self, view: LedgerView, tasks: Iterable[str]) -> list[TaskNode]:
         """The top tasks above these tasks, in no order."""
@@ -105,11 +126,6 @@ class Forest:
         """A task's own cells. They are whole once its node has been asked for."""
         return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
 
-    def role_of(self, task: str) -> str:
-        """The role's name of a task whose node has been asked for."""
-        node = self._nodes[task]
-        return role_name(node) if node else ""
-
     def _cover(self, view: LedgerView, start: int) -> None:
         if (start := start // QUARTER_MS * QUARTER_MS) < self._since:
             self._keep(view.cells(start, self._since))
@@ -123,17 +139,29 @@ class Forest:
 
     def _expire(self, tasks: Iterable[str]) -> None:
         for task in tasks:
+            self._note([task])
             while task in self._nodes:
                 del self._nodes[task]
+                self._note([task])
                 task = self.family.parents.get(task, "")
+
+    def _note(self, tasks: Iterable[str]) -> None:
+        if self._changed is not None:
+            self._changed.update(tasks)
 
     def _link(self, view: LedgerView, changed: Collection[str]) -> None:
         known, origins = view.tasks(), stored_calls.tasks_of_origins(view.db, self._last_origin)
         self._last_origin = max(origins, default=self._last_origin)
         named = {task: parent_of(known.get(task) or _implied_task(task)) for task in {*changed, *origins.values()}}
-        if named.items() <= self._named_parents.items():
-            return
+        named = {task: parent for task, parent in named.items() if self._named_parents.get(task) != parent}
         self._named_parents |= named
+        for task in sorted(named, key=lambda task: named[task] not in self.family.tops and bool(named[task])):
+            if not self.family.add_leaf(task, named[task]):
+                break
+            self._expire([named[task]])
+            self._whole.discard(self.family.tops[task])
+        else:
+            return
         old, new = self.family, Family(self._named_parents)
         moved = {task for task, _ in old.parents.items() ^ new.parents.items()}
         self._expire(moved)

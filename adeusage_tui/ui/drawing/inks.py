@@ -59,19 +59,19 @@ class SeriesInks:
         return SERIES[source.color if source else crc32(provider.encode()) % len(SERIES)]
 
     def of_model(self, model: str) -> str:
-        """An ink that stays for as long as the dashboard is open, unless one chart would hold it twice."""
-        if model not in self._of_models:
-            self._of_models[model] = self._least_used(SERIES)
-        return self._of_models[model]
+        """An ink that no other model has or, once they are all taken, the grey of "others"."""
+        if model not in self._of_models and (free := self._free()):
+            self._of_models[model] = free[0]
+        return self._of_models.get(model, OTHER)
 
     def for_chart(self, models: Sequence[str]) -> list[str]:
-        """Different inks for up to eight models. The earlier ones keep theirs."""
-        inks: list[str] = []
-        for model in models:
-            if self.of_model(model) in inks:
-                self._of_models[model] = self._least_used([ink for ink in SERIES if ink not in inks] or SERIES)
-            inks.append(self._of_models[model])
-        return inks
+        """Inks for the first eight of the models that a page shows. They are taken from others if need be."""
+        wanted = models[: len(SERIES)]
+        spare = [model for model in self._of_models if model not in wanted]
+        for model in wanted:
+            if model not in self._of_models:
+                self._of_models[model] = next(iter(self._free()), None) or self._of_models.pop(spare.pop())
+        return [self._of_models.get(model, OTHER) for model in models]
 
     def for_providers(self, providers: Sequence[str]) -> list[str]:
         """Each CLI's own ink, unless an earlier one has it. Those, and call logs, get one that is still free."""
@@ -80,8 +80,8 @@ class SeriesInks:
         free = cycle([ink for ink in reversed(SERIES) if ink not in inks.values()] or SERIES)
         return [inks.get(name) or next(free) for name in providers]
 
-    def _least_used(self, inks: Sequence[str]) -> str:
-        return min(inks, key=Counter(self._of_models.values()).__getitem__)
+    def _free(self) -> list[str]:
+        return [ink for ink in SERIES if ink not in self._of_models.values()]
 
 
 class Inks(Widget):

@@ -1,7 +1,7 @@
 """Small windows that ask for one choice."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from textual import events
@@ -55,25 +55,33 @@ class Menu(Dialog[str]):
         self.dismiss(self._values[event.option_index])
 
 
-class RangeDialog(Dialog[PeriodChoice]):
-    def __init__(self, period: Period) -> None:
+class TextDialog(Dialog[Result]):
+    """Asks for a line of text. `read` makes the result of it, or raises InputError with what is wrong."""
+
+    def __init__(self, title: str, text: str, hint: str, read: Callable[[str], Result]) -> None:
         super().__init__()
-        self._period = period
-        self._hint = Static("YYYY-MM-DD, or one day alone", markup=False)
+        self._title, self._text, self._read = title, printable(text), read
+        self._hint = Static(hint, markup=False)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title = "First and last day"
-            yield Input(f"{self._period.first} {self._period.last}", compact=True)
+            box.border_title = self._title
+            yield Input(self._text, compact=True)
             yield self._hint
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
-            choice = typed_range(event.value, self._period)
+            result = self._read(event.value)
         except InputError as error:
             self._hint.add_class("-wrong").update(printable(str(error)))
             return
-        self.dismiss(choice)
+        self.dismiss(result)
+
+
+class RangeDialog(TextDialog[PeriodChoice]):
+    def __init__(self, period: Period) -> None:
+        days, hint = f"{period.first} {period.last}", "YYYY-MM-DD, or one day alone"
+        super().__init__("First and last day", days, hint, lambda text: typed_range(text, period))
 
 
 def typed_range(text: str, like: Period) -> PeriodChoice:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -19,15 +19,24 @@ from adeusage_tui.ui.page import Page, page_class
 from adeusage_tui.ui.pages import PAGES
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.state import PERIOD_NAMES
+from adeusage_tui.query.typed_names import shown_names
+from adeusage_tui.ui.widgets.filter_bar import FilterBar
 from adeusage_tui.ui.widgets.header_bar import HeaderBar, WarningLine
 from adeusage_tui.ui.widgets.key_bar import KeyBar
 from adeusage_tui.ui.widgets.period_bar import PeriodBar, PeriodBarData
 
+if TYPE_CHECKING:
+    from adeusage_tui.ui.screens.filter_menu import FilterMenus
+
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
-_NEAREST_BY_LENGTH = {"yesterday": "today", "week": "7d", "month": "30d", "custom": "30d"}
-_PERIOD_ACTIONS = ("pick_period", "custom_period", "period", "step", "stretch", "pick_machine")
+_NEAREST_BY_LENGTH = {"yesterday": "today", "week": "7d", "last-week": "7d", "month": "30d", "last-month": "30d", "custom": "30d"}
+_PERIOD_ACTIONS = ("pick_period", "custom_period", "period", "step", "stretch")
+_STEPS = {("today", 1): "yesterday", ("week", 1): "last-week", ("month", 1): "last-month"}
+_STEPS |= {(before, -1): name for (name, _), before in _STEPS.items()}
 _WIDTHS = [(0, "-narrow"), (70, "-medium"), (110, "-wide"), (160, "-huge")]
 _HEIGHTS = [(0, "-short"), (20, "-regular"), (32, "-tall"), (44, "-lofty")]
+
+_Bars = tuple[HeaderFigures, dict[str, list[str]]]  # and what to call the filters
 
 
 class Frame(Screen[None]):
@@ -41,8 +50,9 @@ class Frame(Screen[None]):
         Binding("minus", "stretch(-1)", "A shorter period", show=False),
         Binding("plus,equals_sign", "stretch(1)", "A longer period", show=False),
         Binding("P", "custom_period", "Type a range of days", show=False),
-        Binding("a", "pick_account", "Account", tooltip="Choose the account"),
-        Binding("M", "pick_machine", "Choose the machine", show=False),
+        Binding("f", "pick_filter", "Filter", tooltip="Filter by project, branch, model, client and more"),
+        Binding("a", "pick_value('accounts')", "Account", tooltip="Choose the account"),
+        Binding("M", "pick_value('machines')", "Choose the machine", show=False),
         Binding("tab", "app.focus_next", "Next panel", show=False),
         Binding("shift+tab", "app.focus_previous", "Previous panel", show=False),
         *(
@@ -62,7 +72,8 @@ class Frame(Screen[None]):
         super().__init__(classes=f"{_size_class(size.width, _WIDTHS)} {_size_class(size.height, _HEIGHTS)}")
         self._shared, self._navigation = shared, shared.navigation
         self._header, self._warning_line = HeaderBar(PAGES, mode), WarningLine()
-        self._period_bar, self._key_bar = PeriodBar(), KeyBar()
+        self._period_bar, self._filter_bar, self._key_bar = PeriodBar(), FilterBar(), KeyBar()
+        self._filter_names: dict[str, list[str]] = {}
         self._figures: HeaderFigures | None = None
         self._asker = Asker(self, shared, "the header", self._question, self._show)
         self.page = page_class(self._navigation.page)(shared)
@@ -70,7 +81,8 @@ class Frame(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self.redraw_bars()
-        yield from (Inks(), self._header, self._warning_line, self._period_bar, self.page, self._key_bar)
+        yield from (Inks(), self._header, self._warning_line, self._period_bar, self._filter_bar)
+        yield from (self.page, self._key_bar)
 
     def ask_again(self) -> None:
         self.page.ask_again()
@@ -86,9 +98,11 @@ class Frame(Screen[None]):
         self._warning_line.show(warnings, masked)
         self._period_bar.display = self.page.has_period
         if figures and self.page.has_period:
-            today, filters = day_of(figures.now, figures.period.zone), self._filter_names(figures)
+            today = day_of(figures.now, figures.period.zone)
             earlier, later, controls = self._can_step(1), self._can_step(-1), self.page.controls()
-            self._period_bar.show(PeriodBarData(request, figures.period, today, earlier, later, filters, controls))
+            self._period_bar.show(PeriodBarData(request, figures.period, today, earlier, later, controls))
+        names = {field: names for field, names in self._filter_names.items() if field in self._in_force}
+        self._filter_bar.show(names, self._shared.mask)
 
     def on_page_ready(self) -> None:
         self._enter_page()
@@ -126,28 +140,22 @@ class Frame(Screen[None]):
         self.set_focus(self.page.last_focused if self.page.last_focused in chain else next(iter(chain), None))
         self.refresh_bindings()
 
-    def _question(self) -> Question[HeaderFigures]:
-        choice = self._shared.request.period
-        return lambda view: header_figures(view, choice)
+    def _question(self) -> Question[_Bars]:
+        request = self._shared.request
+        return lambda view: (header_figures(view, request.period), shown_names(view, request.filters))
 
-    def _show(self, figures: HeaderFigures) -> None:
-        before, self._figures = self._figures, figures
+    def _show(self, answer: _Bars) -> None:
+        before, (figures, self._filter_names) = self._figures, answer
+        self._figures = figures
         self._shared.header_answers += 1
         self.redraw_bars()
         if before is None or before.period != figures.period:
             self._key_bar.redraw()
 
-    def _filter_names(self, figures: HeaderFigures) -> dict[str, str]:
-        """What to call each filter that is set, by its field."""
-        filters, shared = self._shared.request.filters, self._shared
-        names = {field: ", ".join(values) for field, values in filters._asdict().items() if values}
-        if filters.accounts:
-            known = figures.accounts
-            names["accounts"] = ", ".join(known[name].label if name in known else name for name in filters.accounts)
-        if filters.projects:
-            projects = (shared.project_names.get(path) or re.split(r"[/\\]", path)[-1] for path in filters.projects)
-            names["projects"] = ", ".join(shared.mask("project", name or "(no folder)") for name in projects)
-        return names
+    @property
+    def _in_force(self) -> list[str]:
+        """The fields of the filters that narrow the page in view."""
+        return [field for field in self._shared.request.filters.in_force() if field in self.page.filtered_by]
 
     def _can_step(self, back: int) -> bool:
         """Whether a step leads neither into the future nor to before the first call."""
@@ -156,14 +164,15 @@ class Frame(Screen[None]):
             return False
         if back > 0:
             return figures.call_span is not None and figures.call_span[0] < figures.period.start
-        if request.period.name not in ("custom", "yesterday"):
+        if request.period.name not in ("custom", "yesterday", "last-week", "last-month"):
             return request.period.back > 0
         return figures.period.last < day_of(figures.now, figures.period.zone)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            filters = self._shared.request.filters
-            return bool(self._navigation.trail or filters.accounts or (self.page.has_period and filters != NO_FILTERS))
+            return bool(self._navigation.trail or self._in_force)
+        if action in ("pick_filter", "pick_value"):
+            return bool(self.page.filtered_by) and all(field in self.page.filtered_by for field in parameters)
         if action in _PERIOD_ACTIONS and not self.page.has_period:
             return False
         return action != "step" or self._can_step(1 if parameters == (1,) else -1)
@@ -185,8 +194,8 @@ class Frame(Screen[None]):
     def action_step(self, back: int) -> None:
         choice = self._shared.request.period
         stepped = choice._replace(back=choice.back + back)
-        one_day = {("today", 1): "yesterday", ("yesterday", -1): "today"}.get((stepped.name, stepped.back))
-        self._choose_period(PeriodChoice(one_day) if one_day else stepped)
+        named = _STEPS.get((stepped.name, stepped.back))
+        self._choose_period(PeriodChoice(named) if named else stepped)
 
     def action_stretch(self, by: int) -> None:
         name = self._shared.request.period.name
@@ -203,17 +212,11 @@ class Frame(Screen[None]):
         if self._figures:
             self.app.push_screen(RangeDialog(self._figures.period), self._choose_period)
 
-    def action_pick_account(self) -> None:
-        def offer(labels: dict[str, str]) -> None:
-            self._pick_filter("accounts", "Account", {"": "All accounts", **labels})
+    def action_pick_filter(self) -> None:
+        self._filter_menus().pick_field(self.page.filtered_by)
 
-        Asker(self, self._shared, "the accounts", lambda: account_labels, offer).ask()
-
-    def action_pick_machine(self) -> None:
-        def offer(names: list[str]) -> None:
-            self._pick_filter("machines", "Machine", {"": "All machines", **{name: name for name in names}})
-
-        Asker(self, self._shared, "the machines", lambda: LedgerView.machines, offer).ask()
+    def action_pick_value(self, field: str) -> None:
+        self._filter_menus().pick_value(field)
 
     def action_remove_filter(self, field: str) -> None:
         self._set_filter(field, None)
@@ -229,9 +232,10 @@ class Frame(Screen[None]):
         self._navigation.set_filter(field, value)
         self._follow_navigation()
 
-    def _pick_filter(self, field: str, title: str, labels: dict[str, str]) -> None:
-        current = getattr(self._shared.request.filters, field) or ("",)
-        self._pick(title, labels, current[0], lambda name: self._set_filter(field, (name,) if name else None))
+    def _filter_menus(self) -> "FilterMenus":
+        from adeusage_tui.ui.screens.filter_menu import FilterMenus
+
+        return FilterMenus(self, self._shared, self._set_filter)
 
     def _pick(self, title: str, labels: Mapping[str, str], current: str, then: Callable[[str], None]) -> None:
         from adeusage_tui.ui.screens.dialogs import Menu

@@ -30,6 +30,7 @@ class Column(Generic[Row]):
     width: int = 0
     export: Callable[[Row], Any] | None = None
     unit: str = ""  # ends its heading in a CSV file
+    varies: bool = False  # a row's value can change while the row does not
 
     def line_of(self, row: Row) -> Line:
         if self.kind == "bar":

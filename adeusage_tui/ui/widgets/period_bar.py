@@ -1,4 +1,4 @@
-"""The period picker, with the filters and the page's own switches."""
+"""The period picker, with the page's own switches."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -7,11 +7,12 @@ from typing import NamedTuple
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
 from adeusage_tui.text.dates import day_range, time_range
-from adeusage_tui.ui.drawing.lines import Line, Span, joined, shortened, spread, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, joined, spread, tab, width_of
 from adeusage_tui.ui.state import PERIOD_NAMES
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _MENU = "pick_period"
+_PRESETS_FROM = 98  # from this width up, the choices come before the page's switches
 
 
 class PeriodBarData(NamedTuple):
@@ -20,7 +21,6 @@ class PeriodBarData(NamedTuple):
     today: date
     has_earlier: bool
     has_later: bool
-    filters: Mapping[str, str]  # what to call each filter that is set, by its field
     controls: Line
 
 
@@ -36,23 +36,28 @@ class PeriodBar(Canvas):
             return []
         choice, controls = data.request.period, data.controls
         chosen = "" if choice.back or data.request.between else choice.name
-        presets = [
-            Span(f" {label} ", "chosen" if name == chosen else "muted", f"period({name!r})")
-            for name, label in PERIOD_NAMES.items()
-        ]
-        presets.append(Span(" Custom ", "chosen" if chosen == "custom" else "muted", "custom_period"))
         menu = [Span(f" {PERIOD_NAMES.get(chosen, 'Custom')} ▾ ", "chosen", _MENU)]
-        dates, chips = _dates(data), _chips(data, 24)
+        dates, names = _dates(data), PERIOD_NAMES | {"custom": "Custom"}
+        short = {name: name if name[0].isdigit() else label for name, label in names.items()}
+        # A step back from Week or Month leads to those that are left out.
+        fewest = {name: label for name, label in short.items() if name == chosen or not name.startswith("last-")}
         for parts, right in (
-            ((presets, dates, chips), controls),
-            ((menu, dates, chips), controls),
-            ((menu, dates, chips), []),
-            ((dates, _chips(data, 12)), []),
-            ((menu, _chips(data, 8)), []),
+            ((_presets(names, chosen), dates), controls),
+            ((_presets(short, chosen), dates), controls),
+            ((_presets(fewest, chosen), dates), controls),
+            ((_presets(fewest, chosen), dates), [] if width >= _PRESETS_FROM else controls),
+            ((menu, dates), controls),
+            ((menu, dates), []),
+            ((dates,), []),
+            ((menu,), []),
         ):
             if width_of(left := joined(parts)) + width_of(right) + 2 * bool(right) <= width:
                 break
         return [spread(left, right, width)]
+
+
+def _presets(names: Mapping[str, str], chosen: str) -> Line:
+    return [tab(label, name == chosen, f"period({name!r})") for name, label in names.items()]
 
 
 def _dates(data: PeriodBarData) -> Line:
@@ -63,11 +68,3 @@ def _dates(data: PeriodBarData) -> Line:
         Span(day_range(data.period.first, data.period.last, data.today), "bold", _MENU),
         Span(" ›", "accent" if data.has_later else "faint", "step(-1)"),
     ]
-
-
-def _chips(data: PeriodBarData, widest: int) -> Line:
-    chips = (
-        [Span(f" {shortened(name, widest)} ✕ ", "accent on:track", f"remove_filter({field!r})")]
-        for field, name in data.filters.items()
-    )
-    return joined(chips, " ")

@@ -1,9 +1,15 @@
 """The order of a table's rows: sorted, searched and folded."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic
+from operator import indexOf
+from typing import Any, Generic, NamedTuple
 
 from adeusage_tui.ui.widgets.columns import Column, Row
+
+
+class Search(NamedTuple, Generic[Row]):
+    text: str
+    matches: Callable[[Row], bool]
 
 
 class RowOrder(Generic[Row]):
@@ -11,14 +17,14 @@ class RowOrder(Generic[Row]):
         self.key = key
         self.children = children
         self.unfolded: set[Hashable] = set()
+        self.search: Search[Row] | None = None
         self.tops: list[Row] = []
         self.rows: list[Row] = []
         self.depths: list[int] = []  # of a tree's rows
 
-    def arrange(
-        self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, matches: Callable[[Row], bool] | None
-    ) -> None:
+    def arrange(self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, search: Search[Row] | None) -> None:
         """Puts the rows in order. A search keeps what matches, what is beneath that, and the rows above it."""
+        self.search, matches = search, search.matches if search else None
         children = self.children
         if not children:
             self.tops = self.rows = _sorted([row for row in rows if matches(row)] if matches else rows, by, descending)
@@ -41,7 +47,20 @@ class RowOrder(Generic[Row]):
     def index_of(self, key: Hashable, near: int = 0) -> int | None:
         if near < len(self.rows) and self.key(self.rows[near]) == key:
             return near
-        return next((index for index, row in enumerate(self.rows) if self.key(row) == key), None)
+        try:
+            return indexOf(map(self.key, self.rows), key)
+        except ValueError:
+            return None
+
+    def found_in(self, top: Row) -> list[Row]:
+        """The rows of a tree that match the search, without those beneath them."""
+        found, waiting = [], [top]
+        for row in waiting:
+            if not self.search or self.search.matches(row):
+                found.append(row)
+            elif self.children:
+                waiting += self.children(row)
+        return found
 
     def is_open(self, index: int) -> bool:
         return index + 1 < len(self.depths) and self.depths[index + 1] > self.depths[index]
@@ -67,11 +86,16 @@ class RowOrder(Generic[Row]):
         return found, above
 
 
+def sort_value(by: Column[Row], row: Row) -> Any:
+    value = by.value(row)
+    return value.casefold() if isinstance(value, str) else value
+
+
 def _sorted(rows: Sequence[Row], by: Column[Row] | None, descending: bool) -> list[Row]:
     """The rows by one column. Those without a value come last either way."""
     if by is None:
         return list(rows)
-    values = [value.casefold() if isinstance(value, str) else value for value in map(by.value, rows)]
+    values = [sort_value(by, row) for row in rows]
     known = [at for at, value in enumerate(values) if value is not None]
     known.sort(key=values.__getitem__, reverse=descending)
     return [rows[at] for at in known] + [row for row, value in zip(rows, values, strict=True) if value is None]

@@ -8,11 +8,11 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.ui.drawing.lines import Line, Span, centered, fitted, joined, spread, text_width, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, centered, fitted, joined, spread, text_width, width_of, wrapped
 from adeusage_tui.ui.messages import Copy, SaveCsv, send
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.columns import GAP, Column, Row, column_widths, csv_of
-from adeusage_tui.ui.widgets.row_order import RowOrder
+from adeusage_tui.ui.widgets.row_order import RowOrder, Search
 
 if TYPE_CHECKING:
     from textual.widgets import Input
@@ -58,6 +58,9 @@ class Table(Canvas, Generic[Row], can_focus=True):
     @dataclass
     class Sorted(Message):
         table: "Table[Any]"
+
+    class Searched(Message):
+        """The text searched for has changed."""
 
     def __init__(
         self,
@@ -129,7 +132,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         if self.shown:
             lines = self._draw_rows(width, range(self._top, min(self._top + count, len(self.shown))), total)
         else:
-            lines = [[]] * (count // 2) + [centered([Span("No match" if self.search else self.empty, "muted")], width)]
+            words = wrapped("No match" if self.search else self.empty, width, "muted")
+            lines = [[]] * ((count + 1 - len(words)) // 2) + [centered(line, width) for line in words]
         if searching:
             typed = [Span("/", "key"), Span("" if self._typing else self.search)]
             found = [Span(f"{len(self.order.tops):,} of {len(self._given):,}", "muted")]
@@ -197,7 +201,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
             text = " ".join(str(value(row) or "") for value in searched).casefold()
             return all(word in text for word in words)
 
-        self.order.arrange(self._given or (), self._sort_column(), self._descending(), matches if words else None)
+        search = Search(self.search, matches) if words else None
+        self.order.arrange(self._given or (), self._sort_column(), self._descending(), search)
         self._total = self._add_up(self.order.tops) if self._add_up and self.shown else None
         if before is None or not self._was_moved:
             self._cursor = 0
@@ -258,6 +263,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
         self.search = text
         self._arrange()
         self.refresh_bindings()
+        send(self, self.Searched())
 
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None or self.action_at(*offset):

@@ -1,16 +1,19 @@
 """The tasks page: what each task cost, down to its calls."""
 
+import asyncio
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.filters import FIELDS
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SLOW_MS
 from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail
 from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
+from adeusage_tui.reports.tasks.naming import checked_name, name_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.resume import resume_command
 from adeusage_tui.reports.tasks.running import RUNNING_MS
@@ -30,10 +33,12 @@ Answer = tuple[TaskListing | TaskDetail, Wording]
 class TasksPage(Page[Answer]):
     has_period = True
     GLOSSARY: ClassVar[dict[str, str]] = {
-        "Task": "A session's main thread, or a sub-agent beneath the task that started it. The period chooses which "
-        "tasks are listed, and their figures cover their whole lives.",
-        "Own, All": "The cost of a task's own calls, and of those and every call beneath it.",
-        "Headline": "With cost by role and by branch, it counts only the calls in the period.",
+        "Session": "A conversation in a CLI. Its sub-agents belong to it.",
+        "Task": "A session's main thread, or a sub-agent beneath the task that started it.",
+        "In period": "What a task and those beneath it cost in the period, under the filters.",
+        "Own, All": "The cost of a task's own calls, and of those and every call beneath it, over its whole life.",
+        "Headline": "With cost by role and by branch, it sums In period: of all tasks, or of those a search finds.",
+        "Median": "Half of the sessions cost less in the period. Those without a known cost are left out.",
         "Took": "From a task's start to the last call beneath it, pauses included.",
         "● Running": f"It made a call in the last {short_span(RUNNING_MS)}.",
         "Context": "The tokens in the prompt of a call, or of a task's latest call.",
@@ -45,6 +50,7 @@ class TasksPage(Page[Answer]):
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "copy_resume", "Copy resume", tooltip="Copy the command that resumes the task's session"),
+        Binding("n", "name", "Name", tooltip="Give the task a name of your own"),
         Binding("y", "copy_id", "Copy id", tooltip="Copy the task's id"),
     ]
 
@@ -84,6 +90,9 @@ class TasksPage(Page[Answer]):
             self.restore_sorts(self.opened.panels)
             self.mount(self.opened)
         self.has_period = self.listed.display = is_list
+        self.filtered_by = tuple(FIELDS) if is_list else ()
+        by_model = found.totals.by_model if isinstance(found, TaskListing) else found.spending.by_model
+        self.shared.series_inks.for_chart([share.key for share in by_model if share.key])
         if self.opened:
             self.opened.display = not is_list
         if isinstance(found, TaskListing):
@@ -102,6 +111,27 @@ class TasksPage(Page[Answer]):
     @property
     def _selected(self) -> TaskNode | None:
         return (self.opened if self.opened and self.opened.display else self.listed).selected
+
+    def action_name(self) -> None:
+        from adeusage_tui.ui.screens.dialogs import TextDialog
+
+        if not (node := self._selected) or not self.screen.is_active:
+            return
+        workspace = self.shared.workspace
+
+        def store(name: str) -> None:
+            with workspace.writing() as db:
+                name_task(db, node, name, workspace.clock())
+
+        async def keep(name: str | None) -> None:
+            if name is not None:
+                with self.shared.guarded("the task's new name"):
+                    await asyncio.to_thread(store, name)  # a scan may be holding the ledger
+                self.ask_again()
+
+        hint, now = "Empty brings back the CLI's title", "" if self.shared.mask.is_on else node.title
+        dialog = TextDialog("Name the task", now, hint, lambda typed: checked_name(typed, workspace.config))
+        self.app.push_screen(dialog, keep)
 
     def action_copy_id(self) -> None:
         if node := self._selected:

@@ -1,10 +1,12 @@
 """The columns of the task trees and of the running tasks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, task_name
+from adeusage_tui.query.tally import Tally
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
+from adeusage_tui.reports.tasks.nodes import role_name, short_task_name
 from adeusage_tui.reports.tasks.running import RunningTask
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_span
@@ -12,88 +14,105 @@ from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 
-_NOT_WHILE_RUNNING = ("last", "took", "failed", "own", "share", "branch")
+TaskColumn = Column[TaskInPeriod]
+
+_NOT_WHILE_RUNNING = ("last", "took", "failed", "own", "in_period", "share", "branch")
 
 
-def tree_columns(words: Wording, states: Mapping[str, RunningTask], highest_cost: int) -> list[Column[TaskNode]]:
+def tree_columns(words: Wording, states: Mapping[str, RunningTask], highest_cost: int) -> list[TaskColumn]:
     """The columns of the task trees. A full bar is `highest_cost`."""
-
-    def searched(node: TaskNode) -> str:
-        role = role_name(node) if node.parent or node.agent else node.project.name
-        return f"{role} {task_name(node, words.zone)} {node.project.name} {node.id}"
-
-    def name(node: TaskNode) -> Line:
-        return [*words.task(node), *([Span(f" +{node.descendants:,}", "muted")] if node.descendants else [])]
-
-    def exported_name(node: TaskNode) -> str:
-        return "".join(span.text for span in words.task(node)).removeprefix("● ")
-
-    def branch(node: TaskNode) -> str:
-        return words.mask("branch", node.branch)
-
-    def context(node: TaskNode) -> int | None:
-        return states[node.id].context or None if node.id in states else None
-
-    def warm_ms(node: TaskNode) -> int | None:
-        return max(states[node.id].warm_until - words.now, 0) if node.id in states else None
-
-    def took_ms(node: TaskNode) -> int:
-        return node.ended_at - node.started_at
-
-    def failed(node: TaskNode) -> Line:
-        return [Span(f"{node.all.failed:,}", "bad")] if node.all.failed else []
-
-    live: list[Column[TaskNode]] = [
-        Column("context", "Context", context, lambda node: words.context(states.get(node.id)), priority=28),
-        Column("warm", "Warm", warm_ms, lambda node: words.warmth(states.get(node.id)), priority=28),
-    ]
-    return [
-        Column("task", "Task", searched, name, "name", width=36, export=exported_name),
-        Column("branch", "Branch", attrgetter("branch"), lambda n: [Span(branch(n), "muted")], "name", 30, 12, branch),
-        Column("model", "Model", attrgetter("model"), lambda node: words.model(node.model), "name", 45, 15),
-        *(live if states else []),
-        Column(
-            "last",
-            "Last",
-            attrgetter("ended_at"),
-            lambda node: [Span(words.ago(node.ended_at), "muted")],
-            priority=70,
-            export=lambda node: iso_time(node.ended_at),
-        ),
-        Column("took", "Took", took_ms, lambda node: short_span(took_ms(node)), priority=40),
-        Column("calls", "Calls", attrgetter("all.calls"), priority=60),
-        Column("failed", "Failed", attrgetter("all.failed"), failed, priority=35),
-        Column(
-            "own",
-            "Own",
-            attrgetter("own.cost"),
-            lambda node: [Span(words.cost(node.own), "" if node.children else "muted")],
-            priority=65,
-            export=lambda node: words.amount(node.own),
-        ),
-        Column(
-            "all",
-            "All",
-            attrgetter("all.cost"),
-            lambda node: [Span(words.cost(node.all), "" if node.parent else "bold")],
-            priority=90,
-            export=lambda node: words.amount(node.all),
-        ),
-        Column(
-            "share",
-            "",
-            lambda node: node.all.cost / (highest_cost or 1),
-            lambda node: words.model_ink(node.model) if node.model else "",
-            "bar",
-            priority=20,
-        ),
-    ]
+    return [*_names(words), *(_states(words, states) if states else []), *_counts(words), *_costs(words, highest_cost)]
 
 
-def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[Column[TaskNode]]:
+def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColumn]:
     """The columns of the running tasks, where the context and the cache are the last to go."""
+    priorities = {"context": 80, "warm": 80, "all": 90}
     return [
-        replace(column, priority=80) if column.key in ("context", "warm") else column
+        replace(column, priority=priorities.get(column.key, column.priority))
         for column in tree_columns(words, states, 0)
         if column.key not in _NOT_WHILE_RUNNING
+    ]
+
+
+def _names(words: Wording) -> list[TaskColumn]:
+    def searched(task: TaskInPeriod) -> str:
+        node = task.node
+        role = role_name(node) if node.parent or node.agent else node.project.name
+        return f"{role} {short_task_name(node, words.zone)} {node.project.name} {node.project.client} {node.id}"
+
+    def name(task: TaskInPeriod) -> Line:
+        beneath = [Span(f" +{task.node.descendants:,}", "muted")] if task.children else []
+        return [*words.task(task.node, short=True), *beneath]
+
+    def exported_name(task: TaskInPeriod) -> str:
+        return "".join(span.text for span in words.task(task.node)).removeprefix("● ")
+
+    def branch(task: TaskInPeriod) -> str:
+        return words.mask("branch", task.node.branch)
+
+    def muted_branch(task: TaskInPeriod) -> Line:
+        return [Span(branch(task), "muted")]
+
+    return [
+        Column("task", "Task", searched, name, "name", width=36, export=exported_name),
+        Column("branch", "Branch", attrgetter("node.branch"), muted_branch, "name", 38, 12, branch),
+        Column("model", "Model", attrgetter("node.model"), lambda task: words.model(task.node.model), "name", 45, 15),
+    ]
+
+
+def _states(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColumn]:
+    def state(task: TaskInPeriod) -> RunningTask | None:
+        return states.get(task.node.id)
+
+    def context(task: TaskInPeriod) -> int | None:
+        return own.context or None if (own := state(task)) else None
+
+    def warm_ms(task: TaskInPeriod) -> int | None:
+        return max(own.warm_until - words.now, 0) if (own := state(task)) else None
+
+    return [
+        Column("context", "Context", context, lambda task: words.context(state(task)), priority=28, varies=True),
+        Column("warm", "Warm", warm_ms, lambda task: words.warmth(state(task)), priority=28, varies=True),
+    ]
+
+
+def _counts(words: Wording) -> list[TaskColumn]:
+    ended_at = attrgetter("node.ended_at")
+
+    def ago(task: TaskInPeriod) -> Line:
+        return [Span(words.ago(task.node.ended_at), "muted")]
+
+    def took_ms(task: TaskInPeriod) -> int:
+        return task.node.ended_at - task.node.started_at
+
+    def failed(task: TaskInPeriod) -> Line:
+        return [Span(f"{task.node.all.failed:,}", "bad")] if task.node.all.failed else []
+
+    return [
+        Column("last", "Last", ended_at, ago, priority=70, export=lambda task: iso_time(ended_at(task))),
+        Column("took", "Took", took_ms, lambda task: short_span(took_ms(task)), priority=36),
+        Column("calls", "Calls", attrgetter("node.all.calls"), priority=60),
+        Column("failed", "Failed", attrgetter("node.all.failed"), failed, priority=35),
+    ]
+
+
+def _costs(words: Wording, highest_cost: int) -> list[TaskColumn]:
+    def cost(key: str, title: str, path: str, priority: int, ink: Callable[[TaskInPeriod], str]) -> TaskColumn:
+        tally: Callable[[TaskInPeriod], Tally] = attrgetter(path)
+
+        def cell(task: TaskInPeriod) -> Line:
+            is_outside = key == "in_period" and not task.has_calls
+            return [Span("–", "faint") if is_outside else Span(words.cost(tally(task)), ink(task))]
+
+        value = attrgetter(f"{path}.cost")
+        return Column(key, title, value, cell, priority=priority, export=lambda task: words.amount(tally(task)))
+
+    def bar_ink(task: TaskInPeriod) -> str:
+        return words.model_ink(task.node.model) if task.node.model else ""
+
+    return [
+        cost("own", "Own", "node.own", 40, lambda task: "" if task.children else "muted"),
+        cost("all", "All", "node.all", 75, lambda task: "muted" if task.node.all == task.spent else ""),
+        cost("in_period", "In period", "spent", 90, lambda task: "" if task.node.parent else "bold"),
+        Column("share", "", lambda task: task.spent.cost / (highest_cost or 1), bar_ink, "bar", priority=20),
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from operator import attrgetter
-from statistics import median
 
 from textual import on
 from textual.app import ComposeResult
@@ -19,8 +18,12 @@ from adeusage_tui.ui.messages import send
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
+from adeusage_tui.ui.widgets.steady_order import SteadyOrder
+from adeusage_tui.ui.pages.tasks.headline import FoundSums, headline_figures
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.ui.widgets.table import Table
 
 _RUNNING_ROWS = 4
@@ -36,12 +39,11 @@ class TaskChosen(Message):
 class TaskList(PanelViews):
     def __init__(self) -> None:
         super().__init__()
-        key = attrgetter("id")
+        key, children = attrgetter("node.id"), attrgetter("children")
         self.headline = FunctionCanvas(self._draw_headline, "tasks-headline")
-        self.running: Table[TaskNode] = Table([], key, sort="-all", id="running-tasks", classes="panel")
-        self.trees: Table[TaskNode] = Table(
-            [], key, attrgetter("children"), sort="-all", empty="No tasks in this period", id="tasks", classes="panel"
-        )
+        self.running: Table[TaskInPeriod] = Table([], key, sort="-all", id="running-tasks", classes="panel")
+        self.trees: Table[TaskInPeriod] = Table([], key, children, sort="-in_period", id="tasks", classes="panel")
+        self.trees.order = SteadyOrder(key, children)
         self.roles = ShareTable("Role", "tasks-by-role")
         self.branches = ShareTable("Branch", "tasks-by-branch")
         self.card = FunctionCanvas(self._draw_card, "task-card", "panel")
@@ -49,6 +51,7 @@ class TaskList(PanelViews):
         self._shown: tuple[TaskListing, Wording] | None = None
         self._running_count = 0
         self._figures: list[Line] = []
+        self._found_sums = FoundSums()
 
     def compose(self) -> ComposeResult:
         yield from (self.headline, self.running, self.trees)
@@ -61,7 +64,8 @@ class TaskList(PanelViews):
 
     @property
     def selected(self) -> TaskNode | None:
-        return (self.running if self.running.has_focus_within else self.trees).current
+        task = (self.running if self.running.has_focus_within else self.trees).current
+        return task.node if task else None
 
     def views(self, sizes: Collection[str]) -> Views:
         running = [self.running] * bool(self._running_count)
@@ -79,8 +83,7 @@ class TaskList(PanelViews):
 
     def show(self, listing: TaskListing, words: Wording) -> None:
         self._shown = listing, words
-        running = [state.task for state in listing.states.values() if not state.task.parent]
-        running = [node for node in running if is_running(node, words.now)]
+        running = listing.running
         if len(running) != self._running_count:
             self._running_count = len(running)
             rows = min(len(running), _RUNNING_ROWS)
@@ -88,21 +91,32 @@ class TaskList(PanelViews):
         self.running.set_columns(running_columns(words, listing.states))
         self.running.show(running)
 
-        costs = [top.all.cost for top in listing.top_tasks]
-        self.trees.set_columns(tree_columns(words, listing.states, max(costs, default=0)))
-        self.trees.set_title("Tasks", "whole-life figures; All includes sub-agents" if listing.top_tasks else "")
+        self.trees.empty = no_match_text(listing.no_match, words.mask) or "No tasks in this period"
+        self.trees.set_columns(tree_columns(words, listing.states, listing.totals.highest))
+        self.trees.set_title("Tasks", "all figures but In period cover a task's whole life" * bool(listing.top_tasks))
         self.trees.show(listing.top_tasks)
+        self._show_sums()
+        self.place_panels()
+        self.card.redraw()
 
-        def branch(key: tuple[str, str]) -> Line:
+    @on(Table.Searched)
+    def _show_sums(self) -> None:
+        if not self._shown:
+            return
+        listing, words = self._shown
+        found = self._found_sums.totals(self.trees.order)
+
+        def branch(key: tuple[str, str] | None) -> Line:
+            if key is None:
+                return [Span("all others", "muted")]
             name = Span(words.mask("branch", key[1])) if key[1] else Span("no branch", "muted")
             return [Span(words.mask("project", key[0]), "accent"), Span(" · ", "faint"), name]
 
-        self.roles.show_shares(listing.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
-        self.branches.show_shares(listing.by_branch, words, branch)
-        self._figures = _figures(listing, words, len(running))
-        self.place_panels()
+        shown = found or listing.totals
+        self.roles.show_shares(shown.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.branches.show_shares(shown.by_branch, words, branch)
+        self._figures = headline_figures(listing.totals, found, words, len(listing.running))
         self.headline.redraw()
-        self.card.redraw()
 
     @on(Table.Moved)
     def _follow_cursor(self) -> None:
@@ -113,7 +127,7 @@ class TaskList(PanelViews):
 
     @on(Table.Chosen, "#tasks, #running-tasks")
     def _open(self, event: Table.Chosen) -> None:
-        send(self, TaskChosen(event.row.id))
+        send(self, TaskChosen(event.row.node.id))
 
     def _draw_headline(self, width: int, _height: int) -> list[Line]:
         tabs = self.tabs(width // 3)
@@ -129,6 +143,7 @@ class TaskList(PanelViews):
         beneath = f"{words.money.show(tally.cost - node.own.cost, partial=tally.unpriced > node.own.unpriced)}"
         facts = {
             "Account": words.owner(node),
+            "Client": words.mask("client", node.project.client),
             "Branch": words.mask("branch", node.branch),
             "Started": words.moment(node.started_at),
             "Tokens": short_count(tally.tokens) + ("" if hits is None else f", {hits:.0%} of input cached"),
@@ -139,17 +154,3 @@ class TaskList(PanelViews):
         }
         lines = [[Span(f"{label:<10}", "muted"), Span(text)] for label, text in facts.items() if text]
         return [fitted(line, width) for line in (words.task(node, ink="bold"), *lines)]
-
-
-def _figures(listing: TaskListing, words: Wording, running: int) -> list[Line]:
-    priced = [top.all.cost for top in listing.top_tasks if not top.all.unpriced]
-    agents = sum(top.descendants for top in listing.top_tasks)
-    return [
-        [Span(words.cost(listing.spent), "accent bold")],
-        count_of(len(listing.top_tasks), "task"),
-        [Span("● ", "good"), *figure(f"{running:,}", "running")] if running else [],
-        count_of(agents, "sub-agent") if agents else [],
-        count_of(listing.spent.calls, "call"),
-        figure(f"{listing.spent.failed:,}", "failed", "bad bold") if listing.spent.failed else [],
-        [Span("median task ", "muted"), Span(words.money.show(median(priced)), "bold")] if len(priced) > 2 else [],
-    ]

@@ -13,7 +13,7 @@ from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name
 from adeusage_tui.reports.tasks.running import RunningTask, is_running
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import short_count, short_span
@@ -35,18 +35,18 @@ class Wording(NamedTuple):
     def of(cls, view: LedgerView, mask: Mask, model_ink: Callable[[str], str]) -> Self:
         return cls(view.now, view.zone, view.currency, view.accounts(), len(view.machines()) > 1, mask, model_ink)
 
-    def name(self, node: TaskNode) -> str:
+    def name(self, node: TaskNode, *, short: bool = False) -> str:
         masked = replace(node, title=self.mask("task", node.title), branch=self.mask("branch", node.branch))
-        return task_name(masked, self.zone)
+        return (short_task_name if short else task_name)(masked, self.zone)
 
-    def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "") -> Line:
+    def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "", short: bool = False) -> Line:
         """The task's name: a main thread's after its project, a sub-agent's after its role."""
         line = [Span("● ", "good")] if is_running(node, self.now) else []
         if node.parent or node.agent:
             line += [Span(role_name(node), "accent"), Span(" · ", "faint")]
         elif with_project:
             line += [Span(self.project(node), "accent"), Span(" · ", "faint")]
-        line.append(Span(self.name(node), ink or ("" if node.title else "muted")))
+        line.append(Span(self.name(node, short=short), ink or ("" if node.title else "muted")))
         return [*line, Span(" (fork)", "muted")] if node.forked_from and not node.agent else line
 
     def project(self, node: TaskNode) -> str:

@@ -83,7 +83,6 @@ class UsagePage(Page[UsageBreakdown]):
         before, self.usage = self.usage, usage
         if before and (before.period, before.resolution) != (usage.period, usage.resolution):
             self._chart.move_to(None)
-        self.shared.project_names.update((project.folder, project.name) for project in usage.projects)
         self._arrange()
         self._fill(usage)
 

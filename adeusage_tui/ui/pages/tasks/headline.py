@@ -1,0 +1,44 @@
+"""The figures above the task list: those of the period or, during a search, of what it found."""
+
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
+from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.ui.drawing.lines import Line, Span
+from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.widgets.row_order import RowOrder
+
+
+class FoundSums:
+    """The sums of the tasks that a search finds, each with all beneath it."""
+
+    def __init__(self) -> None:
+        self._text = ""
+        self._found: dict[TaskInPeriod, list[TaskInPeriod]] = {}  # by top task
+        self._sums = RunningSums()
+
+    def totals(self, order: RowOrder[TaskInPeriod]) -> TaskTotals | None:
+        """None while there is no search."""
+        text = order.search.text if order.search else ""
+        if text != self._text:
+            self._text, self._found, self._sums = text, {}, RunningSums()
+        if not text:
+            return None
+        tops = set(order.tops)
+        new = {top: order.found_in(top) for top in tops.difference(self._found)}
+        gone = [task for top in self._found.keys() - tops for task in self._found.pop(top)]
+        self._sums.change(gone, [task for found in new.values() for task in found])
+        self._found |= new
+        return self._sums.totals()
+
+
+def headline_figures(totals: TaskTotals, found: TaskTotals | None, words: Wording, running: int) -> list[Line]:
+    """The most important first."""
+    shown, cost = found or totals, [Span(words.cost((found or totals).spent), "accent bold")]
+    return [
+        [Span("Found ", "muted"), *cost, Span(f" of {words.cost(totals.spent)}", "muted")] if found else cost,
+        count_of(shown.sessions, "session"),
+        [Span("● ", "good"), *figure(f"{running:,}", "running")] if running and not found else [],
+        count_of(shown.sub_agents, "sub-agent") if shown.sub_agents else [],
+        count_of(shown.spent.calls, "call"),
+        figure(f"{shown.spent.failed:,}", "failed", "bad bold") if shown.spent.failed else [],
+        [Span("median session ", "muted"), Span(words.money.show(shown.median), "bold")] if shown.median else [],
+    ]
