@@ -28,6 +28,8 @@ def add_common_options(parser: ArgumentParser, *, demo: bool = True) -> None:
     parser.add_argument("--time-zone", metavar="ZONE", help="an IANA zone (default: the config's, else the local one)")
     parser.add_argument("--currency", metavar="CODE", help="show money in this currency, such as EUR")
     parser.add_argument("--offline", action="store_true", help="download neither prices nor exchange rates")
+    # A command must not inherit the dashboard's.
+    parser.set_defaults(**{name: parser.get_default(name) for name in ("default_period", "filter_fields")})
     if demo:
         parser.add_argument("--demo", action="store_true", help="use generated data, and leave your own alone")
 
@@ -66,5 +68,5 @@ def request_of(arguments: Namespace) -> "Request":
     period, first, last = (getattr(arguments, name, None) for name in ("period", "first", "last"))
     if period and (first is not None or last is not None):
         raise InputError("give either --period or --from and --to")
-    filters: Any = {field: getattr(arguments, field) for field in getattr(arguments, "filter_fields", ())}
-    return Request.parse(period, first, last, None, getattr(arguments, "default_period", "all"), **filters)
+    filters: Any = {field: getattr(arguments, field) for field in arguments.filter_fields or ()}
+    return Request.parse(period, first, last, None, arguments.default_period or "all", **filters)

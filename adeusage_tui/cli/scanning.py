@@ -82,7 +82,7 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
 def _note_no_match(workspace: Workspace, arguments: Namespace) -> None:
     """Says so if a command's filters leave nothing of its period, whatever the format of its result."""
     sys.stdout.flush()
-    if "default_period" in arguments and any(getattr(arguments, f) for f in getattr(arguments, "filter_fields", ())):
+    if arguments.default_period and any(getattr(arguments, field) for field in arguments.filter_fields or ()):
         from adeusage_tui.reports.usage.no_match import why_no_match
 
         if why := workspace.ask(lambda view: why_no_match(view, request_of(arguments))):

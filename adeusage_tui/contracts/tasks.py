@@ -105,7 +105,7 @@ class Task(Contract):
     role: str | None
     """The kind of sub-agent, such as `Explore`."""
     title: str | None
-    """The name that the user gave it, or else the CLI's title. Null without one, or when the config turns titles off."""
+    """The user's name for it, or else the CLI's title. Null without one, or when the config turns titles off."""
     folder: str | None
     """The working folder in which it began."""
     branch: str | None

@@ -124,7 +124,11 @@ class Remembered:
 
 
 def opening(
-    remembered: Remembered, pages: Sequence[str], page: str | None, period: str | PeriodChoice | None, filters: Filters = NO_FILTERS
+    remembered: Remembered,
+    pages: Sequence[str],
+    page: str | None,
+    period: str | PeriodChoice | None,
+    filters: Filters = NO_FILTERS,
 ) -> Navigation:
     """The page, period and filters that the command line names, or else the page and period that were open last."""
     page, period = page or remembered.get("page"), period or remembered.get("period")

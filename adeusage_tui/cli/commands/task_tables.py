@@ -2,22 +2,21 @@
 
 from typing import NamedTuple
 
+from adeusage_tui.cli.commands.summary_rows import days_text
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, add_up, total_of
+from adeusage_tui.query.typed_names import filters_text, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
-from adeusage_tui.reports.tasks.lookup import short_ids
-from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, task_name, walk
-from adeusage_tui.reports.tasks.nodes import short_task_name
-from adeusage_tui.reports.tasks.listing import ranked_trees
-from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
-from adeusage_tui.query.typed_names import filters_text, shown_names
-from adeusage_tui.cli.commands.summary_rows import days_text
+from adeusage_tui.reports.tasks.listing import ranked_trees
+from adeusage_tui.reports.tasks.lookup import short_ids
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name
+from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
 from adeusage_tui.text.figures import counted, duration_text, short_span
 from adeusage_tui.text.money import Locale, shown_cost
 

@@ -5,9 +5,9 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.nodes import TaskNode
-from adeusage_tui.reports.tasks.listing import ranked_trees
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
+from adeusage_tui.reports.tasks.listing import ranked_trees
+from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.money import cost_text
 

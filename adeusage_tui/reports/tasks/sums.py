@@ -2,11 +2,10 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Collection, Hashable, Iterable
-from heapq import nlargest
 from operator import add, sub
 from typing import Any, NamedTuple, TypeVar
 
-from adeusage_tui.query.tally import Tally, add_up, total_of
+from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.reports.tasks.cost_breakdown import Share, shares_of
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
 from adeusage_tui.reports.tasks.nodes import role_name

@@ -1,6 +1,5 @@
 """The dashboard's colours: its themes, the inks that styles/inks.tcss names, and which series gets which."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle
 from typing import ClassVar

@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.query.filters import FIELDS, Typed
-from adeusage_tui.query.typed_names import known_values
 from adeusage_tui.query.request import Request
+from adeusage_tui.query.typed_names import known_values
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.header import account_labels
 from adeusage_tui.ui.screens.dialogs import Dialog, Menu, TextDialog
@@ -49,7 +49,13 @@ class FilterMenus:
 
             self._open(Menu(FIELDS[field].heading, labels, str(values.index(now)) if now in values else _ALL), take)
 
-        Asker(self._owner, self._shared, "the filter's values", lambda: lambda view: values_to_offer(view, request, field), offer).ask()
+        Asker(
+            self._owner,
+            self._shared,
+            "the filter's values",
+            lambda: lambda view: values_to_offer(view, request, field),
+            offer,
+        ).ask()
 
     def _type_value(self, field: str) -> None:
         def read(text: str) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """The dashboard's one screen: the header, the period picker, the page and the footer."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,17 +8,15 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.screen import Screen
 
-from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
-from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.header import HeaderFigures, account_labels, header_figures
+from adeusage_tui.query.typed_names import shown_names
+from adeusage_tui.reports.header import HeaderFigures, header_figures
 from adeusage_tui.ui.drawing.inks import Inks
 from adeusage_tui.ui.page import Page, page_class
 from adeusage_tui.ui.pages import PAGES
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.state import PERIOD_NAMES
-from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.ui.widgets.filter_bar import FilterBar
 from adeusage_tui.ui.widgets.header_bar import HeaderBar, WarningLine
 from adeusage_tui.ui.widgets.key_bar import KeyBar
@@ -29,7 +26,14 @@ if TYPE_CHECKING:
     from adeusage_tui.ui.screens.filter_menu import FilterMenus
 
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
-_NEAREST_BY_LENGTH = {"yesterday": "today", "week": "7d", "last-week": "7d", "month": "30d", "last-month": "30d", "custom": "30d"}
+_NEAREST_BY_LENGTH = {
+    "yesterday": "today",
+    "week": "7d",
+    "last-week": "7d",
+    "month": "30d",
+    "last-month": "30d",
+    "custom": "30d",
+}
 _PERIOD_ACTIONS = ("pick_period", "custom_period", "period", "step", "stretch")
 _STEPS = {("today", 1): "yesterday", ("week", 1): "last-week", ("month", 1): "last-month"}
 _STEPS |= {(before, -1): name for (name, _), before in _STEPS.items()}

@@ -22,7 +22,9 @@ class RowOrder(Generic[Row]):
         self.rows: list[Row] = []
         self.depths: list[int] = []  # of a tree's rows
 
-    def arrange(self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, search: Search[Row] | None) -> None:
+    def arrange(
+        self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, search: Search[Row] | None
+    ) -> None:
         """Puts the rows in order. A search keeps what matches, what is beneath that, and the rows above it."""
         self.search, matches = search, search.matches if search else None
         children = self.children

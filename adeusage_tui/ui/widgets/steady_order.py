@@ -21,7 +21,9 @@ class SteadyOrder(RowOrder[Row]):
         self._given: set[Row] = set()
         self._beneath: dict[Row, tuple[list[Row], list[int]]] = {}  # the rows and depths under each open top
 
-    def arrange(self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, search: Search[Row] | None) -> None:
+    def arrange(
+        self, rows: Sequence[Row], by: Column[Row] | None, descending: bool, search: Search[Row] | None
+    ) -> None:
         settings = (by and by.key, descending, search and search.text, frozenset(self.unfolded))
         before, self._given = self._given, set(rows)
         changed = before ^ self._given

@@ -91,7 +91,7 @@ class TasksPage(Page[Answer]):
             self.mount(self.opened)
         self.has_period = self.listed.display = is_list
         self.filtered_by = tuple(FIELDS) if is_list else ()
-        by_model = found.totals.by_model if isinstance(found, TaskListing) else found.spending.by_model
+        by_model = found.totals.by_model if isinstance(found, TaskListing) else found.costs.by_model
         self.shared.series_inks.for_chart([share.key for share in by_model if share.key])
         if self.opened:
             self.opened.display = not is_list

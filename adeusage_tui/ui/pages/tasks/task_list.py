@@ -9,21 +9,20 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import TaskListing
 from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
-from adeusage_tui.reports.tasks.running import is_running
 from adeusage_tui.text.figures import counted, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, spread, those_that_fit, width_of
 from adeusage_tui.ui.messages import send
+from adeusage_tui.ui.pages.tasks.headline import FoundSums, headline_figures
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
-from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
-from adeusage_tui.ui.widgets.filter_bar import no_match_text
+from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
+from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.steady_order import SteadyOrder
-from adeusage_tui.ui.pages.tasks.headline import FoundSums, headline_figures
-from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.ui.widgets.table import Table
 
 _RUNNING_ROWS = 4
