@@ -6,11 +6,10 @@ from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
 from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import parent_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import TaskNode, make_node, most_expensive_first
+from adeusage_tui.reports.tasks.nodes import TaskNode, make_node
 
 _END_OF_TIME = 2**62 // DAY_MS * DAY_MS
 
@@ -189,11 +188,6 @@ class Forest:
 
 def forest_of(view: LedgerView) -> Forest:
     return view.memo.kept("forest", lambda: Forest(view), lambda forest, changes: forest.catch_up(view, changes))
-
-
-def task_trees(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> list[TaskNode]:
-    """The top tasks of the trees that had such a call from `start` up to `end`, most expensive first."""
-    return most_expensive_first(trees_with(view, view.cells(start, end, filters)))
 
 
 def trees_with(view: LedgerView, cells: Iterable[Cell]) -> list[TaskNode]:

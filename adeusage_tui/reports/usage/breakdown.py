@@ -1,6 +1,7 @@
-"""A period's use by bucket, model and project, beside that of the period before."""
+"""A period's use by bucket, by model and by one more grouping, beside that of the period before."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,32 +11,33 @@ from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.days import daily_cells
 from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.grouping import by_start, groups_of, sessions_of, with_usage
+from adeusage_tui.query.grouping import GROUPINGS, Names, by_start, groups_of, sessions_of, with_usage
 from adeusage_tui.query.periods import Period, Resolution, day_start
 from adeusage_tui.query.request import PeriodChoice, Request
-from adeusage_tui.query.tally import Tally, add_up, total_of
+from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.usage.no_match import why_no_match
 from adeusage_tui.scan.scanner import ScanStatus
 
 _LONGEST_BY_HOUR_DAYS = 92
 
 
 class UsageRow(NamedTuple):
-    """What one model, project or bucket came to."""
+    """What one model, group or bucket came to."""
 
     tally: Tally = Tally()
     sessions: frozenset[str] = frozenset()
-    name: str = ""
+    name: str = ""  # no other row of its table has it
+    value: str = ""  # by which a filter keeps its calls
     provider: str = ""  # of a model
     basis: str = ""  # of a model's price
-    folder: str = ""  # of a project
     start: int = 0  # of a bucket
     end: int = 0
 
 
 class BucketUsage(NamedTuple):
     row: UsageRow
-    models: dict[tuple[str, str], Tally]  # by provider and model
+    parts: dict[str, Tally]  # by the names in the breakdown's `stacked`
 
 
 class UsageBreakdown(NamedTuple):
@@ -46,11 +48,15 @@ class UsageBreakdown(NamedTuple):
     before: UsageRow | None  # the same span of the period before; None for all time
     buckets: list[BucketUsage]  # the empty ones too
     models: list[UsageRow]  # most expensive first
-    projects: list[UsageRow]
+    grouping: str
+    groups: list[UsageRow]
+    stacking: str
+    stacked: list[UsageRow]
     currency: Currency
     prices_at: int
     scan: ScanStatus
     ledger_is_empty: bool
+    no_match: str  # why the filters leave nothing
 
 
 def resolutions_for(period: Period) -> list[Resolution]:
@@ -61,7 +67,9 @@ def resolutions_for(period: Period) -> list[Resolution]:
     return [resolution for resolution, is_useful in useful.items() if is_useful]
 
 
-def usage_breakdown(view: LedgerView, request: Request, resolution: str = "") -> UsageBreakdown:
+def usage_breakdown(
+    view: LedgerView, request: Request, resolution: str = "", grouping: str = "project", stacking: str = "model"
+) -> UsageBreakdown:
     """All that the usage page shows. A `resolution` that does not suit the period gives way to the usual one."""
     choice, (period, _, _, filters) = request.period, request.resolve(view)
     resolutions = resolutions_for(period)
@@ -71,14 +79,8 @@ def usage_breakdown(view: LedgerView, request: Request, resolution: str = "") ->
     else:
         cells = _whole_days(view, period.first, period.last, filters)
     failed, cells = sum(cell.tally.failed for cell in cells), with_usage(cells)
-    models = [
-        UsageRow(group.tally, group.sessions, name=group.names[1], provider=group.names[0], basis=group.basis[0])
-        for group in groups_of(cells, ["model"], period)
-    ]
-    projects = [
-        UsageRow(group.tally, group.sessions, name=group.names[0], folder=group.names[1])
-        for group in groups_of(cells, ["project"], period)
-    ]
+    rows = {by: _rows_by(view, cells, by, period) for by in {"model", grouping, stacking}}
+    models, names = list(rows["model"].values()), {key: row.name for key, row in rows[stacking].items()}
     total = summed(models)
     return UsageBreakdown(
         view.now,
@@ -86,18 +88,38 @@ def usage_breakdown(view: LedgerView, request: Request, resolution: str = "") ->
         cut_by,
         total._replace(tally=total.tally._replace(failed=failed)),
         None if choice.name == "all" else _row_of(with_usage(_span_before(view, choice, period, filters))),
-        _buckets(cells, period, cut_by),
+        _buckets(cells, period, cut_by, lambda cell: names[GROUPINGS[stacking].names_of(cell)]),
         models,
-        projects,
+        grouping,
+        list(rows[grouping].values()),
+        stacking,
+        list(rows[stacking].values()),
         view.currency,
         view.prices.fetched_at,
         view.scan,
         view.call_span() is None,
+        "" if cells or failed else why_no_match(view, request),
     )
 
 
 def summed(rows: Sequence[UsageRow]) -> UsageRow:
     return UsageRow(total_of(rows), frozenset[str]().union(*(row.sessions for row in rows)))
+
+
+def _rows_by(view: LedgerView, cells: list[Cell], by: str, period: Period) -> dict[Names, UsageRow]:
+    """The rows of one grouping, most expensive first. Namesakes also say their CLI, or their folder."""
+    grouping, groups = GROUPINGS[by], groups_of(cells, [by], period)
+    uses = Counter(grouping.label(group.names) for group in groups)
+    rows = {}
+    for group in groups:
+        name, value = grouping.label(group.names), grouping.field.value_of(group.cells[0])
+        if uses[name] > 1:
+            name = f"{name} ({group.names[0] if by == 'model' else value})"
+        elif by == "person" and not value:
+            name = view.config.person or name
+        about = (group.names[0], group.basis[0]) if by == "model" else ("", "")
+        rows[group.names] = UsageRow(group.tally, group.sessions, name, value, *about)
+    return rows
 
 
 def _row_of(cells: list[Cell]) -> UsageRow:
@@ -119,11 +141,13 @@ def _span_before(view: LedgerView, choice: PeriodChoice, period: Period, filters
     return _whole_days(view, earlier.first, same_day - timedelta(days=1), filters) + part_of_day
 
 
-def _buckets(cells: list[Cell], period: Period, resolution: Resolution) -> list[BucketUsage]:
+def _buckets(
+    cells: list[Cell], period: Period, resolution: Resolution, part_of: Callable[[Cell], str]
+) -> list[BucketUsage]:
     starts = [bucket.start for bucket in period.buckets(resolution)]
     by_index, buckets = by_start(cells, starts), []
     for index, (start, end) in enumerate(pairwise([*starts, period.end])):
         own = by_index.get(index, [])
-        models = {(group.names[0], group.names[1]): group.tally for group in groups_of(own, ["model"], period)}
-        buckets.append(BucketUsage(UsageRow(add_up(models.values()), sessions_of(own), start=start, end=end), models))
+        parts = {name: total_of(part) for name, part in grouped(own, part_of).items()}
+        buckets.append(BucketUsage(UsageRow(add_up(parts.values()), sessions_of(own), start=start, end=end), parts))
     return buckets

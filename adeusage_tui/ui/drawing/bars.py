@@ -10,6 +10,7 @@ from adeusage_tui.ui.drawing.lines import Span
 
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
 _WIDEST_STEP = 12
+_EVEN_ENOUGH = 0.9  # the share of the width that bars with even gaps must fill
 
 
 class Spacing(NamedTuple):
@@ -24,8 +25,10 @@ class Spacing(NamedTuple):
         least = max(-(-values // max(columns, 1)), 1)
         merged = next((size for size in merges if size >= least > 1), least)
         count = -(-values // merged)
-        step = min(max(columns // max(count, 1), 1), _WIDEST_STEP)
-        return cls(merged, count, step, step - (step > 1) - (step > 6))
+        step = min(max(columns / max(count, 1), 1), _WIDEST_STEP)
+        if int(step) >= _EVEN_ENOUGH * step:
+            step = int(step)  # even gaps look better than a little more width
+        return cls(merged, count, step, int(step) - (step >= 2) - (step >= 7))
 
     def column_of(self, bar: int) -> int:
         return int(bar * self.step)

@@ -19,9 +19,9 @@ from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.documents import task_document
 from adeusage_tui.reports.tasks.listing import task_listing
 from adeusage_tui.reports.tasks.lookup import find_task, short_ids
-from adeusage_tui.reports.tasks.nodes import task_name, walk
+from adeusage_tui.reports.tasks.nodes import most_expensive_first, task_name, walk
 from adeusage_tui.reports.tasks.running import running_tasks
-from adeusage_tui.reports.tasks.tree import task_trees
+from adeusage_tui.reports.tasks.tree import trees_with
 from adeusage_tui.workspace import Workspace
 from tests.made_tasks import CENT, DAY, MINUTE, NOW, call, failure, main_thread, sub_agent
 from tests.support import add_calls
@@ -30,6 +30,10 @@ from tests.support import add_calls
 @pytest.fixture
 def workspace(open_workspace):
     return open_workspace(clock=lambda: NOW)
+
+
+def task_trees(view, start, end, filters=NO_FILTERS):
+    return most_expensive_first(trees_with(view, view.cells(start, end, filters)))
 
 
 def trees(workspace, start=0, filters=NO_FILTERS):
@@ -119,7 +123,7 @@ def test_the_board_sums_the_period_by_role_and_by_branch(workspace):
     calls = [call("s", 9000, branch="main"), call("s", branch="main"), call("a"), call("a"), call("b", branch="main")]
     agents = [sub_agent("a", "s", role="Explore", branch="fix"), sub_agent("b", "s", role="Explore")]
     add_calls(workspace, calls, [main_thread("s"), *agents])
-    board = workspace.ask(lambda view: task_listing(view, Request(between=(NOW - DAY, NOW))))
+    board = workspace.ask(lambda view: task_listing(view, Request(between=(NOW - DAY, NOW)))).totals
     assert board.spent.cost == 6 * CENT
     assert {share.key: share.tally.calls for share in board.by_role} == {"Explore": 3, "main thread": 1}
     assert {share.key: share.tally.calls for share in board.by_branch} == {("shop", "main"): 2, ("shop", "fix"): 2}

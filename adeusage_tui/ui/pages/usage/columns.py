@@ -1,9 +1,10 @@
-"""The columns of the model, project and bucket tables."""
+"""The columns of the model, group and bucket tables."""
 
 from collections.abc import Callable
 from operator import attrgetter
 
 from adeusage_tui.core.zones import local_time
+from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.inks import OTHER
@@ -22,18 +23,22 @@ def model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRo
         return [Span("■ ", ink_of(row)), Span(row.name), Span(_BASIS_SIGNS.get(row.basis, ""), "warn")]
 
     return [
-        Column("model", "Model", attrgetter("name"), name, "name", width=20),
+        Column("model", "Model", attrgetter("name"), name, "name", width=20, export=attrgetter("value")),
         Column("provider", "CLI", attrgetter("provider"), lambda row: [Span(row.provider, "muted")], "text", 28),
         Column("price_basis", "Price", attrgetter("basis"), lambda row: [Span(row.basis, "muted")], "text", 5),
         *_figures(usage, measure, lambda row: ink_of(row) if row.provider else OTHER),
     ]
 
 
-def project_columns(usage: UsageBreakdown, measure: str, mask: Callable[[str], str]) -> list[Column[UsageRow]]:
-    name = Column[UsageRow](
-        "project", "Project", lambda row: mask(row.name), lambda row: mask(row.name) or _TOTAL, "name", width=16
-    )
-    return [name, *_figures(usage, measure, lambda _: "accent")]
+def group_columns(
+    usage: UsageBreakdown, measure: str, mask: Callable[[str], str], ink_of: Callable[[UsageRow], str]
+) -> list[Column[UsageRow]]:
+    def name(row: UsageRow) -> str:
+        return mask(row.name)
+
+    heading = GROUPINGS[usage.grouping].field.heading
+    first = Column[UsageRow](usage.grouping, heading, name, lambda row: name(row) or _TOTAL, "name", width=16)
+    return [first, *_figures(usage, measure, ink_of)]
 
 
 def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[UsageRow]]:
@@ -67,7 +72,7 @@ def _figures(
             return currency.amount(row.tally.cost) / among(row) if known else None
 
         def cell(row: UsageRow) -> str:
-            return currency.show(row.tally.cost / among(row), partial=bool(row.tally.unpriced)) if among(row) else "–"
+            return currency.show(row.tally.cost / among(row), partial=row.tally.is_partial) if among(row) else "–"
 
         def exported(row: UsageRow) -> float | str | None:
             return f"≥{amount(row)}" if row.tally.unpriced and row.tally.cost else amount(row)

@@ -96,12 +96,17 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
         f"{fresh} in · {out} out",
     )
     was = f"{tally.unpriced:,} unpriced" if partial else f"was {cost_of(old, currency)}" if old.calls else "list price"
-    each = f"{currency.show(tally.cost / sessions, partial=partial)} each" if sessions else ""
+    each = f"{currency.show(tally.cost / sessions, partial=tally.is_partial)} each" if sessions else ""
     hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} hits"
     saved = currency.show(tally.savings, partial=partial, decimals=0 if currency.amount(tally.savings) >= 100 else 2)
     return [
         _Figure("Cost", cost_of(tally, currency), _change(tally.cost, old.cost, rough, "warn", "good"), (was,)),
-        _Figure("Tokens", short_count(tally.tokens), _change(tally.tokens, old.tokens), kinds),
+        _Figure(
+            "Tokens",
+            "≥" * bool(tally.lower_bound) + short_count(tally.tokens),
+            _change(tally.tokens, old.tokens),
+            kinds,
+        ),
         _Figure("Calls", f"{tally.calls:,}", _change(tally.calls, old.calls), (f"{tally.failed:,} failed",)),
         _Figure("Sessions", f"{sessions:,}", _change(sessions, len(before.sessions)), (each,)),
         _Figure("Cache saved", saved, _change(tally.savings, old.savings, rough), (hits,)),

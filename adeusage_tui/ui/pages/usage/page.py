@@ -1,6 +1,8 @@
 """The usage page: what a period cost, and on what."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,7 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 
 from adeusage_tui.core.clock import DAY_MS
-from adeusage_tui.query.filters import Filters
+from adeusage_tui.query.filters import FIELDS, Filters
+from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, summed, usage_breakdown
@@ -17,20 +20,24 @@ from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.pages.usage.columns import bucket_columns, model_columns, project_columns
+from adeusage_tui.ui.pages.usage.columns import bucket_columns, group_columns, model_columns
 from adeusage_tui.ui.pages.usage.headline import Headline
 from adeusage_tui.ui.pages.usage.heat_maps import WeekHeatMap, YearHeatMap
-from adeusage_tui.ui.pages.usage.plot import STACKINGS, plot_of, series_inks
+from adeusage_tui.ui.pages.usage.plot import plot_of, series_inks
 from adeusage_tui.ui.pages.usage.welcome import Welcome
 from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.chart import BarChart
+from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.table import Table
 
 # styles/usage.tcss places the panels of each layout.
 LAYOUTS = ("single", "pair", "stack", "side", "large")
-TABLES = ("models", "projects", "buckets")
+TABLES = ("models", "projects", "buckets")  # the second holds any of `_FIELD_OF`
+_FIELD_OF = {field.name: name for name, field in FIELDS.items()}  # by grouping
+_GROUPINGS = ("project", *(name for name in _FIELD_OF if name not in ("project", "model")))
+_STACKINGS = ("model", "provider", "group")
 
 
 class UsagePage(Page[UsageBreakdown]):
@@ -40,10 +47,11 @@ class UsagePage(Page[UsageBreakdown]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("w", "why", "Why?", tooltip="Why was that day expensive? Sets the bar's day against a usual day"),
-        Binding("v", "next_table", "Table", tooltip="The next table: models, projects, buckets"),
+        Binding("v", "next_table", "Table", tooltip="The next table: models, groups, buckets"),
+        Binding("o", "pick_grouping", "Group", tooltip="Group by project, branch, client, person and more"),
         Binding("m", "next_measure", "Measure", tooltip="Chart cost, tokens or calls"),
         Binding("b", "next_resolution", "Buckets", tooltip="Buckets by hour, day, week or month"),
-        Binding("c", "next_stacking", "Stack the chart by model or provider", show=False),
+        Binding("c", "next_stacking", "Stack the chart by model, by CLI or by the groups", show=False),
         Binding("z", "zoom", "Zoom", tooltip="Give the panel the whole page, or put it back"),
     ]
 
@@ -51,7 +59,8 @@ class UsagePage(Page[UsageBreakdown]):
         super().__init__(shared)
         remembered = self.shared.remembered
         self.measure = remembered.one_of("usage.measure", MEASURES)
-        self.stacking = remembered.one_of("usage.stacking", STACKINGS)
+        self.stacking = remembered.one_of("usage.stacking", _STACKINGS)
+        self.grouping = remembered.one_of("usage.grouping", _GROUPINGS)
         self.resolution = ""  # the period's usual one
         self.usage: UsageBreakdown | None = None
         self._chosen_panel = "chart"
@@ -76,8 +85,12 @@ class UsagePage(Page[UsageBreakdown]):
         yield from self._panels
 
     def question(self) -> Question[UsageBreakdown]:
-        request, resolution = self.request, self.resolution
-        return lambda view: usage_breakdown(view, request, resolution)
+        asked = self.request, self.resolution, self.grouping, self._stacked_by
+        return lambda view: usage_breakdown(view, *asked)
+
+    @property
+    def _stacked_by(self) -> str:
+        return self.grouping if self.stacking == "group" else self.stacking
 
     def show(self, usage: UsageBreakdown) -> None:
         before, self.usage = self.usage, usage
@@ -87,7 +100,8 @@ class UsagePage(Page[UsageBreakdown]):
         self._fill(usage)
 
     def controls(self) -> Line:
-        switches = {"next_measure": self.measure.title(), "next_stacking": f"by {self.stacking}"}
+        stacked_by = GROUPINGS[self._stacked_by].field.title
+        switches = {"next_measure": self.measure.title(), "next_stacking": f"by {stacked_by}"}
         if self.usage:
             switches["next_resolution"] = f"per {self.usage.resolution}"
         return joined([Span(label, "", action), Span(" ⇄", "accent", action)] for action, label in switches.items())
@@ -124,42 +138,50 @@ class UsagePage(Page[UsageBreakdown]):
         if usage.ledger_is_empty:
             self._welcome.show(usage.scan)
             return
-        measure, inks = self.measure, series_inks(usage, self.measure, self.stacking, self.shared.series_inks)
+        measure, inks = self.measure, series_inks(usage, self.measure, self.shared.series_inks)
+        empty = no_match_text(usage.no_match, self.shared.mask) or "No calls in this period"
         self._headline.show(usage)
         if self._chart.display:
             self._chart.set_title(f"{measure.title()} per {usage.resolution}", _price_note(usage))
-            self._chart.show(plot_of(usage, measure, self.stacking, inks))
+            self._chart.show(plot_of(usage, measure, inks, self._mask_of(usage.stacking), empty))
 
-        def ink_of(model: UsageRow) -> str:
-            return inks.get(model.name if self.stacking == "model" else model.provider, OTHER)
+        def model_ink(model: UsageRow) -> str:
+            name = {"model": model.name, "provider": model.provider}.get(usage.stacking, "")
+            return inks.get(name, OTHER)
 
-        buckets = [bucket.row for bucket in usage.buckets if bucket.models]
+        def group_ink(group: UsageRow) -> str:
+            return inks.get(group.name, OTHER) if usage.stacking == usage.grouping else "accent"
+
+        field, buckets = _FIELD_OF[usage.grouping], [bucket.row for bucket in usage.buckets if bucket.parts]
+        groups = group_columns(usage, measure, self._mask_of(usage.grouping), group_ink)
         contents = {
-            "models": ("Models", usage.models, model_columns(usage, measure, ink_of)),
-            "projects": ("Projects", usage.projects, project_columns(usage, measure, self._masked)),
+            "models": ("Models", usage.models, model_columns(usage, measure, model_ink)),
+            "projects": ("CLIs" if field == "providers" else field.title(), usage.groups, groups),
             "buckets": (f"{usage.resolution.title()}s", buckets, bucket_columns(usage, measure)),
         }
         for name, (title, rows, columns) in contents.items():
             if (table := self._tables[name]).display:
                 next_table = following(name, TABLES)
                 table.set_title(title, "" if next_table in self._shown else f"v {contents[next_table][0]}")
+                table.empty = "No calls" if self._chart.display and usage.no_match else empty
                 table.set_columns(columns)
                 table.show(rows)
         self._label_enter(usage)
         if self._year.display:
             self._heat_maps.ask()
 
-    def _masked(self, project: str) -> str:
-        return self.shared.mask("project", project)
+    def _mask_of(self, grouping: str) -> Callable[[str], str]:
+        return partial(self.shared.mask.of_filter, _FIELD_OF[grouping])
 
     def _label_enter(self, usage: UsageBreakdown) -> None:
         filters = self.request.filters
+        is_set = _FIELD_OF[usage.grouping] in filters.in_force()
         opens = {"hour": "Tasks", "day": "Hours"}.get(usage.resolution, "Days")
         labels = {
             self._chart: opens,
             self._tables["buckets"]: opens,
-            self._tables["models"]: "Filter" if filters.models is None else "Tasks",
-            self._tables["projects"]: "Filter" if filters.projects is None else "Tasks",
+            self._tables["models"]: "Filter" if len(usage.models) > 1 or filters.models is None else "Tasks",
+            self._tables["projects"]: "Filter" if len(usage.groups) > 1 or not is_set else "Tasks",
         }
         if any(panel.enter_label != label for panel, label in labels.items()):
             for panel, label in labels.items():
@@ -202,9 +224,9 @@ class UsagePage(Page[UsageBreakdown]):
     def _filters_for(self, usage: UsageBreakdown, row: UsageRow) -> Filters:
         filters = self.request.filters
         if not row.provider:
-            return filters._replace(projects=(row.folder,))
-        has_namesake = sum(model.name == row.name for model in usage.models) > 1
-        return filters._replace(models=(row.name,), providers=(row.provider,) if has_namesake else filters.providers)
+            return filters._replace(**{_FIELD_OF[usage.grouping]: (row.value,)})
+        has_namesake = sum(model.value == row.value for model in usage.models) > 1
+        return filters._replace(models=(row.value,), providers=(row.provider,) if has_namesake else filters.providers)
 
     def _open_span(self, usage: UsageBreakdown, start: int, end: int, tasks: bool) -> None:
         days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
@@ -261,9 +283,23 @@ class UsagePage(Page[UsageBreakdown]):
         self.ask_again()
 
     def action_next_stacking(self) -> None:
-        self.stacking = following(self.stacking, STACKINGS)
+        self.stacking = following(self.stacking, _STACKINGS[: 2 if self.grouping == "provider" else None])
         self.shared.remembered.set("usage.stacking", self.stacking)
         self.ask_again()
+
+    def action_pick_grouping(self) -> None:
+        from adeusage_tui.ui.screens.dialogs import Menu
+
+        def group(name: str | None) -> None:
+            if name:
+                self.grouping, self._chosen_panel = name, "projects"
+                self.shared.remembered.set("usage.grouping", name)
+                self._rearrange()
+                self.ask_again()
+
+        if self.screen.is_active:
+            labels = {name: GROUPINGS[name].field.heading for name in _GROUPINGS}
+            self.app.push_screen(Menu("Group by", labels, self.grouping), group)
 
     def action_next_resolution(self) -> None:
         if self.usage:
@@ -279,10 +315,9 @@ class UsagePage(Page[UsageBreakdown]):
 def _table(name: str) -> Table[UsageRow]:
     return Table[UsageRow](
         [],
-        key=lambda row: (row.provider, row.name, row.folder, row.start),
+        key=lambda row: (row.provider, row.value, row.start),
         total=summed,
         sort="-start" if name == "buckets" else "-cost",
-        empty="No calls in this period",
         id=name,
         classes="panel",
     )
