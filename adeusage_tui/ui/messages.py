@@ -1,5 +1,6 @@
 """What any widget or page can ask of the dashboard, without knowing it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from textual.message import Message
@@ -27,6 +28,27 @@ class SaveCsv(Message):
 
     name: str
     text: str
+
+
+@dataclass
+class Pick(Message):
+    """Opens a menu. `then` is given the key of the label chosen, if one is."""
+
+    title: str
+    labels: Mapping[str, str]
+    current: str
+    then: Callable[[str], object]
+
+
+@dataclass
+class AskForText(Message):
+    """Asks for a line of text. `check` returns it tidied, or raises InputError; `then` is given that."""
+
+    title: str
+    text: str
+    hint: str
+    check: Callable[[str], str]
+    then: Callable[[str], object]
 
 
 def send(widget: Widget, message: Message) -> None:

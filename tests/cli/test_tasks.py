@@ -48,7 +48,7 @@ def tasks(workspace):
 
 def test_the_table_shows_trees_most_expensive_first_with_ids_that_work(cli, tasks):
     lines = [line.split() for line in cli("tasks").splitlines() if "shop" in line]
-    assert [(words[0], *words[-2:]) for words in lines] == [
+    assert [(words[0], *words[-3:-1]) for words in lines] == [
         ("12345678", "$0.01", "≥$0.07"),
         ("helper", "≥$0.06", "≥$0.06"),
         ("cheap", "<$0.01", "<$0.01"),

@@ -21,7 +21,7 @@ async def test_page_period_sort_and_theme_are_remembered(plans):
     async with opened(plans.workspace, None) as pilot:
         app = pilot.app
         assert (app.shared.navigation.page, app.shared.request.period.name, app.theme) == ("tasks", "7d", "nord")
-        assert "▴All" in screen_text(pilot)
+        assert "▴In period" in screen_text(pilot)
 
 
 async def test_a_saved_config_applies_and_a_wrong_one_is_named(plans, places):

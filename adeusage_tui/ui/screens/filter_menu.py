@@ -2,20 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 from textual.widget import Widget
 
-from adeusage_tui.core.errors import InputError
 from adeusage_tui.query.filters import FIELDS, Typed
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.typed_names import known_values
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.header import account_labels
-from adeusage_tui.ui.screens.dialogs import Dialog, Menu, TextDialog
+from adeusage_tui.ui.messages import AskForText, Pick, send
 from adeusage_tui.ui.shared import Asker, Shared
-
-T = TypeVar("T")
 
 _MOST_OFFERED = 300
 _ALL, _TYPE = "all", "type"
@@ -29,7 +25,7 @@ class FilterMenus:
 
     def pick_field(self, fields: Sequence[str]) -> None:
         labels = {field: FIELDS[field].heading for field in FIELDS if field in fields}
-        self._open(Menu("Filter by", labels, "projects"), self.pick_value)
+        send(self._owner, Pick("Filter by", labels, "projects", self.pick_value))
 
     def pick_value(self, field: str) -> None:
         request = self._shared.request
@@ -47,32 +43,19 @@ class FilterMenus:
                 else:
                     self._choose(field, None if key == _ALL else (values[int(key)],))
 
-            self._open(Menu(FIELDS[field].heading, labels, str(values.index(now)) if now in values else _ALL), take)
+            current = str(values.index(now)) if now in values else _ALL
+            send(self._owner, Pick(FIELDS[field].heading, labels, current, take))
 
-        Asker(
-            self._owner,
-            self._shared,
-            "the filter's values",
-            lambda: lambda view: values_to_offer(view, request, field),
-            offer,
-        ).ask()
+        def question(view: LedgerView) -> dict[str, str]:
+            return values_to_offer(view, request, field)
+
+        Asker(self._owner, self._shared, "the filter's values", lambda: question, offer).ask()
 
     def _type_value(self, field: str) -> None:
-        def read(text: str) -> tuple[str, ...]:
-            if not (names := [Typed(name.strip()) for name in text.split(",") if name.strip()]):
-                raise InputError("type a name, or press Escape")
-            return tuple(names)
+        def take(text: str) -> None:
+            self._choose(field, tuple(Typed(name.strip()) for name in text.split(",") if name.strip()) or None)
 
-        dialog = TextDialog(FIELDS[field].heading, "", "* is any text; a comma adds another", read)
-        self._open(dialog, lambda names: self._choose(field, names))
-
-    def _open(self, dialog: Dialog[T], then: Callable[[T], None]) -> None:
-        def take(result: T | None) -> None:
-            if result is not None:
-                self._owner.call_later(then, result)  # once this dialog is gone
-
-        if self._owner.screen.is_active:  # a key pressed twice opens one menu
-            self._owner.app.push_screen(dialog, take)
+        send(self._owner, AskForText(FIELDS[field].heading, "", "* is any text; a comma adds another", str, take))
 
 
 def values_to_offer(view: LedgerView, request: Request, field: str) -> dict[str, str]:

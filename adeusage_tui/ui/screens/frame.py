@@ -1,7 +1,7 @@
 """The dashboard's one screen: the header, the period picker, the page and the footer."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -13,17 +13,16 @@ from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.reports.header import HeaderFigures, header_figures
 from adeusage_tui.ui.drawing.inks import Inks
+from adeusage_tui.ui.messages import AskForText, Pick
 from adeusage_tui.ui.page import Page, page_class
 from adeusage_tui.ui.pages import PAGES
+from adeusage_tui.ui.screens.filter_menu import FilterMenus
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.state import PERIOD_NAMES
 from adeusage_tui.ui.widgets.filter_bar import FilterBar
 from adeusage_tui.ui.widgets.header_bar import HeaderBar, WarningLine
 from adeusage_tui.ui.widgets.key_bar import KeyBar
 from adeusage_tui.ui.widgets.period_bar import PeriodBar, PeriodBarData
-
-if TYPE_CHECKING:
-    from adeusage_tui.ui.screens.filter_menu import FilterMenus
 
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
 _NEAREST_BY_LENGTH = {
@@ -78,6 +77,7 @@ class Frame(Screen[None]):
         self._header, self._warning_line = HeaderBar(PAGES, mode), WarningLine()
         self._period_bar, self._filter_bar, self._key_bar = PeriodBar(), FilterBar(), KeyBar()
         self._filter_names: dict[str, list[str]] = {}
+        self._filter_menus = FilterMenus(self, shared, self._set_filter)
         self._figures: HeaderFigures | None = None
         self._asker = Asker(self, shared, "the header", self._question, self._show)
         self.page = page_class(self._navigation.page)(shared)
@@ -208,7 +208,7 @@ class Frame(Screen[None]):
 
     def action_pick_period(self) -> None:
         names = PERIOD_NAMES | {"week": "This week", "month": "This month", "all": "All time", "custom": "Custom…"}
-        self._pick("Period", names, self._shared.request.period.name, self.action_period)
+        self.on_pick(Pick("Period", names, self._shared.request.period.name, self.action_period))
 
     def action_custom_period(self) -> None:
         from adeusage_tui.ui.screens.dialogs import RangeDialog
@@ -217,10 +217,10 @@ class Frame(Screen[None]):
             self.app.push_screen(RangeDialog(self._figures.period), self._choose_period)
 
     def action_pick_filter(self) -> None:
-        self._filter_menus().pick_field(self.page.filtered_by)
+        self._filter_menus.pick_field(self.page.filtered_by)
 
     def action_pick_value(self, field: str) -> None:
-        self._filter_menus().pick_value(field)
+        self._filter_menus.pick_value(field)
 
     def action_remove_filter(self, field: str) -> None:
         self._set_filter(field, None)
@@ -236,16 +236,23 @@ class Frame(Screen[None]):
         self._navigation.set_filter(field, value)
         self._follow_navigation()
 
-    def _filter_menus(self) -> "FilterMenus":
-        from adeusage_tui.ui.screens.filter_menu import FilterMenus
-
-        return FilterMenus(self, self._shared, self._set_filter)
-
-    def _pick(self, title: str, labels: Mapping[str, str], current: str, then: Callable[[str], None]) -> None:
+    def on_pick(self, event: Pick) -> None:
         from adeusage_tui.ui.screens.dialogs import Menu
 
-        if self.is_active:  # a key pressed twice opens one menu
-            self.app.push_screen(Menu(title, labels, current), lambda value: None if value is None else then(value))
+        self._open(Menu(event.title, event.labels, event.current), event.then)
+
+    def on_ask_for_text(self, event: AskForText) -> None:
+        from adeusage_tui.ui.screens.dialogs import TextDialog
+
+        self._open(TextDialog(event.title, event.text, event.hint, event.check), event.then)
+
+    def _open(self, dialog: Screen[str], then: Callable[[str], object]) -> None:
+        def take(answer: str | None) -> None:
+            if answer is not None:
+                self.call_later(then, answer)  # once this dialog is gone, since the next may follow
+
+        if self.is_active:  # a key pressed twice opens one dialog
+            self.app.push_screen(dialog, take)
 
 
 def _size_class(cells: int, breakpoints: list[tuple[int, str]]) -> str:

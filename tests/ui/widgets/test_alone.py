@@ -1,24 +1,21 @@
 """Each widget in an app that has nothing else: no workspace, no pages."""
 
 from contextlib import asynccontextmanager
-from datetime import date
 from operator import itemgetter
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from textual.app import App
 
-from adeusage_tui.query.periods import Period
-from adeusage_tui.query.request import Request
 from adeusage_tui.reports.limits.planning import limits_answer
 from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.messages import Copy
 from adeusage_tui.ui.pages.limits.cards import Cards
+from adeusage_tui.ui.state import Mask
 from adeusage_tui.ui.widgets.canvas import Canvas, FunctionCanvas
 from adeusage_tui.ui.widgets.chart import BarChart, Plot, Series
 from adeusage_tui.ui.widgets.columns import Column
+from adeusage_tui.ui.widgets.filter_bar import FilterBar
 from adeusage_tui.ui.widgets.header_bar import HeaderBar
-from adeusage_tui.ui.widgets.period_bar import PeriodBar, PeriodBarData
 from adeusage_tui.ui.widgets.table import Table
 from tests.ui.driving import in_one_read, screen_text
 
@@ -91,9 +88,9 @@ async def test_a_chart_says_which_bar_was_chosen():
 
 
 async def test_a_click_on_a_tab_or_a_filter_is_passed_on():
-    day, header, bar = date(2026, 3, 1), HeaderBar(("one", "two"), "live"), PeriodBar()
+    header, bar = HeaderBar(("one", "two"), "live"), FilterBar()
     header.show("one", None)
-    bar.show(PeriodBarData(Request(), Period(day, day, ZoneInfo("UTC")), day, False, False, {"models": "opus"}, []))
+    bar.show({"models": ["opus"]}, Mask())
     for widget, text, action in ((header, "Two", "show_page('two')"), (bar, "opus", "remove_filter('models')")):
         async with alone(widget) as (pilot, posted):
             await pilot.click(offset=(screen_text(pilot).index(text), 0))

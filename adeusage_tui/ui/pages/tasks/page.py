@@ -18,7 +18,7 @@ from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.resume import resume_command
 from adeusage_tui.reports.tasks.running import RUNNING_MS
 from adeusage_tui.text.figures import short_span
-from adeusage_tui.ui.messages import Copy, send
+from adeusage_tui.ui.messages import AskForText, Copy, send
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen, TaskList
 from adeusage_tui.ui.pages.tasks.wording import Wording
@@ -113,9 +113,7 @@ class TasksPage(Page[Answer]):
         return (self.opened if self.opened and self.opened.display else self.listed).selected
 
     def action_name(self) -> None:
-        from adeusage_tui.ui.screens.dialogs import TextDialog
-
-        if not (node := self._selected) or not self.screen.is_active:
+        if not (node := self._selected):
             return
         workspace = self.shared.workspace
 
@@ -123,15 +121,13 @@ class TasksPage(Page[Answer]):
             with workspace.writing() as db:
                 name_task(db, node, name, workspace.clock())
 
-        async def keep(name: str | None) -> None:
-            if name is not None:
-                with self.shared.guarded("the task's new name"):
-                    await asyncio.to_thread(store, name)  # a scan may be holding the ledger
-                self.ask_again()
+        async def keep(name: str) -> None:
+            with self.shared.guarded("the task's new name"):
+                await asyncio.to_thread(store, name)  # a scan may be holding the ledger
+            self.ask_again()
 
-        hint, now = "Empty brings back the CLI's title", "" if self.shared.mask.is_on else node.title
-        dialog = TextDialog("Name the task", now, hint, lambda typed: checked_name(typed, workspace.config))
-        self.app.push_screen(dialog, keep)
+        hint, title = "Empty brings back the CLI's title", "" if self.shared.mask.is_on else node.title
+        send(self, AskForText("Name the task", title, hint, lambda typed: checked_name(typed, workspace.config), keep))
 
     def action_copy_id(self) -> None:
         if node := self._selected:

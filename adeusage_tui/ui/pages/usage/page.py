@@ -19,6 +19,7 @@ from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
 from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
+from adeusage_tui.ui.messages import Pick, send
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.usage.columns import bucket_columns, group_columns, model_columns
 from adeusage_tui.ui.pages.usage.headline import Headline
@@ -288,18 +289,14 @@ class UsagePage(Page[UsageBreakdown]):
         self.ask_again()
 
     def action_pick_grouping(self) -> None:
-        from adeusage_tui.ui.screens.dialogs import Menu
+        def group(name: str) -> None:
+            self.grouping, self._chosen_panel = name, "projects"
+            self.shared.remembered.set("usage.grouping", name)
+            self._rearrange()
+            self.ask_again()
 
-        def group(name: str | None) -> None:
-            if name:
-                self.grouping, self._chosen_panel = name, "projects"
-                self.shared.remembered.set("usage.grouping", name)
-                self._rearrange()
-                self.ask_again()
-
-        if self.screen.is_active:
-            labels = {name: GROUPINGS[name].field.heading for name in _GROUPINGS}
-            self.app.push_screen(Menu("Group by", labels, self.grouping), group)
+        labels = {name: GROUPINGS[name].field.heading for name in _GROUPINGS}
+        send(self, Pick("Group by", labels, self.grouping, group))
 
     def action_next_resolution(self) -> None:
         if self.usage:
