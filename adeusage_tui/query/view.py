@@ -38,11 +38,11 @@ class Setup(NamedTuple):
 class Caches:
     """What views share in memory. It holds for one setup and one generation of the ledger."""
 
-    def __init__(self, db: Connection, setup: Setup) -> None:
+    def __init__(self, db: Connection, setup: Setup, origins: Origins | None = None) -> None:
         self.setup = setup
         self.generation = meta.generation(db)
         self.revision = meta.revision(db)
-        self.origins = Origins(db, setup.config, setup.places)
+        self.origins = origins or Origins(db, setup.config, setup.places)
         self.cells = Cells(setup.prices, self.origins)
         self.memo_entries: dict[str, Entry] = {}
 
@@ -89,7 +89,8 @@ class LedgerView:
 
     def with_own_caches(self) -> "LedgerView":
         """A view of the same moment that shares no cache, so that what it loads is freed with it."""
-        return LedgerView(self.db, Caches(self.db, self._caches.setup), self.now, self.scan, self.folders)
+        caches = Caches(self.db, self._caches.setup, self._caches.origins.emptied())
+        return LedgerView(self.db, caches, self.now, self.scan, self.folders)
 
     def all_cells(self, filters: Filters = NO_FILTERS) -> list[Cell]:
         return self.cells(0, 2**62, filters)

@@ -9,12 +9,18 @@ from adeusage_tui.cli import options
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.ui.pages import PAGES
 
-EXAMPLES = ("adeusage", "adeusage --demo", "adeusage --page overview", "adeusage summary --period 7d")
+EXAMPLES = (
+    "adeusage",
+    "adeusage --demo",
+    "adeusage --page tasks --period last-month --client Acme",
+    "adeusage summary --period 7d",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--page", type=str.lower, choices=PAGES, help="open on this")
-    parser.add_argument("--period", type=str.lower, choices=options.PERIODS, help="open on this")
+    options.add_period_options(parser, default="the one last open")
+    options.add_filter_options(parser)
     options.add_common_options(parser)
 
 
@@ -28,7 +34,8 @@ def run(arguments: Namespace) -> int:
     from adeusage_tui.ui.updates import Updates
 
     exit_on_signals()
-    updates, opening = Updates(), (arguments.page, arguments.period)
+    request, is_chosen = options.request_of(arguments), arguments.period or arguments.first or arguments.last
+    updates, opening = Updates(), (arguments.page, request.period if is_chosen else None, request.filters)
     if not arguments.demo:
         with closing(open_workspace(arguments)) as workspace:
             return run_dashboard(workspace, Live(workspace, updates.change, updates.alert), updates, *opening, "live")
