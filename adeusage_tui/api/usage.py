@@ -16,7 +16,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.documents.summary import SummaryResolution
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.query.filters import FIELDS, FilterArguments
+from adeusage_tui.query.filters import FIELDS, FilterArguments, MoreFilterArguments, NameOrNames
 from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
@@ -69,12 +69,15 @@ class Usage:
         resolution: SummaryResolution = "day",
         by: str | Sequence[str] | None = None,
         time_zone: str | None = None,
-        **filters: Unpack[FilterArguments],
+        accounts: NameOrNames = None,
+        machines: NameOrNames = None,
+        **more: Unpack[MoreFilterArguments],
     ) -> Summary:
         """The summary that a request asks for, or else that of a period, by default `30d`.
 
         `by` names one or two groupings, such as `"client,month"`, whose rows come as `groups`.
         """
+        filters: FilterArguments = {"accounts": accounts, "machines": machines, **more}
         if request is not None:
             if resolution != "day" or any(one is not None for one in (period, from_, to, time_zone, *filters.values())):
                 raise InputError("give either a request or keyword arguments")
@@ -102,9 +105,12 @@ class Usage:
         to: str | None = None,
         time_zone: str | None = None,
         top: int | None = None,
-        **filters: Unpack[FilterArguments],
+        accounts: NameOrNames = None,
+        machines: NameOrNames = None,
+        **more: Unpack[MoreFilterArguments],
     ) -> list[Task]:
-        """Every task of the trees with a call in the period, by default all time, or of the `top` most expensive."""
+        """Every task of the trees with a call in the period, by default all time. `top` keeps that many trees."""
+        filters: FilterArguments = {"accounts": accounts, "machines": machines, **more}
         if top is not None and not (isinstance(top, int) and top > 0):
             raise InputError(f"top must be a whole number above 0, not {top!r}")
         asked = Request.parse(period, from_, to, time_zone, **filters)

@@ -54,17 +54,25 @@ class Filters(NamedTuple):
 NO_FILTERS = Filters()
 
 
-class FilterArguments(TypedDict, total=False):
+NameOrNames = str | Iterable[str] | None
+
+
+class MoreFilterArguments(TypedDict, total=False):
+    """For the methods whose released signatures name `accounts` and `machines`."""
+
+    projects: NameOrNames
+    branches: NameOrNames
+    models: NameOrNames
+    providers: NameOrNames
+    clients: NameOrNames
+    people: NameOrNames
+
+
+class FilterArguments(MoreFilterArguments, total=False):
     """The filters as keyword arguments. Each takes one name or many, in any letter case and with `*`."""
 
-    projects: str | Iterable[str] | None
-    branches: str | Iterable[str] | None
-    models: str | Iterable[str] | None
-    providers: str | Iterable[str] | None
-    accounts: str | Iterable[str] | None
-    machines: str | Iterable[str] | None
-    clients: str | Iterable[str] | None
-    people: str | Iterable[str] | None
+    accounts: NameOrNames
+    machines: NameOrNames
 
 
 class Field(NamedTuple):
