@@ -144,7 +144,7 @@ class Usage:
         time_zone: str | None = None,
         **filters: Unpack[FilterArguments],
     ) -> list[Saving]:
-        """What would have saved money in a period, by default `30d`, largest first. Savings overlap: do not add them."""
+        """What would have saved money in a period, by default `30d`, largest first. They overlap: do not add them."""
         asked = Request.parse(period, from_, to, time_zone, "30d", **filters)
         found = self._ask(lambda view: savings_of(view, asked))
         return [Saving.model_validate(to_builtins(saving_document(saving))) for saving in found.savings]

@@ -10,6 +10,7 @@ from adeusage_tui.ui.drawing.lines import Line, Span, joined, spread, width_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ALWAYS = ("question_mark", "q")
+_RANKS = {"enter": 0, "escape": 0, "f": 1}  # these come first, so that a narrow bar keeps them
 
 
 class KeyBar(Canvas):
@@ -22,7 +23,7 @@ class KeyBar(Canvas):
         here: dict[str, Line] = {}
         always: dict[str, Line] = {}
         active = self.screen.active_bindings.values()
-        for node, binding, enabled, _ in sorted(active, key=lambda one: one.binding.key not in ("enter", "escape")):
+        for node, binding, enabled, _ in sorted(active, key=lambda one: _RANKS.get(one.binding.key, 2)):
             if binding.show and enabled:
                 label = node.enter_label if binding.key == "enter" and isinstance(node, Canvas) else binding.description
                 press = f"simulate_key({binding.key!r})"

@@ -261,6 +261,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
 
     def _search_for(self, text: str) -> None:
         self.search = text
+        self._wanted.clear()
         self._arrange()
         self.refresh_bindings()
         send(self, self.Searched())

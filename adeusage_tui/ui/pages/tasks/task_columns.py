@@ -112,7 +112,7 @@ def _costs(words: Wording, highest_cost: int) -> list[TaskColumn]:
 
     return [
         cost("own", "Own", "node.own", 40, lambda task: "" if task.children else "muted"),
-        cost("all", "All", "node.all", 75, lambda task: "muted" if task.node.all == task.spent else ""),
+        cost("all", "All", "node.all", 75, lambda _: ""),
         cost("in_period", "In period", "spent", 90, lambda task: "" if task.node.parent else "bold"),
         Column("share", "", lambda task: task.spent.cost / (highest_cost or 1), bar_ink, "bar", priority=20),
     ]
