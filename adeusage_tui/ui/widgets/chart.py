@@ -14,6 +14,7 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ASIDE_WIDTH = 28
 _ASIDE_FROM = 88
+_AXIS_WIDTH = 7  # of a usual one
 _NARROWEST_ASIDE = 26  # where the bars leave it that room anyway
 
 
@@ -69,6 +70,9 @@ class BarChart(Canvas, can_focus=True):
     class Moved(Event):
         pass
 
+    class Merged(Message):
+        """The number of values to a bar has changed."""
+
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.plot: Plot | None = None
@@ -85,6 +89,10 @@ class BarChart(Canvas, can_focus=True):
         first = index - index % self._spacing.merged
         return range(first, min(first + self._spacing.merged, length))
 
+    @property
+    def values_to_a_bar(self) -> int:
+        return self._spacing.merged
+
     def show(self, plot: Plot) -> None:
         self.plot = plot
         self.redraw()
@@ -97,13 +105,21 @@ class BarChart(Canvas, can_focus=True):
             self.post_message(self.Moved(self, self.cursor))
 
     def draw(self, width: int, height: int) -> list[Line]:
+        before, lines = self.values_to_a_bar, self._draw_with_legend(width, height)
+        if self.values_to_a_bar != before:
+            self.post_message(self.Merged())
+        return lines
+
+    def _draw_with_legend(self, width: int, height: int) -> list[Line]:
         if not (plot := self.plot):
             return []
         if not plot.length:
             return [[]] * ((height - 1) // 2) + [centered([Span(plot.empty, "muted")], width)]
         if not plot.describe:
             return self._draw_plot(plot, width, height)
-        bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * (plot.aside and width >= _ASIDE_FROM), height)
+        would_merge = width - _ASIDE_WIDTH - 2 < plot.length + _AXIS_WIDTH <= width
+        has_aside = plot.aside and width >= _ASIDE_FROM and not would_merge
+        bars = self._draw_plot(plot, width - (_ASIDE_WIDTH + 2) * has_aside, height)
         described, spare = plot.describe(self.cursor), width - 2 - max(map(width_of, bars))
         if spare >= _NARROWEST_ASIDE:
             aside = min(spare, _ASIDE_WIDTH + 8)
@@ -167,14 +183,21 @@ class BarChart(Canvas, can_focus=True):
         least = (widest + 2) / spacing.step
         natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]
         every = next((size for size in (1, *natural) if least <= size < 4 * least + 1), int(least) + 1)
-        text = ""
+        # The cursor's own label comes first, so that the cursor never stands over another bar's.
+        own, middle = plot.label(self.cursor.start), spacing.column_of(self.cursor.start // spacing.merged)
+        start = max(min(middle + (spacing.thickness - text_width(own) + 1) // 2, width - text_width(own)), 0)
+        end = start + text_width(own)
+        at_note = width - len(note) if end <= width - len(note) else start - len(note) - 2
+        placed = {start: Span(own, "accent")} | ({at_note: Span(note, "warn")} if note and at_note >= 0 else {})
         for bar in range(0, spacing.bars, every):
             label, column = plot.label(bar * spacing.merged), spacing.column_of(bar)
-            if column + text_width(label) <= width - len(note) and (not text or column > text_width(text)):
-                text += " " * (column - text_width(text)) + label
-        return (
-            [*fitted([Span(text, "muted")], width - len(note)), Span(note, "warn")] if note else [Span(text, "muted")]
-        )
+            stop = column + text_width(label)
+            if stop <= width and all(stop < at or column > at + text_width(one.text) for at, one in placed.items()):
+                placed[column] = Span(label, "muted")
+        line: Line = []
+        for column, span in sorted(placed.items()):
+            line += [Span(" " * (column - width_of(line))), span]
+        return line
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "choose" or bool(self.enter_label)
