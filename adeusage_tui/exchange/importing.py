@@ -24,9 +24,9 @@ from adeusage_tui.exchange.records import (
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.ledger.folders import Folder, store_folders, stored_folders
+from adeusage_tui.ledger.folders import Folder, Place, store_folders, stored_folders
 from adeusage_tui.ledger.imports import dropped_machines, keys_besides, readmit
-from adeusage_tui.ledger.meta import next_revision, this_machine
+from adeusage_tui.ledger.meta import next_revision
 from adeusage_tui.ledger.people import is_user, teammates
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.ledger.writer import store
@@ -86,12 +86,12 @@ def import_file(
         names = [record for record in names if record not in unwanted]
         with transaction(db):
             readmit(db, machines - unwanted.machines)
-            merge_names(db, header, names)
+            speaker = merge_names(db, header, names)
             if person is not None:
                 name_writer(db, header, names, person)
         others = teammates(db, user)
         is_teammates = header.machine in others or not is_user(header.person if person is None else person, user)
-        merge = _Merge(db, names, titles, others.keys() if is_teammates else None)
+        merge = _Merge(db, names, titles, speaker, others.keys() if is_teammates else None)
         for batch in _batches(read_records(copy)[1]):
             with transaction(db):
                 merge.add([record for record in batch if record not in unwanted] if unwanted.machines else batch)
@@ -163,10 +163,16 @@ def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyR
 
 class _Merge:
     def __init__(
-        self, db: Connection, names: list[records.NameRecord], titles: bool, others: Collection[str] | None
+        self,
+        db: Connection,
+        names: list[records.NameRecord],
+        titles: bool,
+        speaker: str | None,
+        others: Collection[str] | None,
     ) -> None:
         """Given the machines of `others`, the file is a teammate's, and what it forgot of the user's own stays."""
         self._db = db
+        self._speaker = speaker
         self._others = others
         roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
         self._readers = {one.record_type: one.reader(roots, titles) for one in records.ROW_FORMATS}
@@ -203,20 +209,16 @@ class _Merge:
         if not folders:
             return
         offered = {(one.machine, one.path): Folder(one.repository, one.state, one.remote) for one in folders}
-        known, here = stored_folders(self._db), this_machine(self._db)
+        known = stored_folders(self._db)
         if new := offered.keys() - known.keys():
             new &= stored_calls.folders_in_use(self._db)
-        # This machine looks at its own disk, and a file cannot know better.
-        told = {
-            place
-            for place in offered.keys() & known.keys()
-            if place[0] != here and _adds_to(offered[place], known[place])
-        }
+        told = {place for place in offered.keys() & known.keys() if self._is_news(place, offered[place], known[place])}
         store_folders(self._db, {place: offered[place] for place in new | told})
         if new:
             next_revision(self._db)
 
-
-def _adds_to(offered: Folder, known: Folder) -> bool:
-    """Files come in any order, so one that still saw a folder must not undo a later one that found it gone."""
-    return (offered.state, known.state) != ("plain", "gone")
+    def _is_news(self, place: Place, offered: Folder, known: Folder) -> bool:
+        """Files come in any order, so only a machine's own newest one changes what is known of its folders."""
+        if place[0] == self._speaker:
+            return True
+        return not known.state or (not known.remote and offered.state == known.state)

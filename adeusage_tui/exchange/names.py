@@ -9,8 +9,11 @@ from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.ledger.meta import get_meta, own_machines, set_meta, this_machine
 
 
-def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> None:
-    """Any file fills gaps. Only a machine's own newest file changes its names, so an old name never comes back."""
+def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> str | None:
+    """Any file fills gaps. Only a machine's own newest file changes its names, so an old name never comes back.
+
+    Returns that machine, if this is such a file.
+    """
     heard_key = f"heard_from:{header.machine}"
     is_latest = header.machine != this_machine(db) and header.exported_at > int(get_meta(db, heard_key, "-1"))
     speaker = header.machine if is_latest else None
@@ -46,6 +49,7 @@ def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> 
         if owners.get(number) != account.id or accounts.get(account.id) != account:
             stored.assign_account(db, number, account)
             owners[number], accounts[account.id] = account.id, account
+    return speaker
 
 
 def name_writer(db: Connection, header: Header, names: Sequence[NameRecord], person: str) -> None:

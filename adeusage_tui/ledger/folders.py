@@ -18,9 +18,13 @@ class Folder(NamedTuple):
 
     def updated(self, later: "Folder") -> "Folder":
         """A folder stays in the repository in which it was once found, so that deleting a worktree moves nothing."""
-        if self.state != "repository":
-            return later if later.state else self._replace(remote=self.remote or later.remote)
-        return self._replace(remote=later.remote) if not self.remote and later.repository == self.repository else self
+        if self.state == "repository":
+            is_told = later.remote and (later[:2] == self[:2] or (later.state == "gone" and not self.remote))
+            return self._replace(remote=later.remote) if is_told else self
+        if later.state in ("repository", "plain"):
+            return later
+        # Transcripts may give a gone folder several remotes, and are read in any order.
+        return (later if later.state else self)._replace(remote=max(self.remote, later.remote))
 
 
 def stored_folders(db: Connection) -> dict[Place, Folder]:

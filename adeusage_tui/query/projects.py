@@ -98,12 +98,16 @@ class Projects:
         for (machine, path), checkout in checkouts.items():
             if (machine, path) not in managed and key_of(checkout) and not self._is_sub_folder(machine, checkout):
                 by_name[machine, key_of(checkout)[-1].lower()][key_of(checkout)] = checkout
-        remotes = {(place[0], one.repository): one.remote for place, one in self._folders.items() if one.remote}
+        remotes = {(place[0], checkouts[place]): one.remote for place, one in self._folders.items() if one.remote}
+        cloned = {one.remote for place, one in self._folders.items() if one.remote and place not in managed}
         stand_ins: dict[tuple[str, str], str] = {}
         for (machine, path), worktree in sorted(managed.items()):
+            if (remote := self._folders[machine, path].remote) in cloned:
+                continue  # its remote leads to its repository
             name = (machine, worktree.name.lower())
             found = [one for key, one in by_name[name].items() if (machine, key) in self._repositories]
             found = _nearest(path, found or list(by_name[name].values()))
+            found = [one for one in found if not (remote and (machine, one) in remotes)]
             if len({remotes.get((machine, one), one) for one in found}) == 1:
                 checkouts[machine, path] = min(found)
             elif worktree.is_certain:
@@ -136,9 +140,9 @@ class Projects:
         """Checkouts by their remote, or else by their path. One with no remote takes that of its path elsewhere."""
         own: dict[tuple[str, Key], str] = {}
         anywhere: dict[Key, set[str]] = defaultdict(set)
-        for (machine, _), folder in sorted(self._folders.items()):
+        for (machine, path), folder in sorted(self._folders.items(), key=lambda item: (item[1].state == "gone", item)):
             if folder.remote:
-                key = key_of(folder.repository)
+                key = key_of(self._checkouts[machine, path])
                 anywhere[key].add(own.setdefault((machine, key), folder.remote))
         groups: dict[str | Key, set[Place]] = defaultdict(set)
         for (machine, _), checkout in self._checkouts.items():
@@ -148,12 +152,15 @@ class Projects:
         return groups
 
     def _best_folder(self, clones: set[Place], group: str | Key) -> str:
-        """The user's own, then one that is called like its remote, then the shortest. Capitals come first."""
+        """The user's own, then a repository, then one that is called like its remote, then the shortest."""
         name = parts_of(group)[-1:] if isinstance(group, str) else ()
 
         def rank(place: Place) -> tuple[object, ...]:
             machine, path = place
-            return machine not in self._own_machines, parts_of(path.lower())[-1:] != name, len(path), path
+            is_unseen = (machine, key_of(path)) not in self._repositories
+            is_worktree = is_unseen and worktree_at(path, self._home) is not None
+            is_unlike = parts_of(path.lower())[-1:] != name
+            return machine not in self._own_machines, is_unseen, is_worktree, is_unlike, len(path), path
 
         return min(clones, key=rank)[1]
 

@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
@@ -26,19 +26,24 @@ def look_at_folders(folders: Iterable[str], home: Path) -> dict[str, Folder]:
     return {folder: found.get(folder) or Folder(folder) for folder in folders}
 
 
+def with_remotes(folders: Mapping[str, Folder], urls: Iterable[tuple[str, str]], home: Path) -> dict[str, Folder]:
+    """Gives folders that are gone the remotes that transcripts name. That of a repository at home claims nothing."""
+    told = sorted((remote_name(url), path) for path, url in urls if path in folders and folders[path].state == "gone")
+    at_home = _repository(home).remote if told else ""
+    return {**folders, **{path: folders[path]._replace(remote=remote) for remote, path in told if remote != at_home}}
+
+
 def look_again(db: Connection, home: Path) -> None:
-    """Notes which of this machine's stored folders have since gone, come back, or got a repository or a remote."""
+    """Notes which of this machine's stored folders have since gone, come back, or changed their remote."""
     machine = this_machine(db)
     stored = {path: folder for (owner, path), folder in stored_folders(db).items() if owner == machine}
-    repositories = {
-        folder.repository for folder in stored.values() if folder.state == "repository" and not folder.remote
-    }
+    repositories = {folder.repository for folder in stored.values() if folder.state == "repository"}
     others = {path for path, folder in stored.items() if folder.state != "repository"}
-    with_remotes = _in_time(repositories, lambda path: _repository(Path(path)))
+    checkouts = _in_time(repositories, lambda path: _repository(Path(path)))
     found = _in_time(others, lambda path: _look_at(path, home))
     changed = {}
     for path, old in stored.items():
-        later = found.get(path) if path in others else with_remotes.get(old.repository)
+        later = found.get(path) if path in others else checkouts.get(old.repository)
         if later and old.updated(later) != old:
             changed[machine, path] = later
     if changed:

@@ -174,3 +174,10 @@ def test_a_folder_that_never_answers_holds_up_no_other_and_is_looked_at_later(ho
     assert sessions_in(cli, home, hung / "src", shop / "src") == {"src": 1, "shop": 1}
     mended.set()
     eventually(lambda: projects(cli, home) == {"hung": 1, "shop": 1})
+
+
+def test_a_repository_follows_its_remote_when_that_is_renamed(home, cli):
+    old, new = repository(home / "old", "git.test:a/old"), repository(home / "new", "git.test:a/new")
+    assert sessions_in(cli, home, old, new) == {"old": 1, "new": 1}
+    shutil.copy(new / ".git/config", old / ".git/config")
+    assert projects(cli, home) == {"new": 2}
