@@ -10,6 +10,7 @@ from adeusage_tui.ledger.accounts import name_machine
 from adeusage_tui.pricing.stored import attempt_file, prices_file
 from adeusage_tui.reports.health.doctor import checkup
 from adeusage_tui.text.doctor import config_to_paste, sections_of
+from tests.lines import answer, append
 from tests.support import add_calls, install, write_config
 
 AT = 1_790_000_000_000
@@ -177,3 +178,50 @@ def test_a_narrow_layout_keeps_every_path_and_figure(places, open_workspace, wid
         config_to_paste(report)
         == '[prices."acme-1"]\ninput = 0   # dollars per million tokens; 0 means free\noutput = 0\n'
     )
+
+
+def test_clis_that_the_user_lacks_take_one_line(cli, places):
+    install("codex/plain", places.home)
+    write_config(places, CALL_LOG)
+    text = cli("doctor")
+    assert all(words in text for words in ("~/.codex", "~/calls", "Not found: claude, "))
+    assert ("~/.gemini" in text, "~/.gemini" in cli("doctor", "--all")) == (False, True)
+
+
+def test_a_dismissed_warning_stays_in_doctor_and_comes_back_only_for_a_new_line(cli, places):
+    def warns():
+        cli("summary")
+        return "skipped" in cli.stderr
+
+    def write(line):
+        with (places.home / "calls/a.jsonl").open("a") as file:
+            file.write(f"{line}\n")
+
+    log_calls(places, "gpt-5.4")
+    write("{broken")
+    assert warns()
+    cli("doctor", "--dismiss")
+    write(json.dumps({"at": AT, "model": "gpt-5.4", "input": 1}))
+    report = cli("doctor", "--json")
+    assert (warns(), report["problems"], report["dismissed"]) == (False, ["1 line skipped"], ["1 line skipped"])
+    assert "calls/a.jsonl:2" in cli("doctor")
+    cli("doctor", "--undismiss")
+    assert warns()
+    cli("doctor", "--dismiss")
+    write("{broken too")
+    assert warns()
+
+
+def test_a_project_pattern_that_matches_nothing_is_named(cli, places):
+    append(places.home, answer(1))
+    write_config(places, '[[projects]]\nid = "acme"\nfolders = ["/code/sh*", "/srv/typo-*"]\n')
+    assert cli("doctor", "--json")["unmatchedFolders"] == [{"project": "acme", "folder": "/srv/typo-*"}]
+    assert "/srv/typo-*" in cli("doctor")
+
+
+@pytest.mark.parametrize("name", ["grok", "gemini"])
+def test_a_call_log_may_bear_the_name_of_a_cli(name, cli, places):
+    log_calls(places, "grok-4.5")
+    write_config(places, CALL_LOG.replace("bot", name))
+    assert cli("summary", "--period", "all", "--json")["total"]["totals"]["calls"] == 1
+    cli("limits", "--no-probe")

@@ -125,3 +125,20 @@ def test_a_command_whose_reader_is_slow_does_not_hold_the_write_ahead_log(comman
 
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(Pager(), encoding="utf-8", write_through=True))
     assert (main(command.split()), held) == (0, [0])
+
+
+@pytest.mark.parametrize("words", [["summary", "--period", "all"], ["tasks", "--csv"]])
+def test_a_pipe_gets_utf_8_under_a_windows_code_page(words, home, monkeypatch):
+    append(home, answer(1, folder="/srv/店"))
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = run(*words, encoding="utf-8")
+    assert (done.returncode, "店" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [("GMT+2", "Etc/GMT-2 "), ("utc-05:00", "Etc/GMT+5 "), ("+10", "Etc/GMT-10 "), ("UTC+5:30", "Berlin\n")],
+)
+def test_the_hint_for_an_offset_has_that_offset(typed, hint, cli):
+    cli("summary", f"--time-zone={typed}", status=2)
+    assert hint in cli.stderr

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -145,3 +146,33 @@ def test_settings_that_cannot_be_read_are_left_alone(text, settings, cli):
     settings.write_text(text)
     cli("statusline", "--install", "--yes", status=2)
     assert ("left alone" in cli.stderr, settings.read_text()) == (True, text)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "~/bin/git-part.sh; adeusage statusline",
+        "tee /tmp/x|adeusage statusline",
+        "mine\nadeusage statusline",
+        "CLAUDE_CONFIG_DIR=/x adeusage statusline",
+        "timeout 2 adeusage statusline",
+        "adeusage statusline | cut -c1-40",
+        'adeusage statusline --then "$HOME/line.sh"',
+        "echo 'unclosed",
+    ],
+)
+def test_a_command_that_is_more_than_ours_is_never_dropped(command, settings, cli):
+    settings.write_text(before := json.dumps({"statusLine": {"type": "command", "command": command}}))
+    cli("statusline", "--uninstall", "--yes")
+    assert settings.read_text() == before
+    cli("statusline", "--install", "--yes")
+    assert shlex.split(json.loads(settings.read_text())["statusLine"]["command"])[-2:] == ["--then", command]
+    assert "already" in cli("statusline", "--install")
+    cli("statusline", "--uninstall", "--yes")
+    assert settings.read_text() == before
+
+
+def test_half_a_surrogate_pair_in_the_settings_stays(settings, cli):
+    settings.write_text('{"note": "\\ud83d 店"}', encoding="utf-8")
+    cli("statusline", "--install", "--yes")
+    assert json.loads(settings.read_bytes())["note"] == "\ud83d 店"

@@ -1,7 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from adeusage_tui.core.clock import DAY_MS
-from adeusage_tui.ledger.backups import backups, made_at
+from adeusage_tui.ledger.backups import backups, made_at, make_daily_backup
 from tests.lines import NOON, answer, append
 from tests.support import ledger_calls
 
@@ -65,3 +67,38 @@ def test_an_open_pane_moves_over_to_a_ledger_that_another_process_restored(place
     append(home, answer(2))
     pane.scan()
     assert len(ledger_calls(open_workspace())) == 2
+
+
+@pytest.fixture
+def work_on(home, open_workspace, places):
+    """Makes a call and a due backup at each of these times, in days from NOON, and gives the backups' times."""
+
+    def work(*days):
+        for day in days:
+            append(home, answer(int(day * 100) + 10**6))
+            workspace = open_workspace(clock=lambda day=day: NOON + int(day * DAY_MS))
+            workspace.scan()
+            workspace.back_up()
+        return [(made_at(path) - NOON) / DAY_MS for path in backups(places.ledger_file)]
+
+    return work
+
+
+def test_commands_that_all_found_the_backup_due_make_one(work_on, places, home, open_workspace):
+    work_on(0, 1, 2, 2.5)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(make_daily_backup, [places.ledger_file] * 3, [NOON + 3 * DAY_MS] * 3))
+    make_daily_backup(places.ledger_file, NOON + 3 * DAY_MS)
+    assert work_on() == [3, 2, 1]
+
+
+@pytest.mark.parametrize("wrong_day", [32, -3000])
+def test_a_run_with_a_wrong_clock_costs_no_backup_and_its_own_goes_in_time(wrong_day, work_on):
+    assert sorted(work_on(0, 1, 2, wrong_day, 2.1, 2.2, 2.3)) == sorted([0, 1, 2, wrong_day])
+    assert work_on(3, 4, 5) == [5, 4, 3]
+
+
+def test_the_backup_that_holds_most_is_restored_whatever_its_date(work_on, places, home, open_workspace):
+    work_on(0, 32, 1)
+    places.ledger_file.rename(home / "elsewhere")
+    assert len(ledger_calls(open_workspace())) == 3

@@ -66,3 +66,14 @@ async def test_masking_hides_project_names_and_the_copied_config_mends_the_open_
                 await settle(pilot)
         assert "Models without a price" not in screen_text(pilot)
         assert "claude-work" in screen_text(pilot)
+
+
+async def test_a_dismissed_warning_leaves_the_pages_for_good(troubled):
+    async with opened(troubled) as pilot:
+        assert "1 line skipped" in screen_text(pilot)
+        await press(pilot, "i", "d")
+        assert "△ 1 line skipped" in screen_text(pilot)
+        await press(pilot, "escape")
+        assert "skipped" not in screen_text(pilot)
+    async with opened(troubled) as pilot:
+        assert "skipped" not in screen_text(pilot)
