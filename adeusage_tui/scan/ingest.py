@@ -16,7 +16,7 @@ from adeusage_tui.ledger.limits import store_facts, store_readings
 from adeusage_tui.ledger.writer import store
 from adeusage_tui.scan.discover import ReadFailure, Transcript
 from adeusage_tui.scan.read_file import read_file
-from adeusage_tui.scan.repository import look_at_folders
+from adeusage_tui.scan.repository import look_at_folders, with_remotes
 from adeusage_tui.sources.call_log import call_log_source
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
@@ -91,12 +91,14 @@ class Ingest:
         tasks = [task for _, _, found in pending for task in found.tasks]
         sums = [one for _, _, found in pending for one in found.sums]
         folders = {call.folder for call in calls} | {task.folder for task in tasks} | {one.total.folder for one in sums}
-        self._folders |= look_at_folders(folders - self._folders.keys(), Path(self._options.home))
+        home, remotes = Path(self._options.home), [one for _, _, found in pending for one in found.remotes]
+        self._folders |= look_at_folders(folders - self._folders.keys(), home)
+        seen = with_remotes({folder: self._folders[folder] for folder in folders}, remotes, home)
         with transaction(self._db) as db:
             store(db, calls, tasks, [one for _, _, found in pending for one in found.rejected], sums)
             roots = {found.root for _, _, found in pending}
             machine = next(iter(roots)).machine
-            store_folders(db, {(machine, folder): self._folders[folder] for folder in folders})
+            store_folders(db, {(machine, path): folder for path, folder in seen.items()})
             for root in roots:
                 number, own = root_id(db, machine, root.provider, root.path), [p for p in pending if p[2].root == root]
                 store_readings(db, number, [reading for _, _, found in own for reading in found.readings])

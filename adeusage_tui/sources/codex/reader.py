@@ -121,6 +121,8 @@ class Reader:
             # A file that continues another may open with a repeat of that one's last count.
             state.has_records = bool(meta.history_base) and tasks.writes_records(meta)
             task.folder = state.folder = meta.cwd or ""
+            if task.folder and meta.git and meta.git.repository_url:
+                self._found.remotes.append((task.folder, meta.git.repository_url))
             task.branch = state.branch = (meta.git and meta.git.branch) or ""
             task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
         state.lineage.append(meta.id)

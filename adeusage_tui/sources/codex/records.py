@@ -26,6 +26,7 @@ class Head(Struct, gc=False):
 
 
 class Git(Struct, gc=False):
+    repository_url: str | None = None
     branch: str | None = None
 
 

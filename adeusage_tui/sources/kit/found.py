@@ -22,6 +22,7 @@ class Found:
         self.tasks: list[Task] = []
         self.readings: list[Reading] = []
         self.facts: list[Fact] = []
+        self.remotes: list[tuple[str, str]] = []  # a folder and its git URL, which is stored without credentials
         self.rejected: list[Tombstone] = []
         self.skipped: list[tuple[int, str]] = []  # a line or row number, and the reason
         self._latest_ms = latest_possible_ms()
@@ -59,7 +60,7 @@ class Found:
     def take(self) -> "Found":
         """Moves the findings out. The lists stay the same objects, since a reader may hold on to them."""
         taken = Found(self.root, self.version)
-        for name in ("calls", "sums", "tasks", "readings", "facts", "rejected", "skipped"):
+        for name in ("calls", "sums", "tasks", "readings", "facts", "remotes", "rejected", "skipped"):
             getattr(taken, name).extend(getattr(self, name))
             getattr(self, name).clear()
         return taken
