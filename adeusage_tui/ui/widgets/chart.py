@@ -157,11 +157,12 @@ class BarChart(Canvas, can_focus=True):
         cells, spacing = [], self._spacing
         for bar, column in enumerate(columns):
             text, ink, _ = column[row] if row < len(column) else Span(" ")
+            thickness = spacing.thickness_of(bar)
             if bar == here and self.has_focus and row >= len(column):
-                cells.append(Span("┊".center(spacing.thickness), "faint"))
+                cells.append(Span("┊".center(thickness), "faint"))
             else:
-                cells.append(Span(text * spacing.thickness, ink))
-            if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - spacing.thickness:
+                cells.append(Span(text * thickness, ink))
+            if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - thickness:
                 cells.append(Span(" " * gap, "" if " " in ink else ink))
         return merged(cells)
 
