@@ -18,7 +18,7 @@ _SERVERS = [(items.MCP_TOOLS, 4_200, "github"), (items.MCP_TOOLS, 5_400, "figma"
 # Each result's kind and name, how often it comes, and how large it can be.
 _RESULTS = {
     "claude": (
-        (items.TOOL, "Read", 30, 19_000),
+        (items.TOOL, "Read", 30, 23_000),
         (items.TOOL, "Bash", 30, 8_000),
         (items.TOOL, "Edit", 22, 100),
         (items.TOOL, "Grep", 12, 3_000),
@@ -48,7 +48,7 @@ def result(provider: str, chance: Random, size: float) -> list[Entry]:
     """`size` is from 0 to 1. Most results are small, and a few are very large."""
     results = _RESULTS.get(provider, _RESULTS["codex"])
     letter, name, _, largest = chance.choices(results, [weight for _, _, weight, _ in results])[0]
-    return [(letter, int(90 + largest * (size**8 + size / 20)), name)]
+    return [(letter, int(90 + largest * (size**7 + size / 9)), name)]
 
 
 def stored(provider: str, entries: list[Entry], *, is_start: bool) -> tuple[str, str]:

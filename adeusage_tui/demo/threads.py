@@ -57,7 +57,7 @@ class Thread:
             self._compacted,
             self._tier,
         )
-        call.output = _SUMMARY_TOKENS if call.compaction else int(120 + 3_200 * random() ** 3)
+        call.output = _SUMMARY_TOKENS if call.compaction else int(110 + 2_200 * random() ** 3)
         call.reasoning = 0 if task.root.provider == "claude" else call.output // 3
         call.truncated = random() < 0.003
         call.duration_ms = int(1.2 * SECOND_MS + call.output * (9 + 6 * random()))

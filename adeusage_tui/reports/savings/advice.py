@@ -17,17 +17,18 @@ _SETTINGS = {
         "and `BASH_MAX_OUTPUT_LENGTH={result_characters}`.",
         "mcp": "Turn these servers off in `/mcp`.",
         "skill": "Turn these skills off in `/skills`, or their plugin in `/plugin`.",
-        "model": "Start routine work with `/model {model}`.",
+        "model": "For routine work, run `/model {model}` before the first prompt.",
         "sub-agent model": "Give routine sub-agents `model: {model}` in their files, or all of them with "
         "`CLAUDE_CODE_SUBAGENT_MODEL={model}`.",
     },
     "codex": {
         "compact": "Set `model_auto_compact_token_limit = {cap}` in config.toml.",
-        "speed": "Run `/fast off`, and take `service_tier` out of config.toml.",
+        "speed": "Run `/fast off`, and see that `service_tier` in config.toml is not `fast`.",
         "results": "Set `tool_output_token_limit = {result_cap}` in config.toml.",
         "mcp": "Set `enabled = false` under these servers' `[mcp_servers.NAME]` in config.toml.",
         "skill": "Give each a `[[skills.config]]` with its `path` and `enabled = false` in config.toml.",
         "model": "Start routine work with `codex --model {model}`.",
+        "sub-agent model": 'Set `default_subagent_model = "{model}"` under `[agents]` in config.toml.',
     },
     "gemini": {
         "compact": "Set `model.compressionThreshold` to {share_of_million} in settings.json, which is {cap_k}K of 1M.",

@@ -57,7 +57,7 @@ class ExpensiveDay(NamedTuple):
     tasks: list[Difference[TaskNode]]  # top tasks with their trees, against a usual day's task of the same rank
     models: list[Difference[str]]
     causes: list[Difference[str]]  # groups of parts
-    main_parts: dict[str, Label]  # for a cause, the part of it that differs most
+    main_parts: dict[str, Difference[Label]]  # for a cause, the part of it that differs most
 
 
 def expensive_day(view: LedgerView, request: Request, first: date, last: date) -> ExpensiveDay:
@@ -85,7 +85,7 @@ def expensive_day(view: LedgerView, request: Request, first: date, last: date) -
         _the_few(_by_rank(view, tasks, usual_tasks), extra),
         _the_few(_differences(_cost_by_model(own), [_cost_by_model(cells) for cells in others]), extra),
         _the_few(_by_group(parts), extra),
-        {group_of(part.key): part.key for part in sorted(parts, key=lambda part: sign * part.extra)},
+        {group_of(part.key): part for part in sorted(parts, key=lambda part: sign * part.extra)},
     )
 
 

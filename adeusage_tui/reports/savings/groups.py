@@ -12,7 +12,7 @@ UNATTRIBUTED = "Unattributed"
 # In the order in which they are stacked.
 GROUPS: dict[str, tuple[Kind, ...]] = {
     "Base prompt": ("base", "list"),
-    "Memory, skills, notices": ("memory", "skill", "hook", "other"),
+    "Memory, skills etc.": ("memory", "skill", "hook", "other"),
     "Your prompts": ("user",),
     "Tool results": ("tool",),
     "MCP results": ("mcp",),

@@ -55,7 +55,8 @@ def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) ->
             found.standard_speed[step.model] += surcharge
         if surcharge := _saved_at(alike, rates, rates_for(prices, step, 0)):
             found.short_context[step.model, min(prices.thresholds_for(step.model))] += surcharge
-        other = cheaper_model(rates.priced_as, is_sub_agent)
+        # Codex chooses the model of its own reviewer.
+        other = None if "auto-review" in step.model else cheaper_model(rates.priced_as, is_sub_agent)
         if other and not ("haiku-4" in other and size > _HAIKU_WINDOW):
             # At standard speed on both sides, since the cheaper model may have no other.
             cheaper = prices.rates(provider, other, at, size, "", "", of.geo)

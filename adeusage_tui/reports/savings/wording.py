@@ -7,7 +7,7 @@ from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.context.labels import label_text
 from adeusage_tui.reports.savings.changes import Amount, Detail
 from adeusage_tui.reports.savings.savings import SMALLEST_PERCENT
-from adeusage_tui.text.figures import share_text
+from adeusage_tui.text.figures import roughly, share_text
 
 OVERLAP = "Savings overlap, so do not add them up."
 
@@ -35,8 +35,13 @@ def share_of_cost(amount: Amount, spent: Tally) -> str:
     return shares_text(amount.low / spent.cost, amount.high / spent.cost)
 
 
+def roughly_shares(low: float, high: float) -> str:
+    text = shares_text(low, high)
+    return text if low <= 0 else roughly(text)
+
+
 def weekly_text(weekly: tuple[float, float]) -> str:
-    return f"about {shares_text(*weekly).replace('≤ ', '')}{' at most' * (weekly[0] <= 0)} of a week's limit"
+    return f"{roughly_shares(*weekly)} of a week's limit"
 
 
 def detail_text(detail: Detail, mask: Callable[[str, str], str] = lambda _, name: name) -> str:

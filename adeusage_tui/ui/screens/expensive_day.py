@@ -87,14 +87,17 @@ class ExpensiveDayScreen(TextScreen):
 def _lines(found: ExpensiveDay, words: Wording, asked: tuple[date, date], width: int) -> list[Line]:
     money, today = words.money, day_of(words.now, words.zone)
 
+    def signed(extra: float) -> str:
+        return f"{'+' * bool(extra > 0 and found.usual)}{money.show(extra)}"
+
     def row(name: Line, *figures: Span) -> Line:
         shown = figures if width >= _ALL_COLUMNS_FROM else figures[::2]
         shown = shown if found.usual else figures[:1]
         return spread(name, [span._replace(text=span.text.rjust(_FIGURE_WIDTH)) for span in shown], width)
 
-    def heading(title: str, last: str = "Difference") -> list[Line]:
-        titles = ("That day", "Usual", last if width >= _ALL_COLUMNS_FROM else "vs usual")
-        return [[], row([Span(title, "bold")], *(Span(f" {text}"[-_FIGURE_WIDTH:], "muted") for text in titles))]
+    def heading(title: str) -> list[Line]:
+        titles = ("That day", "Usual", "vs usual")
+        return [[], row([Span(title, "bold")], *(Span(text, "muted") for text in titles))]
 
     def section(title: str, differences: Sequence[Difference[Any]], name: Callable[[int, Any], Line]) -> list[Line]:
         rows = [
@@ -102,19 +105,23 @@ def _lines(found: ExpensiveDay, words: Wording, asked: tuple[date, date], width:
                 name(rank, one.key),
                 Span(money.show(one.cost)),
                 Span(money.show(one.usual), "muted"),
-                Span(f"{'+' * (one.extra > 0)}{money.show(one.extra)}", "warn" if one.extra > 0 else "good"),
+                Span(signed(one.extra), "warn" if one.extra > 0 else "good"),
             )
             for rank, one in enumerate(differences)
         ]
-        return [*heading(title, "Extra"), *rows] if rows else []
+        return [*heading(title), *rows] if rows else []
 
     def task(rank: int, node: Any) -> Line:
         return clickable([Span(f"{rank + 1} ", "key"), *words.task(node)], f"open_task({rank})")
 
     def cause(_: int, group: str) -> Line:
-        label = found.main_parts[group]
+        label, extra = found.main_parts[group].key, found.main_parts[group].extra
         part = CAUSES[label.name] if label.kind == "rebuild" else label_text(label, words.mask)
-        return [Span("■ ", GROUP_INKS[group]), Span(group), Span(f" · above all {part}" * (part != group), "muted")]
+        return [
+            Span("■ ", GROUP_INKS[group]),
+            Span(group),
+            Span(f" · {part} {signed(extra)}" * (part != group), "muted"),
+        ]
 
     lines = wrapped(_verdict(found, words), width, "bold")
     if asked[0] != asked[1] and found.spent.cost:
@@ -131,7 +138,7 @@ def _lines(found: ExpensiveDay, words: Wording, asked: tuple[date, date], width:
         *section("Tasks", found.tasks, task),
         *section("Models", found.models, lambda _, model: words.model(model)),
         *section("Causes", found.causes, cause),
-        *heading("Work", "Times"),
+        *heading("Work"),
         *work,
         [],
         *wrapped(_method(found), width, "muted"),

@@ -9,7 +9,7 @@ from adeusage_tui.reports.context.labels import CAUSES, Label, label_text
 from adeusage_tui.reports.savings.groups import PartGroup
 from adeusage_tui.reports.savings.listing import SavingsListing, TaskBehind, Topic
 from adeusage_tui.reports.savings.savings import Saving, Savings
-from adeusage_tui.reports.savings.wording import amount_text, nothing_to_save, share_of_cost, shares_text
+from adeusage_tui.reports.savings.wording import amount_text, nothing_to_save, roughly_shares, share_of_cost
 from adeusage_tui.text.figures import roughly, share_text
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
@@ -43,13 +43,13 @@ class SavingsTable(Table[Saving]):
             """Each plan has its own week, so this is that of the account that would save most."""
             if not (weekly := saving.changes[0].weekly):
                 return []
-            return [Span(shares_text(*weekly)), Span(f" {saving.changes[0].account}" * is_of_several, "muted")]
+            return [Span(roughly_shares(*weekly)), Span(f" {saving.changes[0].account}" * is_of_several, "muted")]
 
         def week_share(saving: Saving) -> float | None:
             return weekly[1] if (weekly := saving.changes[0].weekly) else None
 
         is_of_several = len({one.name for saving in found.savings for one in saving.changes}) > 1
-        weeks: list[Column[Saving]] = [Column("week", "Of a week", week_share, week, "text", priority=30)]
+        weeks: list[Column[Saving]] = [Column("week", "Of a week", week_share, week, "text", priority=45)]
         self.empty = nothing_to_save(found.spent)
         self.set_columns(
             [

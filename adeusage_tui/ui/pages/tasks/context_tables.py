@@ -1,5 +1,6 @@
 """An opened task's tables of the items that cost most over their life, and of its cache rebuilds."""
 
+import re
 from operator import attrgetter
 
 from adeusage_tui.reports.context.labels import CAUSES, label_text
@@ -16,6 +17,8 @@ from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
+_SINGULARS = {"Earlier answers": "An answer", "Your prompts": "Your prompt", "Compaction summaries": "A summary"}
+
 
 class ItemTable(Table[ItemLife]):
     enter_label = "Its call"
@@ -29,7 +32,8 @@ class ItemTable(Table[ItemLife]):
         money, is_priced = words.money, bool(detail.costs.total.cost)
 
         def name(item: ItemLife) -> str:
-            return label_text(item.label, words.mask)
+            text = label_text(item.label, words.mask)
+            return _SINGULARS.get(text) or re.sub(r" results$", " result", text)
 
         def named(item: ItemLife) -> Line:
             return [Span("■ ", GROUP_INKS[group_of(item.label)]), Span(name(item)), *_whose(item.task, detail)]
