@@ -30,6 +30,6 @@ _BELOW_MEDIUM = (
 @cache
 def cheaper_model(priced_as: str, is_sub_agent: bool) -> str | None:
     """The model to try instead of the one with this price entry, if there is one."""
-    name = re.sub(r"^.*(?=claude|gpt|gemini)|[-@]20\d\d-?\d\d-?\d\d.*$", "", priced_as)
+    name = re.sub(r"^.*(?=claude|gpt|gemini)|([-@]20\d\d-?\d\d-?\d\d|-v\d).*$", "", priced_as)
     pairs = (*_BELOW_LARGE, *_BELOW_MEDIUM) if is_sub_agent else _BELOW_LARGE
     return next((cheaper for pattern, cheaper in pairs if re.match(pattern, name)), None)

@@ -66,9 +66,9 @@ def test_a_real_compaction_starts_the_replay_afresh(workspace):
 
 
 def test_a_resumed_thread_is_not_compacted_again_and_again(workspace):
-    add_calls(workspace, [call("s", 100 - at, model=OPUS, cache_read=400_000, input=10, output=0) for at in range(50)])
-    # One compaction of $0.125 for the summary, $0.015 for 30K of base and $0.20 for 40K; then 49 calls without 330,010.
-    assert replayed(workspace)["s"].compacting[200_000][0] / UNITS_PER_USD == pytest.approx(49 * 0.165005 - 0.34)
+    add_calls(workspace, [call("s", 100 - at, model=OPUS, cache_read=400_000, output=0) for at in range(50)])
+    # One compaction of $0.125 for the summary, $0.015 for 30K of base and $0.20 for 40K; then 49 calls without 330K.
+    assert replayed(workspace)["s"].compacting[200_000][0] / UNITS_PER_USD == pytest.approx(49 * 0.165 - 0.34)
 
 
 def test_a_live_call_replays_its_own_thread_alone(workspace):

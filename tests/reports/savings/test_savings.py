@@ -93,7 +93,7 @@ def test_the_cheaper_model_of_a_price_entry(name, cheaper):
     assert cheaper_model(name, False) == cheaper
 
 
-@pytest.mark.parametrize(("calls", "cap"), [(200, 200), (60, 150), (45, 100)])
+@pytest.mark.parametrize(("calls", "cap"), [(200, 200), (50, 150), (40, 100)])
 def test_the_mildest_cap_that_saves_a_tenth_is_advised(workspace, calls, cap):
     work = [Turn(0, 20_000, 100), *[Turn(1, 1_000, 100), Turn(1, 1_000, 100), Turn(1, 2_000, 100)] * calls]
     add_calls(workspace, as_calls(simulate(work, 5), OPUS, 5))
@@ -155,24 +155,24 @@ def test_a_vendors_own_charge_scales_the_saving(workspace):
 @pytest.mark.parametrize(("period", "weeks"), [("today", 1), ("30d", (29 + 14 / 24) / 7)])
 def test_a_subscriber_sees_the_share_of_a_week(open_workspace, places, period, weeks):
     plans = Plans(open_workspace, places)
-    plans.spend({-60: 40}, "codex")
-    fast = call("codex:fast", model="gpt-5.4", tier="priority", output=10**6 // 3)
-    fast.at = plans.workspace.clock() - 30 * 60_000
+    plans.spend({minute: 10 for minute in range(-125, -20, 10)}, "codex")
+    fast = call("codex:fast", model="gpt-5.4", tier="priority", output=10**6)
+    fast.at = plans.workspace.clock()
     add_calls(plans.workspace, [fast])
-    plans.read({-70: 0, -1: 50}, "codex", resets=3000, hours=168)  # $50 was half of it
+    plans.read({-130 + 10 * at: 5 * at for at in range(12)}, "codex", resets=3000, hours=168)  # $2 a percent
     (change,) = savings(plans.workspace, period=period)["standard-speed"].changes
-    assert change.high_weekly_share == pytest.approx(0.05 / weeks, rel=1e-3)
+    assert change.high_weekly_share == pytest.approx(15 / 200 / weeks, rel=1e-3)
 
 
 def test_the_command_and_the_api_agree_on_a_recording(home, cli):
-    expected = install("claude/context-rebuild", home)
+    expected = install("claude/fast-mode", home)
     printed = cli("savings", "--period", "all", "--json")
     with Usage(home) as usage:
         assert [saving.model_dump(mode="json") for saving in usage.savings(period="all")] == printed
-        rebuilds = [part for part in usage.context(period="all").parts if part.kind == "rebuild"]
+        cost = usage.summary(period="all").total.cost_usd
     assert [saving["highUsd"] for saving in printed] == sorted((saving["highUsd"] for saving in printed), reverse=True)
-    (saving,) = (saving for saving in printed if saving["id"] == "cache-rebuilds")
-    assert saving["highUsd"] == pytest.approx(float(sum(part.cost for part in rebuilds)))
+    (saving,) = (saving for saving in printed if saving["id"] == "standard-speed")
+    assert saving["highUsd"] == pytest.approx(cost / 2)
     assert saving["tasks"] == [f"claude:{expected['calls'][0]['session']}"]
 
 

@@ -8,7 +8,7 @@ from tests.made_tasks import NOW, call, main_thread
 from tests.support import add_calls
 from tests.ui.driving import in_one_read, opened, press, screen_text, settle
 
-PRIVATE_NAMES = ("figma", "github", "pdf", "storefront", "Apple Pay")
+PRIVATE_NAMES = ("figma", "github", "incident-report", "storefront", "Apple Pay")
 
 
 @pytest.fixture
