@@ -155,7 +155,7 @@ def test_a_vendors_own_charge_scales_the_saving(workspace):
 @pytest.mark.parametrize(("period", "weeks"), [("today", 1), ("30d", (29 + 14 / 24) / 7)])
 def test_a_subscriber_sees_the_share_of_a_week(open_workspace, places, period, weeks):
     plans = Plans(open_workspace, places)
-    plans.spend({minute: 10 for minute in range(-125, -20, 10)}, "codex")
+    plans.spend(dict.fromkeys(range(-125, -20, 10), 10), "codex")
     fast = call("codex:fast", model="gpt-5.4", tier="priority", output=10**6)
     fast.at = plans.workspace.clock()
     add_calls(plans.workspace, [fast])
@@ -169,10 +169,11 @@ def test_the_command_and_the_api_agree_on_a_recording(home, cli):
     printed = cli("savings", "--period", "all", "--json")
     with Usage(home) as usage:
         assert [saving.model_dump(mode="json") for saving in usage.savings(period="all")] == printed
-        cost = usage.summary(period="all").total.cost_usd
     assert [saving["highUsd"] for saving in printed] == sorted((saving["highUsd"] for saving in printed), reverse=True)
     (saving,) = (saving for saving in printed if saving["id"] == "standard-speed")
-    assert saving["highUsd"] == pytest.approx(cost / 2)
+    rates = {"input": 4, "cacheRead": 0.2, "cacheWrite": 5, "output": 20}  # of Opus 5.5, which fast mode doubles
+    fast = [one for one in expected["calls"] if one.get("speed")]
+    assert saving["highUsd"] == pytest.approx(sum(one[kind] * rates[kind] for one in fast for kind in rates) / 10**6)
     assert saving["tasks"] == [f"claude:{expected['calls'][0]['session']}"]
 
 
