@@ -1,6 +1,7 @@
 """The names that `adeusage_tui` offers. Each is promised to every later release."""
 
 from adeusage_tui.api.usage import USAGE_PROVIDERS, Usage
+from adeusage_tui.contracts.agents import Agent, ToolRun
 from adeusage_tui.contracts.context import Context, ContextPart
 from adeusage_tui.contracts.limits import (
     BudgetUse,
@@ -38,6 +39,7 @@ __all__ = [
     "USAGE_PROVIDERS",
     "AccountInfo",
     "AdeusageError",
+    "Agent",
     "Bucket",
     "Call",
     "Context",
@@ -67,6 +69,7 @@ __all__ = [
     "SummaryRequest",
     "Task",
     "TaskSums",
+    "ToolRun",
     "Totals",
     "Usage",
     "add_totals",

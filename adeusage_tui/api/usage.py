@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar, Unpack, cast, get_args
 
 from msgspec import to_builtins
 
+from adeusage_tui.contracts.agents import Agent
 from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.limits import LimitsSnapshot
 from adeusage_tui.contracts.savings import Saving
@@ -21,6 +22,7 @@ from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.board import agent_document, agents_of
 from adeusage_tui.reports.context.documents import context_answer, context_document
 from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from adeusage_tui.reports.savings.documents import saving_document
@@ -148,6 +150,12 @@ class Usage:
         asked = Request.parse(period, from_, to, time_zone, "30d", **filters)
         found = self._ask(lambda view: savings_of(view, asked))
         return [Saving.model_validate(to_builtins(saving_document(saving))) for saving in found.savings]
+
+    def agents(self, **filters: Unpack[FilterArguments]) -> list[Agent]:
+        """The main threads that are alive or were in the last hour, those that need the user first."""
+        asked = Request.parse(None, None, None, None, **filters)
+        agents, now = self._ask(lambda view: (agents_of(view, asked.filters_in(view)), view.now))
+        return [Agent.model_validate(to_builtins(agent_document(agent, now))) for agent in agents]
 
     def close(self) -> None:
         self._workspace.close()

@@ -11,6 +11,7 @@ from adeusage_tui.core.errors import InputError
 COMMANDS = {
     "summary": "cost and tokens of a period",
     "limits": "how much of each plan is left",
+    "agents": "what each open agent is doing, and which needs you",
     "check": "exit with 0 if there is room to start more work",
     "tasks": "what each task cost, most expensive first",
     "calls": "the calls of one task",

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from adeusage_tui.contracts.agents import Agent
 from adeusage_tui.contracts.context import Context
 from adeusage_tui.contracts.doctor import Doctor
 from adeusage_tui.contracts.limits import Check, LimitsSnapshot
@@ -15,6 +16,7 @@ OUTPUTS: dict[str, Any] = {
     "summary": Summary,
     "limits": LimitsSnapshot,
     "check": Check,
+    "agents": list[Agent],
     "tasks": list[Task],
     "calls": list[Call],
     "context": Context,

@@ -2,6 +2,7 @@
 
 import msgspec
 import pytest
+from adeusage_tui.documents.agents import Agent
 from pydantic import BaseModel
 
 import adeusage_tui
@@ -10,6 +11,7 @@ from adeusage_tui.documents import doctor, limits, summary, tasks
 from adeusage_tui.documents.savings import Saving
 
 DOCUMENTS = {
+    "agents": list[Agent],
     "savings": list[Saving],
     "summary": summary.Summary,
     "limits": limits.LimitsSnapshot,

@@ -9,7 +9,9 @@ EXAMPLES = ("adeusage schema summary > summary.schema.json",)
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "command", type=str.lower, choices=("summary", "limits", "check", "tasks", "calls", "savings", "doctor")
+        "command",
+        type=str.lower,
+        choices=("summary", "limits", "check", "agents", "tasks", "calls", "savings", "doctor"),
     )
 
 

@@ -25,7 +25,10 @@ EXAMPLES = (
     "adeusage status --format tmux",
     "adeusage status --format '{today} today, 5h {claude.5h}, reset in {claude.5h.reset}'",
 )
-_FIELDS = "{limits}, {limits:tmux}, {today}, {month}, {budget}, {ACCOUNT}, {ACCOUNT.WINDOW} and {ACCOUNT.WINDOW.reset}"
+_FIELDS = (
+    "{limits}, {limits:tmux}, {today}, {month}, {budget}, {waiting}, "
+    "{ACCOUNT}, {ACCOUNT.WINDOW} and {ACCOUNT.WINDOW.reset}"
+)
 _NAMED_FORMATS = {"plain": "{limits}", "tmux": "{limits:tmux}"}
 _TMUX_COLOURS = {"ok": "fg=green", "amber": "fg=yellow", "red": "fg=red,bold", None: "dim"}
 _LEDGER_WAIT_S = 1
@@ -53,9 +56,13 @@ def _print_line(format: str) -> int:
         raise InputError(f"the format {format!r} is neither plain nor tmux, and has none of the fields {_FIELDS}")
     scan_in_background(Places.of_user())
     gauges = _gauges(now)
-    costs = _costs() if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
+    known = _costs() if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
+    if "{waiting}" in template:
+        from adeusage_tui.cli.commands.status_agents import waiting_count
+
+        known["waiting"] = str(waiting_count(Places.of_user(), now))
     # tmux's own #{…} is left as it is.
-    print(re.sub(r"(?<!#)\{([^{}]*)\}", lambda field: costs.get(field[1]) or _value(field[1], gauges, now), template))
+    print(re.sub(r"(?<!#)\{([^{}]*)\}", lambda field: known.get(field[1]) or _value(field[1], gauges, now), template))
     return 0
 
 

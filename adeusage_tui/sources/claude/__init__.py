@@ -30,6 +30,8 @@ SOURCE = Source(
         WholeFormat((TITLE_FILE,), "claude.side_files:read_title"),
     ),
     resume_command=("claude", "--resume"),
+    activity="claude.activity:read",
+    tells_waiting=True,
     retention="claude.retention:retention_of",
     folder_variable="CLAUDE_CONFIG_DIR",
     probe="claude.probe:PROBE",

@@ -17,6 +17,8 @@ SOURCE = Source(
         LineFormat(("*.jsonl", "*.jsonl.zst"), "codex.reader:Reader"),
     ),
     resume_command=("codex", "resume"),
+    activity="codex.activity:read",
+    tells_waiting=True,
     folder_variable="CODEX_HOME",
     probe="codex.probe:PROBE",
     always_on_limits_page=True,

@@ -20,6 +20,7 @@ SOURCE = Source(
     ),
     max_depth=2,
     resume_command=("copilot", "--resume"),
+    activity="copilot.activity:read",
     folder_variable="COPILOT_HOME",
     probe="copilot.probe:PROBE",
     manual=Manual(

@@ -16,6 +16,7 @@ SOURCE = Source(
     ),
     max_depth=3,
     resume_command=("gemini", "--resume"),
+    activity="gemini.activity:read",
     retention="gemini.retention:retention_of",
     manual=Manual(
         sub_agents="one level",

@@ -39,6 +39,8 @@ SOURCE = Source(
     ),
     max_depth=2,
     resume_command=("grok", "--resume"),
+    activity="grok.activity:read",
+    tells_waiting=True,
     folder_variable="GROK_HOME",
     probe="grok.probe:PROBE",
     manual=Manual(

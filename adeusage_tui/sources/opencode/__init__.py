@@ -22,6 +22,7 @@ SOURCE: Source = Source(
     formats=(StoreFormat(("*.db", "*.sqlite", "*.sqlite3"), "opencode.reader:read_store"),),
     max_depth=0,
     resume_command=("opencode", "--session"),
+    activity="opencode.activity:read",
     manual=Manual(
         sub_agents="any depth",
         forks="yes",

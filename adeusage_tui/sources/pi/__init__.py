@@ -35,6 +35,7 @@ SOURCE: Source = Source(
     watched=_watched,
     formats=(LineFormat(("*.jsonl",), "pi.reader:Reader"),),
     resume_command=("pi", "--session"),
+    activity="pi.activity:read",
     folder_variable="PI_CODING_AGENT_DIR",
     manual=Manual(
         forks="yes",

@@ -16,6 +16,7 @@ SOURCE = Source(
     ),
     max_depth=3,
     resume_command=("qwen", "--resume"),
+    activity="qwen.activity:read",
     folder_variable="QWEN_HOME",
     manual=Manual(
         sub_agents="any depth",
