@@ -7,6 +7,7 @@ import pytest
 
 from adeusage_tui.query.folder_paths import distinct_names
 from adeusage_tui.scan.repository import remote_name
+from benchmarks.history import encode
 from tests.lines import answer, append
 from tests.support import eventually, write_config
 
@@ -181,3 +182,26 @@ def test_a_repository_follows_its_remote_when_that_is_renamed(home, cli):
     assert sessions_in(cli, home, old, new) == {"old": 1, "new": 1}
     shutil.copy(new / ".git/config", old / ".git/config")
     assert projects(cli, home) == {"new": 2}
+
+
+def test_gone_folders_go_by_the_remote_that_codex_noted(home, cli):
+    repository(home, "git.test:ada/dotfiles")
+    namesakes = [repository(home / owner / "api", f"git.test:{owner}/api") for owner in ("work", "own")]
+    gone = {
+        ".codex/worktrees/1a/api": "work/api",
+        "deleted": "own/api",
+        "notes": "ada/dotfiles",
+        "letters": "ada/dotfiles",
+    }
+    for number, (folder, remote) in enumerate(gone.items()):
+        git = {"repository_url": f"https://git.test/{remote}.git"}
+        used = {"input_tokens": 5, "cached_input_tokens": 0, "output_tokens": 1, "total_tokens": 6}
+        lines = {
+            "session_meta": {"id": f"thread{number}", "cwd": str(home / folder), "git": git},
+            "event_msg": {"type": "token_count", "info": {"total_token_usage": used, "last_token_usage": used}},
+        }
+        path = home / f".codex/sessions/2026/12/17/rollout-{number}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stamp = f"2026-12-17T12:0{number}:00.000Z"
+        path.write_bytes(b"".join(encode({"timestamp": stamp, "type": k, "payload": v}) for k, v in lines.items()))
+    assert sessions_in(cli, home, *namesakes) == {"work/api": 2, "own/api": 2, "notes": 1, "letters": 1}
