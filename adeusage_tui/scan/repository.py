@@ -37,10 +37,15 @@ def look_again(db: Connection, home: Path) -> None:
     """Notes which of this machine's stored folders have since gone, come back, or changed their remote."""
     machine = this_machine(db)
     stored = {path: folder for (owner, path), folder in stored_folders(db).items() if owner == machine}
+
+    def look(path: str) -> Folder:
+        is_still_gone = stored[path].state == "gone" and not os.path.isdir(path)  # much quicker, and the usual case
+        return stored[path] if is_still_gone else _look_at(path, home)
+
     repositories = {folder.repository for folder in stored.values() if folder.state == "repository"}
     others = {path for path, folder in stored.items() if folder.state != "repository"}
     checkouts = _in_time(repositories, lambda path: _repository(Path(path)))
-    found = _in_time(others, lambda path: _look_at(path, home))
+    found = _in_time(others, look)
     changed = {}
     for path, old in stored.items():
         later = found.get(path) if path in others else checkouts.get(old.repository)
