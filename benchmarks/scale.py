@@ -91,7 +91,7 @@ def huge_tasks(folder: Path) -> Iterator[Row]:
         frame = median(pane.start(*EMPTY_APP, until="first frame") for _ in range(3))
         pane.start(ADEUSAGE, "--page", "usage", "--period", "30d", until="Total")
         steps = [
-            ("Open a list of 5,000 tasks", "3", "5,000 tasks"),
+            ("Open a list of 5,000 tasks", "3", "5,000 sessions"),
             ("Move in it", "Down", r"Handed on"),
             ("Unfold 1,500 sub-agents", "Space", r"(?s)▾ shop.*sub-agent ·"),
             ("", "Up", r"\A(?![\s\S]*Handed on)"),

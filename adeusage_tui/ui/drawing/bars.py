@@ -33,6 +33,10 @@ class Spacing(NamedTuple):
     def column_of(self, bar: int) -> int:
         return int(bar * self.step)
 
+    def thickness_of(self, bar: int) -> int:
+        """Bars too close for a gap each get none, since a gap here and there would look like a missing value."""
+        return self.thickness if self.step >= 2 else self.column_of(bar + 1) - self.column_of(bar)
+
 
 def scale_of(peak: float, rows: int) -> tuple[float, int]:
     """A round value for the axis to step by, and the rows to a step, with which `peak` comes closest to the top."""

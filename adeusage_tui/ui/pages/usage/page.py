@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -143,7 +144,7 @@ class UsagePage(Page[UsageBreakdown]):
         empty = no_match_text(usage.no_match, self.shared.mask) or "No calls in this period"
         self._headline.show(usage)
         if self._chart.display:
-            self._chart.set_title(f"{measure.title()} per {usage.resolution}", _price_note(usage))
+            self._title_chart()
             self._chart.show(plot_of(usage, measure, inks, self._mask_of(usage.stacking), empty))
 
         def model_ink(model: UsageRow) -> str:
@@ -170,6 +171,13 @@ class UsagePage(Page[UsageBreakdown]):
         self._label_enter(usage)
         if self._year.display:
             self._heat_maps.ask()
+
+    @on(BarChart.Merged)
+    def _title_chart(self) -> None:
+        if usage := self.usage:
+            merged = self._chart.values_to_a_bar
+            span = counted(merged, usage.resolution) if merged > 1 else usage.resolution
+            self._chart.set_title(f"{self.measure.title()} per {span}", _price_note(usage))
 
     def _mask_of(self, grouping: str) -> Callable[[str], str]:
         return partial(self.shared.mask.of_filter, _FIELD_OF[grouping])
