@@ -26,7 +26,10 @@ from tests.made_tasks import DAY, MINUTE, NOW
 from tests.support import add_calls, write_config
 
 CONFIG = """
-projects = [{id = "shop", folders = ["/work/shop"], client = "Acme"}, {id = "api", folders = ["/work/api"], client = "Acme"}]
+projects = [
+    {id = "shop", folders = ["/work/shop"], client = "Acme"},
+    {id = "api", folders = ["/work/api"], client = "Acme"},
+]
 [prices]
 big = {input = 5, output = 25, cache_read = 0.5, cache_write = 6.25}
 small = {input = 1, output = 3, cache_read = 0.125, cache_write = 1}

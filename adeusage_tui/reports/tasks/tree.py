@@ -7,7 +7,7 @@ from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.memo import Changes
-from adeusage_tui.query.origins import parent_of
+from adeusage_tui.query.origins import parent_of, session_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.nodes import TaskNode, make_node
 
@@ -84,6 +84,8 @@ class Forest:
         changed = stored_calls.tasks_changed(view.db, changes.since_revision)
         self._link(view, changed)
         self._expire(changed)
+        known, beneath = view.tasks(), {member for task in changed for member in self.family.members(task)}
+        self._expire([t for t in beneath if (node := self._nodes.get(t)) and node.session != session_of(t, known)])
         starts = changes.quarter_starts
         if starts and starts[0] < self._since:
             self._whole.clear()
