@@ -4,9 +4,12 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
+
+if TYPE_CHECKING:
+    from adeusage_tui.core.processes import Processes
 
 
 class Places(NamedTuple):
@@ -15,6 +18,7 @@ class Places(NamedTuple):
     config_dir: Path
     data_dir: Path
     system: str = "linux"  # as `sys.platform` names it; it decides where the CLIs' folders are
+    processes: "Processes | None" = None  # stands in for the system's own
 
     @classmethod
     def of_user(cls) -> "Places":

@@ -10,6 +10,7 @@ from adeusage_tui.core.clock import MINUTE_MS, WEEK_MS, Clock, now_ms
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.readings import PLAN, Fact, Reading
 from adeusage_tui.core.rows import Call
+from adeusage_tui.demo.agents import with_agents
 from adeusage_tui.demo.cast import AGENTS, CONFIG
 from adeusage_tui.demo.gauges import PLANS, WINDOWS, Gauge
 from adeusage_tui.demo.history import History
@@ -33,6 +34,7 @@ class DemoWorkspace(Workspace):
         self._roots = {cli.named.id if cli.named else cli.root.provider: cli.root for cli in self.folders}
         self._gauges: dict[str, list[Gauge]] = {}
         history = History(self._roots, clock(), self.setup.zone, days)
+        self.folders = with_agents(self.folders, history, clock())
         self._running = cycle(history.running)
         with self.writing() as db:
             store(db, history.calls, history.tasks)

@@ -5,6 +5,7 @@ import threading
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.limits import claim, was_given
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.alerts import due_agent_alerts
 from adeusage_tui.reports.limits.alerts import Alert, Due, due_alerts
 from adeusage_tui.workspace import Workspace
 
@@ -34,7 +35,7 @@ def fire_alerts(workspace: Workspace, timeout_s: float = COMMAND_TIMEOUT_S, *, w
 
 
 def _not_yet_given(view: LedgerView) -> list[Due]:
-    return [due for due in due_alerts(view) if not was_given(view.db, *due.key)]
+    return [due for due in (*due_alerts(view), *due_agent_alerts(view)) if not was_given(view.db, *due.key)]
 
 
 def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeout_s: float) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.live.follower import Follower
+from adeusage_tui.live.lookout import Lookout
 from adeusage_tui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Live:
         self._stop = threading.Event()
         self._follower = Follower(workspace, self._changed, self._stop)
         self._wake_probes, self._wake_alerts, self._wake_upkeep = (threading.Event() for _ in range(3))
+        self._wake_lookout = threading.Event()
+        self._lookout = Lookout(workspace, self._agents_changed, self._wake_alerts.set)
         self._probe_asked = False
         self._scanned = False
         self._threads: list[threading.Thread] = []
@@ -43,6 +46,7 @@ class Live:
         self._repeat("limits poller", self._probe, self._wake_probes, lambda: 15 * tick_s, rest_s=tick_s / 2)
         self._repeat("alerts", self._alert, self._wake_alerts, lambda: 30 * tick_s, rest_s=tick_s)
         self._repeat("upkeep", self._keep_up, self._wake_upkeep, lambda: 5 * tick_s, rest_s=tick_s)
+        self._repeat("watching the agents", self._lookout.step, self._wake_lookout, lambda: 0.75 * tick_s)
         self._follower.wake.set()
 
     def refresh(self) -> None:
@@ -53,7 +57,7 @@ class Live:
 
     def stop(self) -> None:
         self._stop.set()
-        for wake in (self._follower.wake, self._wake_probes, self._wake_alerts, self._wake_upkeep):
+        for wake in (self._follower.wake, self._wake_probes, self._wake_alerts, self._wake_upkeep, self._wake_lookout):
             wake.set()
         for thread in self._threads:
             thread.join(_STOP_WAIT_S)
@@ -65,12 +69,17 @@ class Live:
         self._on_change(scanned_at)
         if self._workspace.scanner.status.running:
             return
+        self._lookout.note_ledger_change()
         self._wake_alerts.set()
         if not self._scanned:
             # Only now is it known whether the transcripts hold fresh readings.
             self._scanned = True
             self._wake_probes.set()
             self._wake_upkeep.set()
+
+    def _agents_changed(self) -> None:
+        self._on_change(self._workspace.clock())
+        self._wake_alerts.set()
 
     def _probe(self) -> None:
         from adeusage_tui.live.poller import poll_limits

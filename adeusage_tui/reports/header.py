@@ -8,6 +8,7 @@ from adeusage_tui.probes.tightest import Tightest, tightest_of
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.states import AgentCounts, agent_states, counts_of
 from adeusage_tui.reports.health.warnings import warnings_of
 from adeusage_tui.reports.limits.accounts import account_limits
 from adeusage_tui.reports.limits.gauges import budget_gauges
@@ -23,6 +24,7 @@ class HeaderFigures(NamedTuple):
     accounts: dict[str, Account]
     tightest: list[Tightest]
     currency: Currency
+    agents: AgentCounts = AgentCounts()
 
 
 def tightest_budget(view: LedgerView) -> Tightest | None:
@@ -36,9 +38,9 @@ def header_figures(view: LedgerView, choice: PeriodChoice) -> HeaderFigures:
     tightest = [tightest_of(own.account, own.windows, own.expired) for own in limited]
     tightest += filter(None, [tightest_budget(view)])
     period = choice.resolve(view)
-    return HeaderFigures(
-        view.now, view.scan, view.call_span(), warnings_of(view), period, view.accounts(), tightest, view.currency
-    )
+    agents = counts_of(state.activity for state in agent_states(view))
+    span, warnings = view.call_span(), warnings_of(view)
+    return HeaderFigures(view.now, view.scan, span, warnings, period, view.accounts(), tightest, view.currency, agents)
 
 
 def account_labels(view: LedgerView) -> dict[str, str]:

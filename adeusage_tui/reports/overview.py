@@ -1,37 +1,36 @@
 """All that the overview shows."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS, WEEK_MS
 from adeusage_tui.core.windows import tightest
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import NO_FILTERS, Filters
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters
 from adeusage_tui.query.grouping import by_start
+from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, total_of
+from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.board import Agent, agents_of
 from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
 from adeusage_tui.reports.limits.planning import Card, RatedGauge, cards_of
 from adeusage_tui.reports.tasks.nodes import TaskNode
-from adeusage_tui.reports.tasks.running import RunningTask, running_tasks
 from adeusage_tui.reports.tasks.tree import trees_with
 from adeusage_tui.text.money import Locale
 
 BURN_MS = 30 * MINUTE_MS
 BURN_CHART_MS = 6 * HOUR_MS
-EARLIER_TASKS = 20
+_EARLIER_TASKS = 40
+
+Mask = Callable[[str, str], str]  # from a noun and a name to what is shown
 
 
 class Bars(NamedTuple):
     costs: list[int]
     present: int  # the index of the one that is filling
-
-
-class TaskRow(NamedTuple):
-    task: TaskNode
-    running: RunningTask | None
 
 
 class Overview(NamedTuple):
@@ -44,14 +43,17 @@ class Overview(NamedTuple):
     burn: Tally  # the last `BURN_MS`
     quarters: Bars
     cards: list[Card]  # each with its tightest gauge first
-    tasks: list[TaskRow]  # those running, most expensive first, and then the latest others of today
+    agents: list[Agent]
+    earlier: list[TaskNode]  # the latest tasks that are no agents any more
+    filter_names: dict[str, str]  # by field
 
     @property
     def burn_per_hour(self) -> float:
         return self.burn.cost * HOUR_MS / BURN_MS
 
 
-def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
+def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Mask = lambda _noun, name: name) -> Overview:
+    agents = agents_of(view, filters)
     periods = budget_periods(view)
     day, month = periods["daily"], periods["monthly"]
     today, end = view.cells(day.start, day.end, filters), (view.now // QUARTER_MS + 1) * QUARTER_MS
@@ -64,8 +66,10 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS) -> Overview:
         _bars(view.cells(month.start, month.end, filters), [one.start for one in month.buckets("day")], view.now),
         total_of(view.cells(view.now - BURN_MS, end, filters)),
         _bars(view.cells(end - BURN_CHART_MS, end, filters), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
-        [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts)],
-        _tasks(view, today, filters),
+        [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts, mask)],
+        agents,
+        _earlier_tasks(view, filters, {agent.task for agent in agents}),
+        _filter_names(view, filters, mask),
     )
 
 
@@ -83,9 +87,27 @@ def _tightest_first(rows: list[RatedGauge]) -> list[RatedGauge]:
     return sorted(rows, key=lambda row: row.gauge.window is not first)
 
 
-def _tasks(view: LedgerView, today: list[Cell], filters: Filters) -> list[TaskRow]:
-    running = running_tasks(view, filters)
-    at_work = {state.task.id for state in running}
-    latest = sorted(trees_with(view, today), key=lambda task: (-task.ended_at, task.id))
-    earlier = [TaskRow(task, None) for task in latest if task.id not in at_work]
-    return [TaskRow(state.task, state) for state in running] + earlier[:EARLIER_TASKS]
+def _earlier_tasks(view: LedgerView, filters: Filters, agents: set[str]) -> list[TaskNode]:
+    """Whatever had a call since the last whole quarter of an hour is an agent, so the rest seldom changes."""
+    end = view.now // QUARTER_MS * QUARTER_MS
+
+    def latest() -> list[TaskNode]:
+        cells = sorted(view.cells(end - WEEK_MS, end, filters.own()), key=lambda cell: cell.last_at)
+        last_cells = {cell.origin.session: cell for cell in cells}
+        recent = sorted(last_cells.values(), key=lambda cell: -cell.last_at)[: _EARLIER_TASKS + len(agents)]
+        return sorted(trees_with(view, recent), key=lambda task: (-task.ended_at, task.id))
+
+    def update(tasks: list[TaskNode], changes: Changes) -> list[TaskNode]:
+        return latest() if any(start < end for start in changes.quarter_starts) else tasks
+
+    tasks = view.memo.kept("earlier tasks", latest, update, stamp=(end, filters))
+    return [task for task in tasks if task.id not in agents]
+
+
+def _filter_names(view: LedgerView, filters: Filters, mask: Mask) -> dict[str, str]:
+    shown = shown_names(view, filters)
+    nouns = {field: FIELDS[field].name for field in ("projects", "branches", "clients", "people")}
+    return {
+        field: ", ".join(mask(nouns[field], name) if field in nouns else name for name in names)
+        for field, names in shown.items()
+    }

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger.agents import call_at
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SHORT_CACHE_MS, written_cache_ms
@@ -15,10 +16,13 @@ RUNNING_MS = 5 * MINUTE_MS
 
 
 class RunningTask(NamedTuple):
+    """What a task's last call left behind."""
+
     task: TaskNode  # `task.all` is the whole tree's cost
     context: int  # tokens in the prompt of its own last call; 0 when not known
     warm_until: int  # when its prompt cache expires, which may have passed; 0 without a cache
     warm_is_estimate: bool  # the vendor reports no lifetime
+    cooling_cost: int | None = None  # what its next call costs more once the cache has expired; None without a price
 
 
 def is_running(node: TaskNode, now: int) -> bool:
@@ -44,4 +48,8 @@ def state_of(view: LedgerView, node: TaskNode) -> RunningTask:
         lifetime = written_cache_ms(max(writes, key=lambda cell: cell.last_at).tally)
     else:
         lifetime = SHORT_CACHE_MS if node.own.cache_read else 0
-    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, not writes)
+    cooling_cost = None
+    if lifetime and (call := call_at(view.db, node.id, node.answered_at)) and (rates := view.rates_of(call)):
+        again = (rates.cache_write_1h if lifetime > SHORT_CACHE_MS else rates.cache_write) if writes else rates.input
+        cooling_cost = context * (again - rates.cache_read)
+    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, not writes, cooling_cost)

@@ -5,10 +5,13 @@ Every command imports all sources, so a source is plain data, and names its read
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import Format, ReadFormat, matcher
+
+if TYPE_CHECKING:
+    from adeusage_tui.sources.kit.looking import ReadActivity
 
 _WINDOWS_DEFAULTS = {"APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
 
@@ -74,6 +77,8 @@ class Source(NamedTuple):
     folder_variable: str = ""  # the variable that points the CLI at an account's folder
     probe: str = ""  # names a `probing.Probe`, as a format names its reader
     retention: str = ""  # for a CLI that deletes old transcripts: names a function from its folder to a `Retention`
+    activity: "str | ReadActivity" = ""  # says what its agents are doing; named like the probe
+    tells_waiting: bool = False  # whether that can show an agent to be waiting, so that it is always asked
     always_on_limits_page: bool = False  # also where the CLI is not installed
     manual: Manual = Manual()
 

@@ -1,4 +1,4 @@
-"""The top of every page: the tabs, the tightest limits, the scan and what is wrong."""
+"""The top of every page: the tabs, the tightest limits, the agents, the scan and what is wrong."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from adeusage_tui.reports.header import HeaderFigures
 from adeusage_tui.text.figures import counted, short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
 from adeusage_tui.ui.state import following
+from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _LEVEL_INKS = {"ok": "good", "amber": "warn bold", "red": "bad bold", None: "muted"}
@@ -75,7 +76,9 @@ class HeaderBar(Canvas):
 
     def _state(self, figures: HeaderFigures, terse: int) -> Line:
         scan, currency = figures.scan, figures.currency
-        parts = []
+        counts = count_parts(figures.agents, with_words=not terse, action="show_page('overview')")
+        # Where room is short, only the most urgent of them.
+        parts = [joined(counts[:1] if terse > 1 else counts, " " if terse else "  ")]
         if currency.date and not terse:
             parts.append([Span(f"{currency.code} of {currency.date}", "muted", _SOURCES)])
         if self._masked:
@@ -89,8 +92,11 @@ class HeaderBar(Canvas):
         elif scan.running or scan.at is None:
             parts.append([Span("○" + " scan" * (terse < 2), "accent")])
         else:
-            sign, word = ("✕", " fail") if scan.failed else ("●", f" {self._mode}")
-            state = [Span(sign + word * (terse < 2), "bad" if scan.failed else "good", _SOURCES)]
+            # Beside the agents' counts, a bare sign would pass for one of theirs.
+            word = "scan failed" if scan.failed else self._mode
+            sign = "" if counts else "✕" if scan.failed else "●"
+            text = f"{sign} {word}".strip() if terse < 2 else sign or "!" * scan.failed
+            state = [Span(text, "bad" if scan.failed else "good", _SOURCES)] if text else []
             if figures.call_span and terse < 2:
                 age = figures.now - figures.call_span[1]
                 ago = (

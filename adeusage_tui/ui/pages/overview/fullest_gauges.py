@@ -3,11 +3,9 @@
 from adeusage_tui.reports.limits.planning import Card, RatedGauge
 from adeusage_tui.reports.overview import Overview
 from adeusage_tui.ui.drawing.inks import SeriesInks
-from adeusage_tui.ui.drawing.lines import Line, Span, clickable, fitted
+from adeusage_tui.ui.drawing.lines import Line, Span, clickable
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, verdict_line, why_no_gauge
-
-_WIDTH_FOR_VERDICTS = 110
+from adeusage_tui.ui.widgets.gauge import card_ink, gauge_lines, short_label, why_no_gauge
 
 
 class FullestGauges(Canvas):
@@ -33,12 +31,8 @@ class FullestGauges(Canvas):
         rows = [(card, row) for card in overview.cards for row in (card.rows if everything else card.rows[:1])]
         if len(rows) > height:
             rows = _fullest(rows, height)
-        room = width * 3 // 5 if width >= _WIDTH_FOR_VERDICTS else width
-        named = [(short_label(card, row.gauge, card_ink(card, inks)), row.gauge) for card, row in rows]
-        lines = gauge_lines(named, room, overview.locale)
-        if room < width:
-            verdicts = (verdict_line(row, overview.locale, width - room, 3) for _, row in rows)
-            lines = [fitted(line, room) + verdict for line, verdict in zip(lines, verdicts, strict=True)]
+        named = [(short_label(card, row.gauge, card_ink(card, inks)), row) for card, row in rows]
+        lines = gauge_lines(named, width, overview.locale)
         for card in overview.cards:
             if not card.rows and (reason := why_no_gauge(card)):
                 lines.append(
@@ -48,5 +42,10 @@ class FullestGauges(Canvas):
 
 
 def _fullest(rows: list[tuple[Card, RatedGauge]], count: int) -> list[tuple[Card, RatedGauge]]:
-    kept = sorted(rows, key=lambda pair: 0 if pair[1].gauge.expired else -pair[1].gauge.window.used)[:count]
+    """Those that are full or run out, and then the fullest."""
+
+    def rank(row: RatedGauge) -> tuple[bool, float]:
+        return row.verdict.tone != "bad", 0 if row.gauge.expired else -row.gauge.window.used
+
+    kept = sorted(rows, key=lambda pair: rank(pair[1]))[:count]
     return [pair for pair in rows if pair in kept]

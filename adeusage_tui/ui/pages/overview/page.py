@@ -1,147 +1,157 @@
-"""The overview: the page to leave open in a small pane."""
+"""The overview: the agents' board beneath today's spend and the limits, to leave open in a small pane."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
-from adeusage_tui.query.filters import Filters
+from adeusage_tui.core.clock import MINUTE_MS
+from adeusage_tui.core.processes import tmux
 from adeusage_tui.query.request import PeriodChoice
-from adeusage_tui.reports.overview import Overview, TaskRow, overview_of
-from adeusage_tui.reports.tasks.nodes import task_name
-from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.board import Agent, pane_of
+from adeusage_tui.reports.agents.states import counts_of
+from adeusage_tui.reports.agents.wording import AgentWords
+from adeusage_tui.reports.overview import Overview, overview_of
+from adeusage_tui.reports.tasks.nodes import TaskNode, short_task_name
+from adeusage_tui.text.agents import NEARLY_FULL_PERCENT
+from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.money import cost_text, known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
+from adeusage_tui.ui.messages import Tell, send
 from adeusage_tui.ui.page import Page
+from adeusage_tui.ui.pages.overview.board import Board, board_columns, detail_lines
 from adeusage_tui.ui.pages.overview.fullest_gauges import FullestGauges
-from adeusage_tui.ui.pages.overview.tiles import BOXED_HEIGHT, BOXED_WIDTH, Tiles
-from adeusage_tui.ui.shared import Question, Shared
+from adeusage_tui.ui.pages.overview.heights import Needs, share_out
+from adeusage_tui.ui.pages.overview.tiles import Tiles
+from adeusage_tui.ui.shared import Asker, Question, Shared
+from adeusage_tui.ui.widgets.agent_state import count_parts
+from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
-_TILE_LINES = 3
-_TALLEST_TILES = 24
+_TICK_S, _TICK_WHILE_SECONDS_SHOW_S = 30, 5
 
 
 class OverviewPage(Page[Overview]):
     GLOSSARY: ClassVar[dict[str, str]] = {
+        "◆ ◇": "The agent waits for you: for permission or an answer, or for its next prompt.",
+        "● ✕ ○": "It works, was stopped by an error or a limit, or has ended.",
+        "?": "Its CLI's files cannot tell. The line beneath the board says what is known.",
+        "Context": f"The share of the model's window, with ! from {NEARLY_FULL_PERCENT}%. Without one, tokens.",
+        "$/h, Cost": "The last ten minutes' cost per hour, and the cost so far. Both include its sub-agents'.",
+        "Warm, If cold": "How long its prompt cache lasts (~ is a guess), and what losing it adds to the next call.",
+        "↻ ▲": "A run of one tool that is long for you, and a cost per hour far above your usual.",
         "Month": "From the billing day. Its end is projected at the rate of the last seven days.",
         "Burn": "The cost of the last 30 minutes, per hour.",
-        "● running": "A task with a call in the last five minutes. Its cost includes its sub-agents'.",
     }
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "go_to_pane", "Go to pane", tooltip="Go to the agent's tmux pane"),
+    ]
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
         self._tiles, self._gauges = Tiles(), FullestGauges(shared.series_inks, classes="panel")
-        self._tasks = TodaysTasks(
-            self._columns(), lambda row: row.task.id, empty="No task today", id="today", classes="panel"
-        )
+        self._board = Board([], attrgetter("task"), empty="No agent is open", id="agents", classes="panel")
+        self._details = FunctionCanvas(self._draw_details, "agent-details")
+        self._earlier: Table[TaskNode] = Table([], attrgetter("id"), id="earlier", classes="panel")
         self._overview: Overview | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._tiles, self._gauges, self._tasks)
+        yield from (self._tiles, self._gauges, self._board, self._details, self._earlier)
 
     def question(self) -> Question[Overview]:
-        filters = Filters(self.request.filters.accounts)
-        return lambda view: overview_of(view, filters)
+        request, mask = self.request, self.shared.mask
+        return lambda view: overview_of(view, request.filters_in(view), mask)
 
     def show(self, answer: Overview) -> None:
         self._overview = answer
-        self._tiles.show(answer, self.request.filters.accounts)
+        self._tiles.show(answer)
         self._gauges.show(answer)
-        self._arrange()
-        running = sum(row.running is not None for row in answer.tasks)
         self._gauges.set_title("Limits")
-        self._tasks.set_title(f"Tasks today · {running or 'none'} running")
-        self._tasks.show(answer.tasks)
+        counts = count_parts(counts_of(agent.activity for agent in answer.agents))
+        self._board.set_title(" · ".join(["Agents", *(part[0].text[2:] for part in counts)]))
+        self._earlier.set_title("Earlier tasks")
+        self._arrange()
+        self._board.show(answer.agents)
+        self._earlier.set_columns(self._earlier_columns(answer))
+        self._earlier.show(answer.earlier)
+        self._details.redraw()
+        is_fresh = any(answer.locale.now - agent.activity.since < MINUTE_MS for agent in answer.agents)
+        self.tick_s = _TICK_WHILE_SECONDS_SHOW_S if is_fresh else _TICK_S
 
     def on_resize(self) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
-        """Shares out the height: each part's least, then more for the tiles and gauges, and the rest for the tasks."""
-        if not self._overview:
+        if not (overview := self._overview):
             return
-        (width, height), tasks = self.size, self._overview.tasks
         border = 0 if self.screen.has_class("-short") else 2
-        least, every = (count and count + border for count in self._gauges.line_counts())
-        running = sum(row.running is not None for row in tasks)
-        gauges = max(min(least, height - _TILE_LINES - 1 - border), 0)
-        spare = height - gauges - border - min(max(running, 1), 4) - bool(border)
-        if width >= BOXED_WIDTH and spare >= BOXED_HEIGHT:
-            tiles = min(max(height * 2 // 5, BOXED_HEIGHT, spare - every - len(tasks)), spare, _TALLEST_TILES)
-        else:
-            tiles = _TILE_LINES * min(max((spare - 1) // _TILE_LINES, 1), max(height // 8, 2))
-        if every - gauges <= spare - tiles - 2:
-            gauges = every
-        self._tiles.styles.height = tiles
-        # Without their headings, bare counts would mean nothing.
-        self._tasks.set_columns([one for one in self._columns() if border or one.key not in ("context", "calls")])
-        self._gauges.display, self._gauges.styles.height = gauges > 0, gauges
+        needs = Needs(len(overview.agents), *self._gauges.line_counts(), len(overview.earlier))
+        heights = share_out(needs, *self.size, border)
+        self._board.has_headings = heights.has_headings
+        words = AgentWords(overview.locale, self.shared.mask)
+        self._board.set_columns(board_columns(words, self.shared.series_inks, self.size.width))
+        parts = (self._tiles, self._gauges, self._board, self._details, self._earlier)
+        for part, height in zip(parts, heights, strict=False):
+            part.display, part.styles.height = height > 0, height
 
-    def _columns(self) -> list[Column[TaskRow]]:
-        shared = self.shared
+    def _draw_details(self, width: int, height: int) -> list[Line]:
+        if not self._overview or not (agent := self._board.current):
+            return []
+        return detail_lines(agent, AgentWords(self._overview.locale, self.shared.mask), width, height)
 
-        def project(row: TaskRow) -> str:
-            return shared.mask("project", row.task.project.name)
+    def _earlier_columns(self, overview: Overview) -> list[Column[TaskNode]]:
+        mask, (now, zone, money) = self.shared.mask, overview.locale
 
-        def title(row: TaskRow) -> str:
-            return shared.mask("task", task_name(row.task, shared.workspace.setup.zone))
+        def name(task: TaskNode) -> str:
+            return f"{mask('project', task.project.name)} · {mask('task', task.title) or short_task_name(task, zone)}"
 
-        def marked(row: TaskRow) -> Line:
-            mark = Span("● ", "good") if row.running else Span("○ ", "faint")
-            return [mark, Span(f"{project(row)} · {title(row)}", "" if row.running else "muted")]
+        def muted(text: Callable[[TaskNode], str]) -> Callable[[TaskNode], Line]:
+            return lambda task: [Span(text(task), "muted")]
 
-        def dimmed(text: Callable[[TaskRow], str]) -> Callable[[TaskRow], Line]:
-            return lambda row: [Span(text(row), "" if row.running else "muted")]
-
-        def context(row: TaskRow) -> int | None:
-            return row.running.context or None if row.running else None
-
-        def ago(row: TaskRow) -> str:
-            now = self._overview.locale.now if self._overview else 0
-            return "running" if row.running else f"{short_span(now - row.task.ended_at)} ago"
-
+        last, cost = muted(lambda task: short_time(task.ended_at, now, zone)), muted(lambda t: shown_cost(t.all, money))
         return [
-            Column("task", "Task", lambda row: f"{project(row)} · {title(row)}", marked, kind="name", width=34),
-            Column("model", "Model", lambda row: row.task.model, dimmed(lambda row: row.task.model), "text", 20),
-            Column(
-                "context", "Context", context, lambda row: short_count(n) if (n := context(row)) else "", priority=40
-            ),
-            Column(
-                "calls",
-                "Calls",
-                lambda row: row.task.all.calls,
-                dimmed(lambda row: f"{row.task.all.calls:,}"),
-                priority=30,
-            ),
-            Column("last", "Last call", lambda row: row.task.ended_at, dimmed(ago), priority=60),
-            Column(
-                "cost",
-                "Cost",
-                lambda row: known_cost(row.task.all),
-                dimmed(lambda row: shown_cost(row.task.all, shared.workspace.setup.currency)),
-                priority=90,
-                export=lambda row: cost_text(row.task.all),
-            ),
+            Column("task", "Task", name, muted(name), "name", width=30),
+            Column("model", "Model", attrgetter("model"), muted(attrgetter("model")), "text", 20),
+            Column("calls", "Calls", attrgetter("all.calls"), muted(lambda task: f"{task.all.calls:,}"), priority=30),
+            Column("last", "Last call", attrgetter("ended_at"), last, priority=60),
+            Column("cost", "Cost", lambda t: known_cost(t.all), cost, priority=90, export=lambda t: cost_text(t.all)),
         ]
 
+    def on_table_moved(self) -> None:
+        self._details.redraw()
+
     def on_table_chosen(self, event: Table.Chosen) -> None:
-        self.open_tasks(PeriodChoice("today"), task=event.row.task.id)
+        if not isinstance(event.row, Agent):
+            self.open_tasks(PeriodChoice("7d"), task=event.row.id)
+        elif event.row.last_call:
+            self.open_tasks(PeriodChoice("today"), task=event.row.task)
+        else:
+            send(self, Tell("This agent has made no call yet"))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "go_to_pane" or ("TMUX" in self.shared.workspace.places.env and not self._earlier.has_focus)
+
+    def action_go_to_pane(self) -> None:
+        if not (agent := self._board.current):
+            return
+
+        def go(view: LedgerView) -> str:
+            if not (pane := pane_of(view, agent.task)):
+                return (
+                    "This agent has ended" if agent.activity.state == "ended" else "No pane is sure to be this agent's"
+                )
+            steps = ("select-window", "-t", pane, ";", "select-pane", "-t", pane, ";", "switch-client", "-t", pane)
+            return "" if tmux(view.places.env, *steps) is not None else "tmux could not switch to the agent's pane"
+
+        def tell(problem: str) -> None:
+            if problem:
+                send(self, Tell(problem))
+
+        Asker(self, self.shared, "the agent's pane", lambda: go, tell).ask()
 
     def action_usage(self, period: str) -> None:
         self.drill("usage", period=PeriodChoice(period))
-
-
-class TodaysTasks(Table[TaskRow]):
-    """The table of tasks. On a short screen, the row of headings goes to one more task."""
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        if self.shown and self.screen.has_class("-short"):
-            return super().draw(width, height + 1)[1:]
-        return super().draw(width, height)
-
-    def action_at(self, x: int, y: int) -> str:
-        if self.screen.has_class("-short") and (index := self._top + y) < len(self.shown):
-            return "choose" if index == self._cursor else f"jump({index})"
-        return super().action_at(x, y)

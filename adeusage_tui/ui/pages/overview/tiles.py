@@ -1,7 +1,8 @@
-"""Today, the month and the burn rate: as tiles, or as a line each in a small pane."""
+"""Today, the month and the burn rate: as tiles, as a line each, or all in one line."""
 
 from typing import NamedTuple
 
+from adeusage_tui.core.money import Currency
 from adeusage_tui.reports.overview import BURN_CHART_MS, BURN_MS, Bars, Overview
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import counted, roughly, short_count, short_span
@@ -16,16 +17,18 @@ from adeusage_tui.ui.drawing.lines import (
     first_fitting,
     fitted,
     merged,
+    shortened,
     spread,
     text_width,
+    those_that_fit,
     width_of,
 )
 from adeusage_tui.ui.widgets.canvas import Canvas
-from adeusage_tui.ui.widgets.gauge import account_chip
 
 BOXED_WIDTH = 78
 BOXED_HEIGHT = 7
-_LARGE_FIGURE_HEIGHT = 12
+LINED_HEIGHT = 3
+LARGE_FIGURE_HEIGHT = 12
 _SPARK_WIDTH = 24
 
 
@@ -40,21 +43,23 @@ class Tile(NamedTuple):
 
 class Tiles(Canvas):
     overview: Overview | None = None
-    _accounts: tuple[str, ...] | None = None
 
-    def show(self, overview: Overview, accounts: tuple[str, ...] | None = None) -> None:
-        self.overview, self._accounts = overview, accounts
+    def show(self, overview: Overview) -> None:
+        self.overview = overview
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.overview:
             return []
-        tiles, chip = _tiles_of(self.overview), account_chip(self._accounts)
+        tiles, chip = _tiles_of(self.overview), _filter_chips(self.overview.filter_names, width // 3)
+        if height < LINED_HEIGHT:
+            return [spread(_one_line(tiles, width - width_of(chip) - bool(chip)), chip, width)]
         if width < BOXED_WIDTH or height < BOXED_HEIGHT:
-            return _lines(tiles, chip, width, height)
+            return _lines(tiles, chip, width)
         boxes = []
         for tile, room in zip(tiles, shares_of(width, len(tiles)), strict=True):
-            body = [clickable(line, f"usage({tile.period!r})") for line in _body(tile, room - BOX_MARGIN, height - 2)]
+            lines = _body(tile, self.overview.locale.currency, room - BOX_MARGIN, height - 2)
+            body = [clickable(line, f"usage({tile.period!r})") for line in lines]
             boxes.append((boxed(body, room, [Span(tile.name, "bold")], chip if tile is tiles[-1] else []), room))
         return beside(*boxes, gap=0)
 
@@ -66,7 +71,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
         roughly(money.show(spending.projected, partial=spending.partial, decimals=0)),
         short_day(month.last),
     )
-    burn, span = money.show(overview.burn_per_hour, partial=bool(overview.burn.unpriced)), short_span(BURN_MS)
+    burn, span = money.show(overview.burn_per_hour, partial=overview.burn.is_partial), short_span(BURN_MS)
     return [
         Tile(
             "Today",
@@ -97,46 +102,65 @@ def _tiles_of(overview: Overview) -> list[Tile]:
     ]
 
 
-def _lines(tiles: list[Tile], chip: Line, width: int, height: int) -> list[Line]:
-    """A line for each tile. Spare rows go to taller charts beneath the lines."""
-    figure_width, rows = max(text_width(tile.figure) for tile in tiles), height // len(tiles) - 1
-    lines = []
+def _filter_chips(names: dict[str, str], width: int) -> Line:
+    """The filters in force, since this page has no period bar. A click removes one."""
+    room = max(width // (len(names) or 1) - 4, 4)
+    return [Span(f" {shortened(name, room)} ✕ ", "chosen", f"remove_filter({key!r})") for key, name in names.items()]
+
+
+def _one_line(tiles: list[Tile], width: int) -> Line:
+    today, month, burn = (
+        clickable([Span(f"{tile.name} ", "muted"), Span(tile.figure, "bold")], f"usage({tile.period!r})")
+        for tile in tiles
+    )
+    return [Span(" "), *those_that_fit([today, burn, month], width - 2, "  ")]
+
+
+def _lines(tiles: list[Tile], chip: Line, width: int) -> list[Line]:
+    """A line for each tile."""
+    figure_width, lines = max(text_width(tile.figure) for tile in tiles), []
     for tile in tiles:
-        head = [Span(f" {tile.name:<6}", "muted"), *fitted([Span(tile.figure, "bold")], figure_width, True), Span("  ")]
+        line = [Span(f" {tile.name:<6}", "muted"), *fitted([Span(tile.figure, "bold")], figure_width, True), Span("  ")]
         mark = chip if tile is tiles[-1] else []
-        room = width - 1 - width_of(head) - width_of(mark)
+        room = width - 1 - width_of(line) - width_of(mark)
         notes = [[Span(note, "muted")] for note in tile.notes]
-        if rows > 0:
-            own = [
-                head + first_fitting(room, *notes),
-                *([Span(" "), *row] for row in _chart(tile.bars, width - 2, rows)),
+        if room >= _SPARK_WIDTH + 2 + text_width(tiles[1].notes[:2][-1]):
+            line += [
+                *_chart(tile.bars, _SPARK_WIDTH, 1)[0],
+                Span("  "),
+                *first_fitting(room - _SPARK_WIDTH - 2, *notes),
             ]
-        elif room >= _SPARK_WIDTH + 2 + text_width(tiles[1].notes[:2][-1]):
-            spark = _chart(tile.bars, _SPARK_WIDTH, 1)[0]
-            own = [[*head, *spark, Span("  "), *first_fitting(room - _SPARK_WIDTH - 2, *notes)]]
         elif tile.notes[-1]:  # the projection says more than its chart
-            own = [head + first_fitting(room, *notes)]
+            line += first_fitting(room, *notes)
         else:
-            own = [head + _chart(tile.bars, min(room, _SPARK_WIDTH), 1)[0]]
-        own = [clickable(line, f"usage({tile.period!r})") for line in own]
-        lines += [spread(own[0], mark, width), *own[1:]]
+            line += _chart(tile.bars, min(room, _SPARK_WIDTH), 1)[0]
+        lines.append(spread(clickable(line, f"usage({tile.period!r})"), mark, width))
     return lines
 
 
-def _body(tile: Tile, width: int, height: int) -> list[Line]:
+def _body(tile: Tile, money: Currency, width: int, height: int) -> list[Line]:
     large = large_figure(tile.figure)
-    head = (
-        large if height + 2 >= _LARGE_FIGURE_HEIGHT and width_of(large[0]) <= width else [[Span(tile.figure, "bold")]]
-    )
+    is_large = height + 2 >= LARGE_FIGURE_HEIGHT and width_of(large[0]) <= width
+    head = large if is_large else [[Span(tile.figure, "bold")]]
     head = [*head, first_fitting(width, *([Span(note, "muted")] for note in tile.notes))]
-    edges = spread([Span(tile.edges[0], "faint")], [Span(tile.edges[1], "faint")], width)
+    first, last = tile.edges
+    room = width - text_width(first + last)
+    tallest = money.show(top) if (top := max(_drawn(tile.bars, width).costs)) else ""
+    scales = (text for text in (f"tallest bar {tallest}", f"top {tallest}") if tallest and text_width(text) + 2 <= room)
+    edges = [Span(first, "faint"), Span(next(scales, "").center(room), "muted"), Span(last, "faint")]
     return [*head, *_chart(tile.bars, width, height - len(head) - 1), edges]
 
 
-def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
-    """A chart as wide as `width`. Where bars outnumber columns, neighbours are added up."""
+def _drawn(bars: Bars, width: int) -> Bars:
+    """Where bars outnumber columns, neighbours are added up."""
     size, count, *_ = Spacing.of(len(bars.costs), width)
-    costs, present = [sum(bars.costs[at * size : (at + 1) * size]) for at in range(count)], bars.present // size
+    return Bars([sum(bars.costs[at * size : (at + 1) * size]) for at in range(count)], bars.present // size)
+
+
+def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
+    """A chart as wide as `width`."""
+    costs, present = _drawn(bars, width)
+    count = len(costs)
     columns: list[list[Span]] = []
     for at, cost in enumerate(costs):
         cells = stacked_cells([cost], ["accent" if at == present else "heat-2"], (max(costs) or 1) / rows, False)

@@ -1,0 +1,51 @@
+"""Reads what the agents' board needs of tasks and calls."""
+
+from sqlite3 import Connection, Cursor
+
+from adeusage_tui.core.rows import Call
+from adeusage_tui.ledger.calls import select_calls
+
+_OF_TASK = "+origin IN (SELECT id FROM origins WHERE task = ?)"  # `+`: a task's latest calls are found by time
+
+
+def recent_sessions(db: Connection, root: int, since: int) -> set[str]:
+    """A root's sessions that began or had a call since then. It works on every format."""
+    query = """
+        SELECT session FROM tasks WHERE root = ?1 AND agent = '' AND (started_at > ?2 OR id IN (
+            SELECT task FROM calls CROSS JOIN origins ON origins.id = origin WHERE at > ?2))
+    """
+    return {session for (session,) in db.execute(query, (root, since))}
+
+
+def call_at(db: Connection, task: str, at: int) -> Call | None:
+    """The task's call with the largest prompt among those answered at that moment."""
+    calls = select_calls(db, f"at = ? AND {_OF_TASK} AND NOT shadowed", (at, task))
+    return max(calls, key=lambda call: call.prompt_tokens, default=None)
+
+
+def last_compaction_at(db: Connection, task: str) -> int:
+    query = """
+        SELECT max(+at) FROM calls WHERE origin IN (SELECT id FROM origins WHERE task = ?)
+        AND call_type IN (SELECT id FROM call_types WHERE compaction OR after_compaction)
+    """
+    return db.execute(query, (task,)).fetchone()[0] or 0
+
+
+def latest_items(db: Connection, task: str, first_at: int, last_at: int) -> Cursor:
+    """The packed items of a task's calls, from the latest backwards for as long as they are asked for."""
+    query = f"""
+        SELECT items, item_names FROM calls
+        WHERE at BETWEEN ? AND ? AND {_OF_TASK} AND calls AND NOT shadowed ORDER BY at DESC
+    """
+    return db.execute(query, (first_at, last_at, task))
+
+
+def items_before(db: Connection, before: int, most: int) -> list[tuple[str, str, str]]:
+    """The task and packed items of the user's own latest calls before a time, the latest first."""
+    query = """
+        SELECT task, items, item_names FROM calls CROSS JOIN origins ON origins.id = origin
+        WHERE at < ? AND items != '' AND calls AND NOT shadowed AND origins.root NOT IN (
+            SELECT roots.id FROM roots JOIN machines ON machines.id = machine WHERE person != '')
+        ORDER BY at DESC LIMIT ?
+    """
+    return db.execute(query, (before, most)).fetchall()

@@ -1,0 +1,52 @@
+"""Notices that an agent's state has changed, which often leaves no trace in the ledger."""
+
+from collections.abc import Callable
+
+from adeusage_tui.core.activity import Activity
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.states import agent_states
+from adeusage_tui.sources.kit.looking import Look
+from adeusage_tui.workspace import Workspace
+
+# What no file or process gives away, such as a prompt that was answered from a phone, is seen after this long.
+_LOOK_EVERY_MS = 60_000
+
+
+class Lookout:
+    """One thread calls `step` every second or so. While nothing happens, a step only compares times and sizes."""
+
+    def __init__(self, workspace: Workspace, on_change: Callable[[], None], on_long_wait: Callable[[], None]) -> None:
+        self._workspace = workspace
+        self._on_change = on_change
+        self._on_long_wait = on_long_wait
+        self._look: Look | None = None
+        self._activities: dict[str, Activity] = {}
+        self._alert_times: list[int] = []
+        self._ledger_changed = False
+
+    def note_ledger_change(self) -> None:
+        self._ledger_changed = True
+
+    def step(self) -> None:
+        look, now = self._look, self._workspace.clock()
+        if self._alert_times and self._alert_times[0] <= now:
+            del self._alert_times[0]
+            self._on_long_wait()
+        is_outdated = look is None or look.is_outdated()
+        is_old = look is None or not 0 <= now - look.now < _LOOK_EVERY_MS
+        if is_outdated or is_old or self._ledger_changed or (look and look.may_have_new_title()):
+            before, self._ledger_changed = self._activities, False
+            self._workspace.ask(self._look_again)
+            # A page may have seen a state that came and went between two of our looks.
+            if is_outdated or self._activities != before:
+                self._on_change()
+
+    def _look_again(self, view: LedgerView) -> None:
+        look = Look(view.places, view.now)
+        self._activities = {state.task: state.activity for state in agent_states(view, look)}
+        self._look = look
+        if (config := view.config.alerts).agent_waiting:
+            from adeusage_tui.reports.agents.alerts import wait_alert_at
+
+            times = (wait_alert_at(activity, config) for activity in self._activities.values())
+            self._alert_times = sorted(at for at in times if at and at > view.now)

@@ -1,0 +1,106 @@
+"""Which sessions count as the user's agents now, and what each is doing."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from adeusage_tui.core.activity import LISTED_FOR_MS, Activity
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS
+from adeusage_tui.core.rows import Root, Task, task_id
+from adeusage_tui.ledger.calls import select_tasks
+from adeusage_tui.query.filters import NO_FILTERS
+from adeusage_tui.query.memo import Changes
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.sources.kit.looking import Look
+
+Session = tuple[Root, str]
+
+
+class AgentState(NamedTuple):
+    root: Root
+    session: str
+    activity: Activity
+
+    @property
+    def task(self) -> str:
+        """The id of its main thread."""
+        return task_id(self.root.provider, self.session)
+
+
+class AgentCounts(NamedTuple):
+    asking: int = 0  # for permission or an answer
+    stopped: int = 0
+    idle: int = 0  # waiting for the next prompt
+    working: int = 0
+
+
+def agent_states(view: LedgerView, look: Look | None = None) -> list[AgentState]:
+    """Those that are alive or were in the last hour, the most urgent first. Builds no task tree."""
+    look, recent = look or Look(view.places, view.now), _recent_sessions(view)
+    # When each one that this process has seen alive was first found gone; 0 while it lives.
+    gone_at: dict[Session, int] = view.memo.kept("agents seen alive", dict)
+    told: dict[Session, Activity] = {}
+    for folder in view.folders:
+        named = {session for root, session in (*recent, *gone_at) if root == folder.root}
+        found = look.at(folder.source, folder.path, named)
+        told |= {(folder.root, session): activity for session, activity in found.items()}
+    look.forget_titles()
+
+    for key, activity in told.items():
+        if activity.is_alive and activity.reason != "no-prompt-yet":
+            gone_at[key] = 0
+        elif key in gone_at and activity.state == "ended":
+            gone_at[key] = gone_at[key] or view.now
+            told[key] = activity._replace(since=gone_at[key])
+    for key in [key for key in gone_at if key not in told or not told[key].is_listed(view.now)]:
+        del gone_at[key]
+    here = {folder.root.machine for folder in view.folders}
+    for key, last_at in recent.items():
+        told.setdefault(key, Activity("unknown", None if key[0].machine in here else "elsewhere", last_at))
+
+    # A session that was copied to another folder or machine is still one agent.
+    states = sorted((AgentState(*key, one) for key, one in told.items() if one.is_listed(view.now)), key=_place)
+    by_proof = sorted(states, key=lambda state: (state.activity.is_alive, state.activity.state != "unknown"))
+    best = {state.task: state for state in by_proof}
+    return [state for state in states if best[state.task] is state]
+
+
+def counts_of(activities: Iterable[Activity]) -> AgentCounts:
+    kinds = ["asking" if one.asks else "idle" if one.state == "waiting" else one.state for one in activities]
+    return AgentCounts(*map(kinds.count, AgentCounts._fields))
+
+
+def _place(state: AgentState) -> tuple[int, int, str]:
+    """Of those that are held up the longest wait comes first, and of all others the latest news."""
+    activity = state.activity
+    is_held_up = activity.asks or activity.state == "stopped"
+    return activity.urgency, activity.since if is_held_up else -activity.since, state.session
+
+
+def _recent_sessions(view: LedgerView) -> dict[Session, int]:
+    """The user's own sessions that began or had a call in the last hour, with the time of that."""
+    since, until = view.now - LISTED_FOR_MS, view.now + QUARTER_MS  # another machine's clock may be ahead
+    roots = {folder.root for folder in view.folders if folder.source.activity}
+    begun = (task for task in _new_tasks(view).values() if since < task.started_at < until and task.root in roots)
+    found = {(task.root, task.session): task.started_at for task in begun if not (task.agent or task.parent)}
+    start = since // QUARTER_MS * QUARTER_MS  # whole quarters are cached
+    for cell in view.cells(start, start + DAY_MS, NO_FILTERS.own()):
+        if since < cell.last_at and cell.first_at < until:
+            key = cell.origin.root, cell.origin.session.partition(":")[2]
+            found[key] = max(found.get(key, 0), cell.last_at)
+    return found
+
+
+def _new_tasks(view: LedgerView) -> dict[str, Task]:
+    """At least the tasks that began in the last hour. One may have ended or been stopped before its first call."""
+    since = (view.now - LISTED_FOR_MS) // HOUR_MS * HOUR_MS
+
+    def update(known: dict[str, Task], changes: Changes) -> dict[str, Task]:
+        if changes.since_revision == view.revision:
+            return known
+        changed = select_tasks(view.db, "revision > ? AND started_at > ?", (changes.since_revision, since))
+        return known | {task.id: task for task in changed}
+
+    def make() -> dict[str, Task]:
+        return {task.id: task for task in select_tasks(view.db, "started_at > ?", (since,))}
+
+    return view.memo.kept("new tasks", make, update, stamp=since)

@@ -1,0 +1,35 @@
+"""An agent's state as a sign and a colour, the same on every page."""
+
+from adeusage_tui.core.activity import Activity
+from adeusage_tui.reports.agents.states import AgentCounts
+from adeusage_tui.text.agents import state_sign
+from adeusage_tui.ui.drawing.lines import Line, Span
+
+_INKS = {"working": "good", "waiting": "accent", "stopped": "bad", "ended": "faint", "unknown": "muted"}
+_COUNTED = (  # in the order of `AgentCounts`
+    (Activity("waiting", "permission"), "asking"),
+    (Activity("stopped"), "stopped"),
+    (Activity("waiting", "turn-ended"), "your turn"),
+    (Activity("working"), "working"),
+)
+
+
+def state_ink(activity: Activity) -> str:
+    if activity.asks:
+        return "warn bold"
+    return "warn" if activity.reason == "tool-or-permission" else _INKS[activity.state]
+
+
+def state_mark(activity: Activity | None) -> Line:
+    """The sign before the name of a task that is open, and nothing before any other."""
+    return [Span(f"{state_sign(activity)} ", state_ink(activity))] if activity and activity.is_open else []
+
+
+def count_parts(counts: AgentCounts, *, with_words: bool = True, action: str = "") -> list[Line]:
+    """`◆ 1 asking` or `◆1` for each state that any agent is in, the most urgent first."""
+    wording = "{} {} {}" if with_words else "{}{}"
+    return [
+        [Span(wording.format(state_sign(like), count, word), state_ink(like), action)]
+        for count, (like, word) in zip(counts, _COUNTED, strict=True)
+        if count
+    ]
