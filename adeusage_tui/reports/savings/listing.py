@@ -13,12 +13,15 @@ from adeusage_tui.reports.context.parts import parts_by_bucket, parts_of, sums_o
 from adeusage_tui.reports.context.threads import Selected, selected_threads
 from adeusage_tui.reports.savings.changes import Amount
 from adeusage_tui.reports.savings.groups import PartGroup, group_of, part_groups
+from adeusage_tui.reports.savings.replays import replays_of
 from adeusage_tui.reports.savings.savings import Savings, savings_in
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import task_node
 
 _LONGEST_BY_DAY = 92
 _LONGEST_BY_WEEK = 550
+_MOST_PREPARED_CALLS = 60_000  # which stay in memory
+_CALLS_A_STEP = 2_000
 
 
 class Topic(NamedTuple):
@@ -52,6 +55,7 @@ class SavingsListing(NamedTuple):
 
 
 def savings_listing(view: LedgerView, request: Request, topic: Topic | None = None) -> SavingsListing:
+    _steps_to_prepare(view, []).clear()
     selection = request.resolve(view)
     selected = selected_threads(view, selection.start, selection.end, selection.filters)
     found, days = savings_in(view, selection, selected), selection.period.days
@@ -63,6 +67,23 @@ def savings_listing(view: LedgerView, request: Request, topic: Topic | None = No
     return SavingsListing(found, groups, resolution, buckets, topic, tasks)
 
 
+def prepare_listing(view: LedgerView, request: Request) -> bool:
+    """Walks a little more of the period, so as not to hold up other questions. True while some is left."""
+    _, start, end, filters = request.resolve(view)
+    calls = sum(cell.tally.calls for cell in view.cells(start, end, filters))
+    count = calls // _CALLS_A_STEP + 1 if calls <= _MOST_PREPARED_CALLS else 0
+    ends = _steps_to_prepare(view, [end - (end - start) * step // count for step in range(count)])
+    if ends:
+        selected = selected_threads(view, start, ends.pop(), filters)
+        sums_of(view, selected)
+        replays_of(view, selected)
+    return bool(ends)
+
+
+def _steps_to_prepare(view: LedgerView, at_first: list[int]) -> list[int]:
+    return view.memo.kept("savings to prepare", lambda: at_first)
+
+
 def _buckets(
     view: LedgerView, selection: Selection, selected: Sequence[Selected], resolution: Resolution
 ) -> list[BucketCosts]:
@@ -70,11 +91,19 @@ def _buckets(
     calls = [0] * len(starts)
     for cell in view.cells(selection.start, selection.end, selection.filters):
         calls[bisect_right(starts, cell.start) - 1] += max(cell.tally.calls - cell.tally.unpriced, 0)
-    ends, parts = [*starts[1:], selection.period.end], parts_by_bucket(view, selected, starts)
-    return [
-        BucketCosts(start, end, count, {group.name: group.cost for group in part_groups(own.parts)})
-        for start, end, count, own in zip(starts, ends, calls, parts, strict=True)
-    ]
+    costs, across = [Counter[str]() for _ in starts], []
+    for one, sums in sums_of(view, selected).items():  # most threads lie in one bucket, and need no second pass
+        indexes = {bisect_right(starts, step.answered_at) - 1 for step in one.steps[:1] + one.steps[-1:]}
+        if len(indexes) == 1:
+            own = costs[indexes.pop()]
+            for share, cost in sums.cost.items():
+                own[group_of(share.label)] += cost
+        else:
+            across.append(one)
+    for own, parts in zip(costs, parts_by_bucket(view, across, starts), strict=True):
+        for part in parts.parts:
+            own[group_of(part.label)] += part.cost
+    return list(map(BucketCosts, starts, [*starts[1:], selection.period.end], calls, costs))
 
 
 def _tasks_behind(view: LedgerView, found: Savings, selected: Sequence[Selected], topic: Topic) -> list[TaskBehind]:

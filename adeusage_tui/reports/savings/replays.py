@@ -10,7 +10,7 @@ from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.lives import lives_of
 from adeusage_tui.reports.context.threads import Selected
 from adeusage_tui.reports.savings.cache_lifetime import saved_by_lifetimes
-from adeusage_tui.reports.savings.compacting import REFILLS, saved_by_compacting
+from adeusage_tui.reports.savings.compacting import REFILLS, Compacting
 from adeusage_tui.reports.savings.repricing import repriced
 
 CAPS = (500_000, 300_000, 200_000, 150_000, 100_000)  # tokens, the mildest first
@@ -27,11 +27,10 @@ class Replay:
         self.origin = selected.steps[-1].origin
         self.is_sub_agent = is_sub_agent
         self.cost = sum(step.cost for step in selected.steps)
-        self.compacting = {
-            cap: [saved_by_compacting(prices, steps, counted, cap, refill) for refill in REFILLS]
-            for cap in CAPS
-            if largest > cap
-        }
+        self.compacting: dict[int, list[int]] = {}  # by cap, for each of `REFILLS`
+        if caps := [cap for cap in CAPS if largest > cap]:
+            replay = Compacting(prices, steps, counted)
+            self.compacting = {cap: [replay.saved(cap, refill) for refill in REFILLS] for cap in caps}
         self.lifetimes = saved_by_lifetimes(steps, counted)
         self.repriced = repriced(prices, selected.steps, is_sub_agent=is_sub_agent)
         self.rebuilds: Counter[str] = Counter()  # by cause

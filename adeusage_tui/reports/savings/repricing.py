@@ -33,8 +33,8 @@ def rates_for(prices: PriceBook, step: Step, prompt_tokens: int) -> Rates | None
 
 def as_billed(step: Step, amount: int) -> int:
     """An amount at list prices, in the proportion of what the vendor billed for the call, where its files say so."""
-    if not (rates := step.rates):
-        return 0
+    if not (rates := step.rates) or step.read == rates.cache_read > 0:  # nearly always, and quicker to tell
+        return amount
     listed = rates.cost(step.input, step.cache_read, step.cache_write, step.cache_write_1h, step.output, 0)
     billed = step.cost - step.fees
     return amount if billed == listed or not listed else amount * billed // listed

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.savings.listing import SavingsListing, Topic, savings_listing
+from adeusage_tui.reports.savings.listing import SavingsListing, Topic, prepare_listing, savings_listing
 from adeusage_tui.reports.savings.savings import SMALLEST_PERCENT
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.page import Page
@@ -22,8 +22,6 @@ from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
 
 Answer = tuple[SavingsListing, Wording]
-
-_LONGEST_PREPARED_DAYS = 31  # a longer walk would hold up the page in view
 
 
 class SavingsPage(Page[Answer]):
@@ -58,9 +56,8 @@ class SavingsPage(Page[Answer]):
         yield self.panels
 
     @staticmethod
-    def prepare(view: LedgerView, request: Request) -> None:
-        if request.period.resolve(view).days <= _LONGEST_PREPARED_DAYS:
-            savings_listing(view, request)
+    def prepare(view: LedgerView, request: Request) -> bool:
+        return prepare_listing(view, request)
 
     def question(self) -> Question[Answer]:
         request, topic, mask, model_ink = self.request, self._topic, self.shared.mask, self.shared.series_inks.of_model
