@@ -72,8 +72,8 @@ class Page(Widget, Generic[Answer]):
         return []
 
     @staticmethod
-    def prepare(view: LedgerView, request: Request) -> None:
-        """Fills caches soon after the launch, off the UI thread, so that the page comes up sooner."""
+    def prepare(view: LedgerView, request: Request) -> bool | None:
+        """Fills caches after the launch, off the UI thread, so that the page comes up sooner. True asks to go on."""
 
     def ask_again(self) -> None:
         if self.display and self.is_mounted:
