@@ -258,7 +258,7 @@ def test_only_a_call_that_uses_an_assumed_rate_is_an_estimate():
         return priced(rates(model), (1, 10, read, write, 0, 10, 0), searches, 0, 0)[1]
 
     assert [basis("kimi-k2"), basis("kimi-k2", read=5)] == ["exact", "family"]
-    assert [basis("glm-4.7", read=5), basis("glm-4.7", write=5), basis("glm-4.7", searches=1)] == [
+    assert [basis("glm-5.4", read=5), basis("glm-5.4", write=5), basis("glm-5.4", searches=1)] == [
         "exact",
         "family",
         "family",
