@@ -31,6 +31,8 @@ class RootReport(Contract):
     """The newest files that should hold calls and do not: a sign that the format has changed."""
     last_call_at: int | None
     """The time of its newest call, in epoch milliseconds."""
+    person: str | None
+    """The teammate from whom it was imported. Null for the user's own."""
     unused: bool
     """Whether this is the default folder of a CLI that the user does not seem to have."""
 

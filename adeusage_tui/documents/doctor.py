@@ -26,6 +26,7 @@ class RootReport(Document):
     summed_calls: int
     files_without_calls: int
     last_call_at: int | None
+    person: str | None
     unused: bool
 
 

@@ -123,7 +123,8 @@ def _roots(report: Checkup, roots: list[RootReport], home: Path, width: int) -> 
 
 
 def _root_cells(root: RootReport, now: int, home: Path) -> Line:
-    folder = f"{root.machine}:{root.path}" if root.status == "imported" else from_home(root.path, home)
+    machine = f"{root.machine} ({root.person})" if root.person else root.machine
+    folder = f"{machine}:{root.path}" if root.status == "imported" else from_home(root.path, home)
     files = f"{root.files:,}" if root.status in ("ok", "failed") else ""
     calls = f"{root.calls:,}" if files or root.calls else ""
     last = _ago(root.last_call_at, now) if root.last_call_at else ""

@@ -20,6 +20,8 @@ from adeusage_tui.text.figures import terse_span
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
+    from adeusage_tui.query.request import Request
+
 EXAMPLES = (
     "adeusage status",
     "adeusage status --format tmux",
@@ -37,7 +39,10 @@ Gauges = dict[Account, tuple[list[Window], list[Window]]]  # the windows that ho
 
 
 def add_arguments(parser: "ArgumentParser") -> None:
+    from adeusage_tui.cli import options
+
     parser.add_argument("--format", default="plain", help=f"plain (default), tmux, or your own text with {_FIELDS}")
+    options.add_filter_options(parser)
 
 
 def run_quickly(words: list[str]) -> int | None:
@@ -47,16 +52,20 @@ def run_quickly(words: list[str]) -> int | None:
 
 
 def run(arguments: "Namespace") -> int:
-    return _print_line(arguments.format)
+    from adeusage_tui.cli.options import request_of
+
+    return _print_line(arguments.format, request_of(arguments))
 
 
-def _print_line(format: str) -> int:
+def _print_line(format: str, request: "Request | None" = None) -> int:
     template, now = _NAMED_FORMATS.get(format.lower(), format), now_ms()
     if "{" not in template:
         raise InputError(f"the format {format!r} is neither plain nor tmux, and has none of the fields {_FIELDS}")
+    if request and request.filters.in_force() and not re.search(r"\{(today|month)\}", template):
+        raise InputError("filters narrow only {today} and {month}, and the format has neither")
     scan_in_background(Places.of_user())
     gauges = _gauges(now)
-    known = _costs() if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
+    known = _costs(request) if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
     if "{waiting}" in template:
         from adeusage_tui.cli.commands.status_agents import waiting_count
 
@@ -114,8 +123,9 @@ def _limits(gauges: Gauges, coloured: bool) -> str:
     return " · ".join(parts) or "no limit reading"
 
 
-def _costs() -> dict[str, str]:
+def _costs(request: "Request | None") -> dict[str, str]:
     """These need the config and the prices, which take several times as long as all the rest."""
+    from adeusage_tui.query.filters import NO_FILTERS
     from adeusage_tui.query.tally import total_of
     from adeusage_tui.reports.header import tightest_budget
     from adeusage_tui.reports.limits.budgets import budget_periods
@@ -124,7 +134,8 @@ def _costs() -> dict[str, str]:
     with closing(Workspace(Places.of_user(), read_only=True)) as workspace, workspace.reading() as view:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
         spans = {"today": periods["daily"], "month": periods["monthly"]}
-        sums = {name: total_of(view.cells(period.start, period.end)) for name, period in spans.items()}
+        filters = request.filters_in(view) if request else NO_FILTERS
+        sums = {name: total_of(view.cells(period.start, period.end, filters)) for name, period in spans.items()}
         costs = {name: view.currency.show(own.cost, partial=behind or own.is_partial) for name, own in sums.items()}
         budget = tightest_budget(view)
         return costs | {"budget": budget._replace(stale=budget.stale or behind).figure if budget else "?"}

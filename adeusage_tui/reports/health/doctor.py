@@ -27,6 +27,7 @@ from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
 from adeusage_tui.ledger.calls import summed_calls
 from adeusage_tui.ledger.connection import BACKUP_FOLDER
 from adeusage_tui.ledger.meta import this_machine
+from adeusage_tui.ledger.people import teammates
 from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, prices_file
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import grouped, total_of
@@ -93,6 +94,7 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
     )
     cells_by_root = grouped(cells, lambda cell: cell.origin.root)
     defaults = {cli.root for cli in view.folders if cli.is_default and not (cli.named or cli.source.is_call_log)}
+    people = teammates(db, view.config.person)
     scanned = grouped(view.scan.roots, lambda status: status.root)
 
     def report(root: Root, path: str, status: Status, message: str | None = None) -> RootReport:
@@ -109,6 +111,7 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
             summed_calls=summed.get(row.id, 0),
             files_without_calls=quiet.get(row.id, 0),
             last_call_at=max((cell.last_at for cell in own), default=None),
+            person=printable(people[root.machine]) if root.machine in people else None,
             unused=status == "missing" and root in defaults and not own,
         )
 

@@ -9,31 +9,36 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.documents.doctor import DeletingFolder, HistoryReport, UnknownSpan
 from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
 from adeusage_tui.query.filters import NO_FILTERS, Filters
-from adeusage_tui.query.periods import day_of
+from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.collectors import mark_file, marked_at
 from adeusage_tui.scan.coverage import coverage_of, retention_of
 
 
 class Span(NamedTuple):
-    start: int
+    start: int  # 0 for all the time before `end`
     end: int
 
 
 def unknown_spans(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Span]:
     """When calls that pass the filters may have been made, and deleted unread. No calls there is not $0."""
-    machines = machine_names(view.db)
+    return [span for _, span in _gaps(view, filters)]
 
-    def passes(root: StoredRoot) -> bool:
-        own = {
-            "accounts": root.account,
-            "providers": root.provider,
-            "machines": machines.get(root.machine),
-            "people": "",
-        }
-        return all(own[field] in values for field, values in filters.in_force().items() if field in own)
 
-    return [span for root, span in _gaps(view) if passes(root)]
+def overlaps(spans: list[Span], start: int, end: int) -> bool:
+    return any(span.start < end and start < span.end for span in spans)
+
+
+def unknown_days(view: LedgerView, period: Period | None = None, filters: Filters = NO_FILTERS) -> list[UnknownSpan]:
+    """The same spans by account and day, cut to the period if there is one."""
+    zone, days = period.zone if period else view.zone, []
+    for root, (start, end) in _gaps(view, filters):
+        if period:
+            start, end = max(start, period.start), min(end, period.end)
+        if start < end:
+            first = str(day_of(start, zone)) if start else None
+            days.append(UnknownSpan(printable(root.account), first, str(day_of(end - 1, zone))))
+    return days
 
 
 def history_report(view: LedgerView) -> HistoryReport:
@@ -46,14 +51,7 @@ def history_report(view: LedgerView) -> HistoryReport:
     # Whatever collects must have shown itself well within the time for which transcripts are kept.
     lately = min([WEEK_MS, *(folder.kept_days * DAY_MS / 2 for folder in deleting)])
     is_collected = any(at and abs(view.now - at) < lately for at in (installed_at, ran_at, scanned_at))
-    unknown = [
-        UnknownSpan(
-            printable(root.account),
-            str(day_of(start, view.zone)) if start else None,
-            str(day_of(end - 1, view.zone)),
-        )
-        for root, (start, end) in _gaps(view)
-    ]
+    unknown = unknown_days(view)
     return HistoryReport(bool(deleting) and not is_collected, deleting, scheduler, ran_at, scanned_at, unknown)
 
 
@@ -64,9 +62,18 @@ def risk_warning(view: LedgerView) -> str | None:
     return f"{soonest.label} deletes history after {soonest.kept_days:g} days; `adeusage collect --install` keeps it"
 
 
-def _gaps(view: LedgerView) -> Iterator[tuple[StoredRoot, Span]]:
+def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, Span]]:
+    """A deleted call can have been of any project, branch or model, so those filters rule none out."""
+    machines = machine_names(view.db)
     for root in stored_roots(view.db):
-        if coverage := coverage_of(view.db, root.id):
+        own = {
+            "accounts": root.account,
+            "providers": root.provider,
+            "machines": machines.get(root.machine),
+            "people": "",
+        }
+        passes = all(own[field] in values for field, values in filters.in_force().items() if field in own)
+        if passes and (coverage := coverage_of(view.db, root.id)):
             yield from ((root, Span(*gap)) for gap in coverage.gaps)
 
 

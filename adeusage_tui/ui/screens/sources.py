@@ -110,7 +110,7 @@ def _masked(report: Checkup) -> Checkup:
         report,
         problems=hidden(report.problems),
         dismissed=hidden(report.dismissed),
-        roots=[replace(root, message=_MASKED) for root in report.roots],
+        roots=[replace(root, message=_MASKED, person=root.person and _MASKED) for root in report.roots],
         skipped=[replace(line, path=_MASKED) for line in report.skipped],
         unmatched_folders=[UnmatchedFolder(_MASKED, _MASKED) for _ in report.unmatched_folders],
     )
