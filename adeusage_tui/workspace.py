@@ -13,7 +13,7 @@ from adeusage_tui.config.settings import Config
 from adeusage_tui.core.clock import Clock, now_ms
 from adeusage_tui.core.errors import AdeusageError
 from adeusage_tui.core.log import cause_of, log_error
-from adeusage_tui.core.mounts import NO_ANSWER, answers
+from adeusage_tui.core.mounts import NO_ANSWER, answers, is_hung
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
@@ -123,7 +123,8 @@ class Workspace:
             if caches is None or caches.setup is not self.setup or caches.generation != meta.generation(db):
                 caches = self._caches = Caches(db, self.setup)
             caches.catch_up(db)
-            yield LedgerView(db, caches, self.clock(), self.scanner.status, self.folders)
+            folders = [cli for cli in self.folders if not is_hung(cli.path)]  # reports and probes look into them
+            yield LedgerView(db, caches, self.clock(), self.scanner.status, folders)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -18,7 +18,7 @@ _hung: dict[Path, threading.Thread] = {}  # a folder is not tried again until it
 def look_at_each(folders: Iterable[Path], look: Callable[[Path], T]) -> dict[Path, T]:
     """What `look` gives for each folder that answers in time. `look` must be quick and catch its own errors."""
     found: dict[Path, T] = {}
-    waiting = [folder for folder in folders if not (folder in _hung and _hung[folder].is_alive())]
+    waiting = [folder for folder in folders if not is_hung(folder)]
 
     def look_through(some: list[Path]) -> None:
         for folder in some:
@@ -38,6 +38,11 @@ def look_at_each(folders: Iterable[Path], look: Callable[[Path], T]) -> dict[Pat
         if thread.is_alive():
             _hung[folder] = thread
     return found.copy()
+
+
+def is_hung(folder: Path) -> bool:
+    """Whether an earlier look at it has still not returned. This itself touches nothing."""
+    return folder in _hung and _hung[folder].is_alive()
 
 
 def answers(folder: Path) -> bool:

@@ -11,6 +11,7 @@ from adeusage_tui.reports.health.history import unknown_spans
 from adeusage_tui.scan.collectors import mark_file, set_mark
 from tests.lines import NOON, answer, append
 from tests.support import install
+from tests.ui.driving import opened, press, screen_text
 
 
 def work_on(home, *days):
@@ -71,6 +72,19 @@ def test_a_holiday_through_which_the_scans_went_on_is_known(home, unknown_after_
 def test_a_clock_far_ahead_loses_no_day(home, unknown_after_scan):
     work_on(home, 0)
     assert [unknown_after_scan(day) for day in (1, 400, 2)] == [[], [], []]
+
+
+async def test_unknown_days_are_not_shown_as_nothing_spent(cli, home, open_workspace):
+    work_on(home, -29, 0)
+    assert cli("summary", "--from", "2026-11-10", "--to", "2026-12-17", "--json")["unknown"] == [
+        {"account": "claude", "first": "2026-11-10", "last": "2026-11-17"}
+    ]
+    text = cli("summary", "--from", "2026-10-01", "--to", "2026-10-31")
+    assert ("Unknown" in text, "No calls" in text) == (True, False)
+    async with opened(open_workspace(clock=lambda: NOON + 1), period="30d") as pilot:
+        assert "unknown" not in screen_text(pilot).lower()
+        await press(pilot, "plus", "home")
+        assert all(words in screen_text(pilot) for words in ("days unknown", "Unknown: probably deleted"))
 
 
 def test_the_first_run_warns_once_and_doctor_until_something_collects(cli, home, places):

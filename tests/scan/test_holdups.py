@@ -107,8 +107,11 @@ def test_folders_on_a_hung_mount_cost_only_themselves(cli, places, home, monkeyp
         monkeypatch.setattr(os, name, hanging(getattr(os, name)))
     try:
         report = cli("doctor", "--json")
+        cli("collect")
+        cli("limits")
     finally:
         back.set()
+    assert [root["status"] for root in report["roots"] if root["account"] == "far"] == ["failed"]
     assert sum(root["calls"] for root in report["roots"]) == 1
     assert ["hung mount" in warning for warning in report["problems"]] == [True, True]
 

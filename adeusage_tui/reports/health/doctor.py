@@ -116,7 +116,9 @@ def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
         )
 
     read = [report(cli.root, str(cli.path), *_status(scanned.get(cli.root, []))) for cli in view.folders]
-    others = sorted(cells_by_root.keys() - {cli.root for cli in view.folders}, key=lambda r: (r.machine != machine, r))
+    listed = {cli.root for cli in view.folders}
+    read += [report(root, own[0].path, *_status(own)) for root, own in scanned.items() if root not in listed]  # hung
+    others = sorted(cells_by_root.keys() - listed - scanned.keys(), key=lambda root: (root.machine != machine, root))
     return read + [report(root, root.path, "kept" if root.machine == machine else "imported") for root in others]
 
 

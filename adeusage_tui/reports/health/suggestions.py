@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from adeusage_tui.config.snippets import account_snippet
+from adeusage_tui.core.mounts import answers
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
@@ -26,6 +27,8 @@ def suggested_accounts(view: LedgerView) -> list[Suggestion]:
     suggestions = []
     for source in SOURCES.values():
         for path, reason in _candidates(source, view.places):
+            if not answers(path):
+                continue
             root = Root(machine, source.provider, printable(os.path.realpath(path)))
             if root in seen or not _holds_transcripts(source, path, view.places):
                 continue
