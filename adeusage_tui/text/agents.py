@@ -19,7 +19,7 @@ _WORDS: dict[tuple[State, Reason | None], _Words] = {
     ("working", None): _Words("working", "working"),
     ("working", "subagent"): _Words("working", "sub-agent works", "its turn is over, but a sub-agent works on"),
     ("waiting", None): _Words("needs you", "needs you"),
-    ("waiting", "permission"): _Words("permit?", "needs permission"),
+    ("waiting", "permission"): _Words("permission", "needs permission"),
     ("waiting", "question"): _Words("question", "needs an answer"),
     ("waiting", "turn-ended"): _Words("your turn", "your turn", "waits for the next prompt"),
     ("waiting", "interrupted"): _Words("your turn", "interrupted", "was interrupted, and waits for the next prompt"),

@@ -61,6 +61,11 @@ def agents_of(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Agent]:
     return [_marked(view, agent, [runs[member] for member in at_work[agent.task]]) for agent in agents]
 
 
+def open_tasks(view: LedgerView, filters: Filters) -> list[RunningTask]:
+    """The last calls of the agents that are open and have made one."""
+    return [agent.last_call for agent in agents_of(view, filters) if agent.last_call and agent.activity.is_open]
+
+
 def pane_of(view: LedgerView, task: str) -> str | None:
     """The id of the tmux pane that shows an agent, if that is certain."""
     look = Look(view.places, view.now, for_panes=True)

@@ -1,4 +1,4 @@
-"""The tasks that are at work now."""
+"""The tasks that made a call lately, with their context and cache. What an agent is doing is in `reports.agents`."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from adeusage_tui.reports.tasks.call_rows import SHORT_CACHE_MS, written_cache_m
 from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first
 from adeusage_tui.reports.tasks.tree import forest_of, trees_with
 
-# Transcripts do not say that a CLI is still open, and a tool can run for minutes between two calls.
+# A tool can run for minutes between two calls.
 RUNNING_MS = 5 * MINUTE_MS
 
 

@@ -35,6 +35,9 @@ class _Registration(Struct, rename="camel"):
     waiting_for: str | None = None
 
 
+_last_read: dict[Path, _Registration] = {}
+
+
 class _Usage(Struct):
     type: str | None = None
     input_tokens: int | None = None
@@ -102,9 +105,6 @@ class _Ending:
             self.last, self.has_sub_agents_out = line, False
             if line.message and line.message.usage and (tokens := line.message.usage.prompt_tokens):
                 self.fill = Fill(tokens, context_window(line.message.model or "", line.requested_model, tokens))
-
-
-_last_read: dict[Path, _Registration] = {}
 
 
 def context_window(model: str, requested: str | None, tokens: int) -> int:

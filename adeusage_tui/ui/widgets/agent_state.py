@@ -9,7 +9,7 @@ _INKS = {"working": "good", "waiting": "accent", "stopped": "bad", "ended": "fai
 _COUNTED = (  # in the order of `AgentCounts`
     (Activity("waiting", "permission"), "asking"),
     (Activity("stopped"), "stopped"),
-    (Activity("waiting", "turn-ended"), "your turn"),
+    (Activity("waiting", "turn-ended"), "idle"),
     (Activity("working"), "working"),
 )
 

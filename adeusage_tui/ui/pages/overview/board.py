@@ -15,7 +15,8 @@ from adeusage_tui.ui.widgets.agent_state import state_ink
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
-_WIDTH_FOR_LONG_WORDS = 76
+_WIDTH_FOR_LONG_WORDS = 104
+_WIDTH_FOR_FIGURES = 76
 _COOLS_SOON_MS = 120_000
 
 
@@ -79,7 +80,7 @@ def board_columns(words: AgentWords, inks: SeriesInks, width: int) -> list[Colum
 
     return [
         Column("state", "State", lambda one: one.activity.urgency, state, "text", 99, export=words.state),
-        Column("agent", "Agent", words.name, dimmed(words.name), "name", width=12 if is_narrow else 30),
+        Column("agent", "Agent", words.name, dimmed(words.name), "name", width=min(width // 3, 30)),
         Column("account", "Account", lambda one: one.origin.account, cli, "text", 30),
         Column("model", "Model", lambda one: one.model, lambda one: [Span(one.model, "muted")], "text", 10),
         Column("since", "For", lambda one: now - one.activity.since, dimmed(age), priority=95, export=since),
@@ -116,7 +117,7 @@ def detail_lines(agent: Agent, words: AgentWords, width: int, height: int) -> li
     branch = words.mask("branch", agent.origin.branch)
     names = [[Span(name, "muted")] for name in (source_of(agent.origin.provider).label, agent.model, branch) if name]
     # A narrow row has the state but few figures, and a wide one the reverse.
-    parts = [*marks, *figures, state] if width < _WIDTH_FOR_LONG_WORDS else [*marks, state, *figures]
+    parts = [*marks, *figures, state] if width < _WIDTH_FOR_FIGURES else [*marks, state, *figures]
     return [fitted(line, width) for line in flowed([*parts, *names], width)[:height]]
 
 
