@@ -55,7 +55,7 @@ class SavingsListing(NamedTuple):
 
 
 def savings_listing(view: LedgerView, request: Request, topic: Topic | None = None) -> SavingsListing:
-    _steps_to_prepare(view, []).clear()
+    _steps_to_prepare(view, []).clear()  # a further step would only push these threads out of the caches
     selection = request.resolve(view)
     selected = selected_threads(view, selection.start, selection.end, selection.filters)
     found, days = savings_in(view, selection, selected), selection.period.days

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.timer import Timer
 
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice, Request
@@ -22,6 +23,8 @@ from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
 
 Answer = tuple[SavingsListing, Wording]
+
+_PATIENCE_S = 0.2  # a long period takes seconds the first time
 
 
 class SavingsPage(Page[Answer]):
@@ -50,7 +53,9 @@ class SavingsPage(Page[Answer]):
         self.measure = shared.remembered.one_of("savings.measure", MEASURES)
         self.panels = SavingsPanels()
         self._topic: Topic | None = None
+        self._asked: Request | None = None
         self._answer: Answer | None = None
+        self._waiting: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield self.panels
@@ -61,10 +66,15 @@ class SavingsPage(Page[Answer]):
 
     def question(self) -> Question[Answer]:
         request, topic, mask, model_ink = self.request, self._topic, self.shared.mask, self.shared.series_inks.of_model
+        if self._answer and request != self._asked:
+            self._waiting = self._waiting or self.set_timer(_PATIENCE_S, self.panels.show_waiting)
+        self._asked = request
         return lambda view: (savings_listing(view, request, topic), Wording.of(view, mask, model_ink))
 
     def show(self, answer: Answer) -> None:
-        self._answer = answer
+        if self._waiting:
+            self._waiting.stop()
+        self._answer, self._waiting = answer, None
         self.panels.show(*answer, self.measure)
 
     def controls(self) -> Line:

@@ -57,7 +57,15 @@ class SavingsPanels(PanelViews):
         has_left = any(panel.display for panel in (self.savings, self.advice, self.tasks))
         self.set_class(has_left and (self.parts.display or self.chart.display), "-two-sides")
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "view" or not self.tasks.display
+
+    def show_waiting(self) -> None:
+        """Fades the figures, which are no longer those of the period and filters in view."""
+        self.add_class("-waiting").head.redraw()
+
     def show(self, listing: SavingsListing, words: Wording, measure: str) -> None:
+        self.remove_class("-waiting")
         before, self._shown = self._shown and self._shown[0], (listing, words)
         if before and before.found.selection.period != listing.found.selection.period:
             self.chart.move_to(None)
@@ -84,7 +92,7 @@ class SavingsPanels(PanelViews):
             self.advice.show(self.savings.current, self._shown[1])
 
     def _draw_head(self, width: int, height: int) -> list[Line]:
-        if not self._shown:
+        if not self._shown or self.has_class("-waiting"):
             return [[Span("Replaying the calls…", "muted")]]
         (listing, words), tabs = self._shown, self.tabs(width // 2)
         found = listing.found
