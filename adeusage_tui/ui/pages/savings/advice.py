@@ -2,40 +2,58 @@
 
 from typing import ClassVar
 
-from textual.binding import BindingType
-from textual.containers import VerticalScroll
-from textual.content import Content
+from textual.binding import Binding, BindingType
 
 from adeusage_tui.reports.savings.savings import AccountChange, Saving
 from adeusage_tui.reports.savings.wording import amount_text, detail_text, weekly_text
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, spread, text_width, width_of, wrapped
 from adeusage_tui.ui.pages.tasks.wording import Wording
-from adeusage_tui.ui.screens.text_screen import LongText, TextScroll
+from adeusage_tui.ui.widgets.canvas import Canvas
 
 _MOST_DETAILS = 12
 
 
-class AdvicePanel(VerticalScroll):
-    BINDINGS: ClassVar[list[BindingType]] = TextScroll.BINDINGS
+class AdvicePanel(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", "A line down", show=False),
+        Binding("up,k", "move(-1)", "A line up", show=False),
+    ]
 
     def __init__(self) -> None:
-        self._text = LongText(self._lines_for)
-        super().__init__(self._text, id="advice", classes="panel")
+        super().__init__(id="advice", classes="panel")
         self._shown: tuple[Saving, Wording] | None = None
+        self._top = 0
 
     def show(self, saving: Saving | None, words: Wording) -> None:
         if self._shown and saving and saving.id != self._shown[0].id:
-            self.scroll_home(animate=False)
+            self._top = 0
         self._shown = (saving, words) if saving else None
-        self.border_title = Content(saving.title if saving else "What to change")
-        self._text.redraw()
+        self.set_title(saving.title if saving else "What to change")
+        self.redraw()
 
-    def _lines_for(self, width: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Line]:
         if not self._shown:
             return []
         saving, words = self._shown
-        changes = [line for one in saving.changes for line in (*_change_lines(one, words, width), [])]
-        return [*changes, *wrapped(saving.note, width, "muted")]
+        lines = [line for one in saving.changes for line in (*_change_lines(one, words, width), [])]
+        lines += wrapped(saving.note, width, "muted")
+        self._top = max(min(self._top, len(lines) - height), 0)
+        if (below := len(lines) - self._top - height + 1) > 1 and height > 1:
+            return [
+                *lines[self._top : self._top + height - 1],
+                [Span(f"↓ {below} more lines", "key", f"move({height - 1})")],
+            ]
+        return lines[self._top :]
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-2)
+
+    def action_move(self, lines: int) -> None:
+        self._top += lines
+        self.redraw()
 
 
 def _change_lines(one: AccountChange, words: Wording, width: int) -> list[Line]:
