@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from importlib import import_module
 from typing import Any, ClassVar, Generic
 
@@ -43,6 +44,13 @@ class Page(Widget, Generic[Answer]):
 
         page: str | None
         choices: Choices
+
+    @dataclass
+    class ExplainDays(Message):
+        """Asks why the most expensive of these days cost what it did."""
+
+        first: date
+        last: date
 
     def __init__(self, shared: Shared) -> None:
         super().__init__()
@@ -95,6 +103,9 @@ class Page(Widget, Generic[Answer]):
         named: dict[str, Any] = {field: (value,) for field, value in more_filters.items() if value is not None}
         filters = filters._replace(**named)
         self.drill("tasks", period=period or self.request.period, filters=filters, between=between, task=task)
+
+    def explain_days(self, first: date, last: date) -> None:
+        send(self, self.ExplainDays(first, last))
 
     def restore_sorts(self, widgets: Iterable[Widget]) -> None:
         """Gives the tables among `widgets` the order that the user left them in."""

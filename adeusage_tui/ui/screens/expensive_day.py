@@ -24,12 +24,6 @@ _ALL_COLUMNS_FROM = 64
 _ABOUT_USUAL = 0.1  # of the usual cost
 
 
-def explain_days(page: Page[Any], first: date, last: date) -> None:
-    """Opens the screen over a page, for the most expensive of these days."""
-    if page.screen.is_active:  # a key pressed twice opens it once
-        page.app.push_screen(ExpensiveDayScreen(page, first, last))
-
-
 class ExpensiveDayScreen(TextScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "dismiss", "Back", show=False),

@@ -118,6 +118,12 @@ class Frame(Screen[None]):
         self._navigation.drill(event.page, event.choices)
         self._follow_navigation()
 
+    def on_page_explain_days(self, event: Page.ExplainDays) -> None:
+        from adeusage_tui.ui.screens.expensive_day import ExpensiveDayScreen
+
+        if self.is_active:  # a key pressed twice opens it once
+            self.app.push_screen(ExpensiveDayScreen(self.page, event.first, event.last))
+
     def _follow_navigation(self) -> None:
         """Brings up the page and the choices that the navigation has come to."""
         name = self._navigation.page

@@ -105,10 +105,8 @@ class SavingsPage(Page[Answer]):
         self.ask_again()
 
     def action_why(self) -> None:
-        from adeusage_tui.ui.screens.expensive_day import explain_days
-
         if days := self._days_of(self.panels.chart.cursor):
-            explain_days(self, *days)
+            self.explain_days(*days)
 
     def _list_tasks(self, topic: Topic | None) -> None:
         self._topic = topic

@@ -263,13 +263,11 @@ class UsagePage(Page[UsageBreakdown]):
             self.open_tasks()
 
     def action_why(self) -> None:
-        from adeusage_tui.ui.screens.expensive_day import explain_days
-
         if not (usage := self.usage):
             return
         days, bars = self._tables["buckets"], self._chart.cursor or range(len(usage.buckets))
         rows = [days.current] if days.has_focus and days.current else [usage.buckets[bar].row for bar in bars]
-        explain_days(self, day_of(rows[0].start, usage.period.zone), day_of(rows[-1].end - 1, usage.period.zone))
+        self.explain_days(day_of(rows[0].start, usage.period.zone), day_of(rows[-1].end - 1, usage.period.zone))
 
     def action_next_table(self) -> None:
         """Moves to the next table: from the chart, the first that is out of sight."""
