@@ -3,7 +3,7 @@
 from typing import Literal
 
 from adeusage_tui.contracts.base import Contract
-from adeusage_tui.contracts.summary import ExchangeRate, PricingInfo
+from adeusage_tui.contracts.summary import ExchangeRate, PricingInfo, UnknownSpan
 
 
 class RootReport(Contract):
@@ -119,17 +119,6 @@ class DeletingFolder(Contract):
     """The CLI's setting that changes this."""
     settings_file: str
     """The file that holds the setting."""
-
-
-class UnknownSpan(Contract):
-    """Days whose transcripts were probably deleted before they were read. Their figures may be too low."""
-
-    account: str
-    """The account's id."""
-    first: str | None
-    """The first day, as YYYY-MM-DD. Null for all the time before `last`."""
-    last: str
-    """The last day."""
 
 
 class HistoryReport(Contract):

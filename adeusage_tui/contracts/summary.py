@@ -184,6 +184,17 @@ class AccountInfo(Contract):
     """As `#rrggbb`. Left out unless the config gives one."""
 
 
+class UnknownSpan(Contract):
+    """Days whose transcripts were probably deleted before they were read. Their figures may be too low."""
+
+    account: str
+    """The account's id."""
+    first: str | None
+    """The first day, as YYYY-MM-DD. Null for all the time before `last`."""
+    last: str
+    """The last day."""
+
+
 class Summary(Contract):
     from_: str
     """The first day, as `YYYY-MM-DD`."""
@@ -213,5 +224,7 @@ class Summary(Contract):
     """Every account that a call in the ledger names, removed ones too."""
     total: Total | None = None
     """What the buckets add up to, as do the models and the projects. Null only in a document of an older release."""
+    unknown: list[UnknownSpan] = Field(default_factory=list)
+    """The days of the period for which a missing bucket does not mean that nothing was spent."""
     groups: list[GroupUsage] | None = Field(default=None, exclude_if=is_none)
     """The rows that `--by` asks for. Left out without it."""

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from adeusage_tui.documents.base import Document, PriceSource
+from adeusage_tui.documents.summary import UnknownSpan
 
 Status = Literal["ok", "missing", "failed", "pending", "kept", "imported"]
 
@@ -80,12 +81,6 @@ class DeletingFolder(Document):
     kept_days: float
     setting: str
     settings_file: str
-
-
-class UnknownSpan(Document):
-    account: str
-    first: str | None
-    last: str
 
 
 class HistoryReport(Document):

@@ -99,6 +99,12 @@ class AccountInfo(Document, kw_only=True):
     kind: str
 
 
+class UnknownSpan(Document):
+    account: str
+    first: str | None
+    last: str
+
+
 class Summary(Document):
     from_: str = field(name="from")
     to: str
@@ -114,4 +120,5 @@ class Summary(Document):
     rate: ExchangeRate | None
     accounts: list[AccountInfo]
     total: Total | None
+    unknown: list[UnknownSpan]
     groups: list[GroupUsage] | None = None

@@ -97,6 +97,7 @@ def running(command: Sequence[str], env: Mapping[str, str], stop: threading.Even
                 cwd=folder,
                 env={**env, "PWD": folder},
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # a scheduled run has no console to share
             )
         except OSError:
             raise ProbeError("no-start") from None

@@ -10,7 +10,7 @@ from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_note
 from adeusage_tui.cli.scanning import scanned_workspace
 from adeusage_tui.core.errors import AdeusageError, InputError
-from adeusage_tui.core.locks import file_lock
+from adeusage_tui.core.locks import lock_in_turn
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.backups import make_backup
@@ -128,9 +128,11 @@ def _confirm(lines: list[str], is_agreed: bool) -> None:
 @contextmanager
 def _writing_alone(workspace: Workspace) -> Iterator[Connection]:
     """A scan under way would save its readers' states again."""
-    with file_lock(workspace.places.data_dir / "scan.lock", wait_s=120) as held:
-        if not held:
-            raise AdeusageError("nothing was forgotten, because another adeusage is still scanning; try again later")
+    with lock_in_turn(workspace.places.data_dir / "scan.lock") as turn:
+        if turn != "held":
+            raise AdeusageError(
+                "nothing was forgotten, because another adeusage was stopped in a scan; resume or end it"
+            )
         with workspace.writing() as db:
             yield db
 

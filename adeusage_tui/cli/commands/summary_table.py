@@ -28,6 +28,11 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
     console, total, money = stdout_console(), summary.total, summary.locale.currency
     heading = " · ".join(filter(None, (days_text(summary.period), filters_text(summary.filters))))
     console.print(printable(heading), style="bold", soft_wrap=True)
+    for span in summary.unknown:
+        days = f"{span.first} to {span.last}"
+        console.print(f"Unknown: {days} of {span.account}, probably deleted before it was read.", style="yellow")
+    if summary.unknown and not summary.sessions:
+        return
     if not summary.sessions:
         console.print("No calls match in this period." if summary.filters else "No calls in this period.")
         if not summary.scan.files:

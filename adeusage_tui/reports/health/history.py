@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, WEEK_MS
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.documents.doctor import DeletingFolder, HistoryReport, UnknownSpan
+from adeusage_tui.documents.doctor import DeletingFolder, HistoryReport
+from adeusage_tui.documents.summary import UnknownSpan
 from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.periods import Period, day_of

@@ -14,6 +14,7 @@ from adeusage_tui.probes.errors import NO_PLAN, Unavailable, explain
 from adeusage_tui.probes.schedule import retry_at
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.folders import CliFolder
+from adeusage_tui.sources.registry import SOURCES
 
 
 class AccountLimits(NamedTuple):
@@ -48,7 +49,7 @@ def account_limits(view: LedgerView) -> list[AccountLimits]:
     roots, accounts = stored_roots(view.db), view.accounts()
     owners = {(row.machine, row.provider, row.path): row.account for row in roots}
     folders: dict[str, CliFolder] = {}
-    for folder in view.folders:
+    for folder in (one for one in view.folders if not one.source.is_call_log):  # a log may bear a CLI's name
         root, provider = folder.root, folder.root.provider
         if provider in ALWAYS_SHOWN or (provider in PROBED and (folder.named or os.path.isdir(folder.path))):
             owner = owners.get((root.machine, provider, root.path))
@@ -56,12 +57,11 @@ def account_limits(view: LedgerView) -> list[AccountLimits]:
                 owner = folder.named.id if folder.named else provider
                 accounts.setdefault(owner, Account(owner, provider, owner if folder.named else folder.source.label))
             folders.setdefault(owner, folder)
-    labels = {folder.root.provider: folder.source.label for folder in view.folders}
     cards = []
     for account in accounts.values():
         if account.provider in PROBED:
             own_roots = [row.id for row in roots if row.account == account.id]
-            card = _card(view, account, labels[account.provider], own_roots, folders.get(account.id))
+            card = _card(view, account, SOURCES[account.provider].label, own_roots, folders.get(account.id))
             if card.windows or account.id in folders:
                 cards.append(card)
     return sorted(

@@ -16,6 +16,7 @@ from adeusage_tui.query.periods import Period, Resolution, day_start
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.history import Span, overlaps, unknown_spans
 from adeusage_tui.reports.usage.no_match import why_no_match
 from adeusage_tui.scan.scanner import ScanStatus
 
@@ -45,7 +46,7 @@ class UsageBreakdown(NamedTuple):
     period: Period
     resolution: Resolution
     total: UsageRow
-    before: UsageRow | None  # the same span of the period before; None for all time
+    before: UsageRow | None  # the same span of the period before; None for all time, or where days are unknown
     buckets: list[BucketUsage]  # the empty ones too
     models: list[UsageRow]  # most expensive first
     grouping: str
@@ -57,6 +58,11 @@ class UsageBreakdown(NamedTuple):
     scan: ScanStatus
     ledger_is_empty: bool
     no_match: str  # why the filters leave nothing
+    unknown: list[Span]
+
+    def is_unknown(self, start: int, end: int) -> bool:
+        """Whether transcripts of that time were probably deleted before they were read."""
+        return overlaps(self.unknown, start, end)
 
 
 def resolutions_for(period: Period) -> list[Resolution]:
@@ -81,13 +87,15 @@ def usage_breakdown(
     failed, cells = sum(cell.tally.failed for cell in cells), with_usage(cells)
     rows = {by: _rows_by(view, cells, by, period) for by in {"model", grouping, stacking}}
     models, names = list(rows["model"].values()), {key: row.name for key, row in rows[stacking].items()}
-    total = summed(models)
+    total, unknown = summed(models), unknown_spans(view, filters)
+    earlier = None if choice.name == "all" else choice.earlier(period)
+    is_comparable = earlier and not overlaps(unknown, earlier.start, max(earlier.end, period.end))
     return UsageBreakdown(
         view.now,
         period,
         cut_by,
         total._replace(tally=total.tally._replace(failed=failed)),
-        None if choice.name == "all" else _row_of(with_usage(_span_before(view, choice, period, filters))),
+        _row_of(with_usage(_span_before(view, choice, period, filters))) if is_comparable else None,
         _buckets(cells, period, cut_by, lambda cell: names[GROUPINGS[stacking].names_of(cell)]),
         models,
         grouping,
@@ -99,6 +107,7 @@ def usage_breakdown(
         view.scan,
         view.call_span() is None,
         "" if cells or failed else why_no_match(view, request),
+        unknown,
     )
 
 

@@ -7,6 +7,7 @@ from sys import intern
 from typing import NamedTuple
 
 from adeusage_tui.core.spool import Spool
+from adeusage_tui.documents.summary import UnknownSpan
 from adeusage_tui.pricing.rates import Basis
 from adeusage_tui.query.cells import Cell, merged
 from adeusage_tui.query.filters import Filters
@@ -16,6 +17,7 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.history import unknown_days
 from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.text.money import Locale
 
@@ -89,6 +91,7 @@ class GroupedSummary(NamedTuple):
     tables: Sequence[Table]
     scan: ScanStatus
     prices_at: int
+    unknown: list[UnknownSpan]
 
     @property
     def total(self) -> Tally:
@@ -116,7 +119,8 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table])
         sessions.update(map(intern, sessions_of(own)))
         cells = merged(cells + own, _all_names)
     names = shown_names(view, request.filters)
-    return GroupedSummary(view.locale, period, names, cells, len(sessions), tables, view.scan, view.prices.fetched_at)
+    prices_at, unknown = view.prices.fetched_at, unknown_days(view, period, filters)
+    return GroupedSummary(view.locale, period, names, cells, len(sessions), tables, view.scan, prices_at, unknown)
 
 
 def parts_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> Iterator[tuple[Period, LedgerView]]:

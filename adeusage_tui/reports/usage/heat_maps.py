@@ -11,6 +11,7 @@ from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.history import unknown_spans
 
 WEEKS = 53
 
@@ -22,6 +23,7 @@ class HeatMaps(NamedTuple):
     hours: dict[tuple[int, int], int]  # the measure, by weekday and hour on the clock
     measure: str
     currency: Currency
+    unknown: list[tuple[date, date]]  # first and last days whose transcripts were probably deleted unread
 
 
 class _Day(NamedTuple):
@@ -51,4 +53,6 @@ def heat_maps_of(view: LedgerView, request: Request, measure: str) -> HeatMaps |
     for day, own in days.items():
         for hour, tally in own.hours.items() if period.first <= day <= period.last else ():
             hours[day.weekday(), hour] = hours.get((day.weekday(), hour), 0) + getattr(tally, measure)
-    return HeatMaps(year, {day: own.tally for day, own in days.items()}, period, hours, measure, view.currency)
+    unknown = [(day_of(start, zone), day_of(end - 1, zone)) for start, end in unknown_spans(view, filters)]
+    tallies = {day: own.tally for day, own in days.items()}
+    return HeatMaps(year, tallies, period, hours, measure, view.currency, unknown)

@@ -69,6 +69,7 @@ def summary_in_pieces(
             for account in view.accounts_with_calls()
         ],
         total=documents.Total(total.totals(), _known_usd(total), total.unpriced, total.lower_bound),
+        unknown=summary.unknown,
         groups=[] if groups else None,
     )
     return document, long_lists

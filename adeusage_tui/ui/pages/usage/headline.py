@@ -6,7 +6,7 @@ from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.blocks import large_figure
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
-from adeusage_tui.ui.pages.usage.wording import cost_of, percent
+from adeusage_tui.ui.pages.usage.wording import cost_of, least_of, percent
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _GAP = 3
@@ -99,8 +99,11 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
     each = f"{currency.show(tally.cost / sessions, partial=tally.is_partial)} each" if sessions else ""
     hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} hits"
     saved = currency.show(tally.savings, partial=partial, decimals=0 if currency.amount(tally.savings) >= 100 else 2)
+    cost = cost_of(tally, currency)
+    if usage.is_unknown(usage.period.start, usage.period.end):
+        cost, was = least_of(tally, "cost", currency), "days unknown"
     return [
-        _Figure("Cost", cost_of(tally, currency), _change(tally.cost, old.cost, rough, "warn", "good"), (was,)),
+        _Figure("Cost", cost, _change(tally.cost, old.cost, rough, "warn", "good"), (was,)),
         _Figure(
             "Tokens",
             "≥" * bool(tally.lower_bound) + short_count(tally.tokens),

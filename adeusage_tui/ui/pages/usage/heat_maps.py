@@ -53,6 +53,12 @@ class YearHeatMap(HeatMap):
         amounts = {day: getattr(tally, maps.measure) for day, tally in maps.days.items() if day >= first}
         level_of, mondays = _levels(amounts.values()), [first + timedelta(weeks=week) for week in range(weeks)]
         swatches = [self.swatch(level, ("■", "■ ", "▆▆ ")[step - 1]) for level in range(len(HEAT))]
+
+        def cell(day: date) -> Span:
+            if not amounts.get(day) and any(start <= day <= end for start, end in maps.unknown):
+                return Span("?".ljust(step), "faint")
+            return swatches[level_of(amounts.get(day, 0))]
+
         months = ""
         for week, monday in enumerate(mondays):
             if monday.day <= 7 and len(months) <= week * step <= width - _MARGIN - 3:
@@ -60,7 +66,7 @@ class YearHeatMap(HeatMap):
         lines = [[Span(" " * _MARGIN + months, "muted")]]
         for weekday in range(7):
             days = (date.fromordinal(monday.toordinal() + weekday) for monday in mondays)
-            cells = (swatches[level_of(amounts.get(day, 0))] for day in days if day <= maps.year.last)
+            cells = (cell(day) for day in days if day <= maps.year.last)
             lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged(cells)])
         return [*lines, self.with_scale(width, *_summaries(maps, amounts))]
 

@@ -142,6 +142,8 @@ class UsagePage(Page[UsageBreakdown]):
             return
         measure, inks = self.measure, series_inks(usage, self.measure, self.shared.series_inks)
         empty = no_match_text(usage.no_match, self.shared.mask) or "No calls in this period"
+        if usage.is_unknown(usage.period.start, usage.period.end) and not usage.no_match:
+            empty = "Unknown: probably deleted before it was read"
         self._headline.show(usage)
         if self._chart.display:
             self._title_chart()

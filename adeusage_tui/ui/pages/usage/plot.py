@@ -9,7 +9,7 @@ from adeusage_tui.reports.usage.breakdown import UsageBreakdown, summed
 from adeusage_tui.text.figures import counted, short_count
 from adeusage_tui.ui.drawing.inks import OTHER, SERIES, SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span
-from adeusage_tui.ui.pages.usage.wording import amount_of, axis_label, figure_of, span_name, tick_name
+from adeusage_tui.ui.pages.usage.wording import amount_of, axis_label, figure_of, least_of, span_name, tick_name
 from adeusage_tui.ui.widgets.chart import Plot, Series
 
 _NATURAL_BARS = {"hour": (2, 3, 4, 6, 12, 24, 48, 168), "day": (2, 3, 4, 5, 7, 14, 28), "week": (), "month": (3, 12)}
@@ -47,7 +47,11 @@ def plot_of(usage: UsageBreakdown, measure: str, inks: dict[str, str], mask: Cal
         label=lambda index: tick_name(usage, starts[index]),
         axis=lambda amount: axis_label(amount, measure, currency),
         unit=usage.resolution,
-        marks={at: "?" for at, bucket in enumerate(buckets) if measure == "cost" and bucket.row.tally.unpriced},
+        marks={
+            at: "?"
+            for at, (row, _) in enumerate(buckets)
+            if (measure == "cost" and row.tally.unpriced) or usage.is_unknown(row.start, row.end)
+        },
         describe=lambda bars: _described(usage, bars, measure, inks, mask),
         merges=_NATURAL_BARS[usage.resolution],
         home=max(bisect_right(starts, usage.now) - 1, 0) if latest is None else latest,
@@ -70,7 +74,11 @@ def _described(
         for part, tally in bucket.parts.items():
             parts.setdefault(part if part in inks else None, []).append(tally)
     name = span_name(usage, buckets[0].row.start, buckets[-1].row.end)
-    lines = [[Span(name, "bold"), Span(figure_of(total.tally, measure, currency), "accent bold")]]
+    is_unknown = usage.is_unknown(buckets[0].row.start, buckets[-1].row.end)
+    figure = (least_of if is_unknown else figure_of)(total.tally, measure, currency)
+    lines = [[Span(name, "bold"), Span(figure, "accent bold")]]
+    if is_unknown and not total.tally.calls:
+        return [*lines, [Span("Unknown: probably deleted", "warn")]]
     for series, tallies in sorted(parts.items(), key=lambda part: not part[1]):
         swatch = Span("■ ", OTHER if series is None else inks[series])
         figure = figure_of(add_up(tallies), measure, currency) if tallies else "–"

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from adeusage_tui.scan.discover import RootStatus
 from adeusage_tui.scan.scanner import ScanStatus
+from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, progress_bar, shortened, spread, width_of, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _WIDEST = 72
+_SHOWN_MISSING = 2  # where no CLI is found: Claude Code and Codex
 _ADVICE = (
     "Figures appear here as soon as a coding agent makes a call. If your transcripts are elsewhere, name the folder "
     "in the config (adeusage config). To look around first, run adeusage --demo."
@@ -30,8 +32,12 @@ class Welcome(Canvas):
             share = scan.done_bytes / scan.total_bytes if scan.total_bytes else 0
             lines = [[Span("Reading your transcripts, newest first", "bold")], [], progress_bar(share, room)]
         else:
-            roots = sorted(scan.roots, key=lambda root: root.status == "missing")
-            places = [self._place(root, room) for root in roots]
+            found = [root for root in scan.roots if root.status != "missing"]
+            places = [self._place(root, room) for root in found or scan.roots[:_SHOWN_MISSING]]
+            shown = {root.provider for root in found or scan.roots[:_SHOWN_MISSING]}
+            if others := dict.fromkeys(root.provider for root in scan.roots if root.provider not in shown):
+                text = f"{counted(len(others), 'other CLI')} not found: {', '.join(others)}"
+                places.append([Span(shortened(text, room), "muted")])
             if len(places) >= height:
                 more = len(places) - max(height - 2, 0)
                 places[-more:] = [[Span(f"and {more} more: press i", "muted")]]

@@ -21,6 +21,7 @@ GLOSSARY = {
     "Per M, Per sess.": "Cost per million tokens of any kind, and per session.",
     "▲ ▼": "The change against the period before. One that is under way is compared up to the same day and time.",
     "≈ * ?": "After a model: priced like another of its family, by your own price in the config, or not at all.",
+    "? on a day": "Some calls have no price, or the CLI had probably deleted the transcripts before they were read.",
     "Project": "A repository, with its sub-folders and worktrees, across all CLIs.",
     "Client": "Whom a project is for, as the config says.",
 }
@@ -34,6 +35,11 @@ def figure_of(tally: Tally, measure: str, currency: Currency) -> str:
     if measure == "cost":
         return cost_of(tally, currency)
     return short_count(tally.tokens) if measure == "tokens" else f"{tally.calls:,}"
+
+
+def least_of(tally: Tally, measure: str, currency: Currency) -> str:
+    """The figure of a span of time that is partly unknown."""
+    return f"≥{figure_of(tally, measure, currency).lstrip('≥<')}" if tally.calls and getattr(tally, measure) else "?"
 
 
 def amount_of(tally: Tally, measure: str, currency: Currency) -> float:
