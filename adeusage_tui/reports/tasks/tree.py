@@ -84,8 +84,9 @@ class Forest:
         changed = stored_calls.tasks_changed(view.db, changes.since_revision)
         self._link(view, changed)
         self._expire(changed)
-        known, beneath = view.tasks(), {member for task in changed for member in self.family.members(task)}
-        self._expire([t for t in beneath if (node := self._nodes.get(t)) and node.session != session_of(t, known)])
+        for top in {self.family.tops[task] for task in changed}:  # a task's session is told by those above it
+            nodes = filter(None, map(self._nodes.get, self.family.members(top)))
+            self._expire([node.id for node in nodes if node.session != session_of(node.id, view.tasks())])
         starts = changes.quarter_starts
         if starts and starts[0] < self._since:
             self._whole.clear()
