@@ -134,11 +134,11 @@ class _Living:
             return None
         panes = list(self._panes_for(main).values())
         asking = [pane for pane in panes if _ASKING_TITLE in pane.title]
-        if asking and len(asking) == sum(bool(self._open_calls(one)) for one in self._lookalikes(main)):
-            for pane in asking:
-                self._look.await_answer_in(pane)
+        for pane in asking:
+            self._look.await_answer_in(pane)
+        if len(asking) == sum(bool(self._open_calls(one)) for one in self._lookalikes(main)):
             return Activity("waiting", "permission", called_at)
-        self._look.awaits_title |= bool(panes)
+        self._look.awaits_title |= len(panes) > len(asking)
         is_shown = len(panes) >= len(self._lookalikes(main)) or len(panes) == 1 == len(self._busy_lookalikes(main))
         if is_shown and not asking and any(_SPINNER.match(pane.title) for pane in panes):
             return None
@@ -179,12 +179,12 @@ class _Living:
         return " | ".join(filter(None, (name, PurePath(main.meta.cwd or "").name)))
 
     def _other_windows(self) -> list[int]:
-        """The Codex programs that hold no thread themselves, and so show those of the daemon."""
+        """The Codex programs that show the daemon's threads: all but the holders, their helpers and other servers."""
         if self._windows is None:
-            processes, holders = self._look.processes, {main.holder for main in self._mains}
-            others = (pid for pid in processes.named(_PROGRAM) if pid not in holders)
+            look, holders = self._look, {main.holder for main in self._mains}
+            others = (pid for pid in look.processes.named(_PROGRAM) if holders.isdisjoint(look.lineage(pid)))
             self._windows = [
-                pid for pid in others if not processes.has_argument(pid, _SERVER_ARGUMENT) and self._look.process(pid)
+                pid for pid in others if not look.processes.has_argument(pid, _SERVER_ARGUMENT) and look.process(pid)
             ]
         return self._windows
 

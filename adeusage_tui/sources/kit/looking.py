@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -97,13 +97,17 @@ class Look:
             self._seen[pid] = self.processes.process(pid)
         return self._seen[pid]
 
+    def lineage(self, pid: int) -> Iterator[int]:
+        """A process and its ancestors."""
+        for _ in range(_DEEPEST_PROCESS):
+            yield pid
+            if not (process := self.processes.process(pid)):
+                return
+            pid = process.parent
+
     def pane_of(self, pid: int) -> Pane | None:
         """The pane whose first program is this process, or an ancestor of it."""
-        for _ in range(_DEEPEST_PROCESS):
-            if not self._panes or pid in self._panes or not (process := self.processes.process(pid)):
-                break
-            pid = process.parent
-        return self._panes.get(pid)
+        return next(filter(None, map(self._panes.get, self.lineage(pid))), None) if self._panes else None
 
     @cached_property
     def _panes(self) -> dict[int, Pane]:

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
+from adeusage_tui.core.processes import Process
 from adeusage_tui.reports.agents.board import agents_of, pane_of
 from adeusage_tui.sources.claude.activity import context_window
 from tests.situations import SITUATIONS
@@ -232,6 +233,13 @@ def test_the_daemons_threads_are_told_apart_by_their_names(replay):
     (replay.places.home / ".codex/session_index.jsonl").write_text("".join(f"{json.dumps(one)}\n" for one in names))
     replay.table.tmux_panes[1] = replay.table.tmux_panes[1]._replace(title="⠙ Add a lexer | parser")
     assert replay.ask(lambda view: [pane_of(view, f"codex:{one}") for one in (asking, busy)]) == ["%0", "%1"]
+
+
+def test_a_helper_of_another_codex_is_no_window_of_the_daemon(replay):
+    asking = replay.add("codex/daemon-two-panes")[0]["session"]
+    (own,) = replay.add("codex/permission-prompt")
+    replay.table.running[7], replay.table.names[7] = Process(7, own["pid"]), "codex-code-mode-host"
+    assert told(replay)[asking] == ("waiting", "permission")
 
 
 def test_no_title_or_prompt_is_kept(replay):

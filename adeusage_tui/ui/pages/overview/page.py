@@ -144,8 +144,10 @@ class OverviewPage(Page[Overview]):
                 return (
                     "This agent has ended" if agent.activity.state == "ended" else "No pane is sure to be this agent's"
                 )
-            steps = ("select-window", "-t", pane, ";", "select-pane", "-t", pane, ";", "switch-client", "-t", pane)
-            return "" if tmux(view.places.env, *steps) is not None else "tmux could not switch to the agent's pane"
+            if tmux(view.places.env, "select-window", "-t", pane, ";", "select-pane", "-t", pane) is None:
+                return "tmux could not switch to the agent's pane"
+            tmux(view.places.env, "switch-client", "-t", pane)  # for a pane in another session
+            return ""
 
         def tell(problem: str) -> None:
             if problem:
