@@ -6,6 +6,7 @@ from adeusage_tui.core.clock import HOUR_MS, QUARTER_MS
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.request import Request, Selection
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.board import open_tasks
 from adeusage_tui.reports.tasks.in_period import PeriodTasks, TaskInPeriod, most_spent_first
 from adeusage_tui.reports.tasks.running import RunningTask, is_running, running_tasks, state_of
 from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
@@ -17,7 +18,7 @@ _MOST_SUB_AGENT_STATES = 40
 
 class TaskListing(NamedTuple):
     top_tasks: list[TaskInPeriod]  # in no order
-    running: list[TaskInPeriod]  # top tasks, in the period or not
+    running: list[TaskInPeriod]  # those of the open agents, in the period or not
     states: dict[str, RunningTask]  # of the tasks that run, or whose cache may still be warm
     totals: TaskTotals
     no_match: str  # why the filters leave nothing
@@ -37,9 +38,9 @@ def task_listing(view: LedgerView, request: Request) -> TaskListing:
         lambda kept, changes: _caught_up(view, forest, selection, kept, changes.quarter_starts),
         stamp=(forest, selection),
     )
-    states = _states(view, selection.filters)
-    tops = (state.task for state in states.values() if not state.task.parent)
-    running = [tasks.of(node) for node in tops if is_running(node, view.now)]
+    agents = open_tasks(view, selection.filters)
+    states = _states(view, selection.filters) | {agent.task.id: agent for agent in agents}
+    running = [tasks.of(agent.task) for agent in agents]
     no_match = "" if tasks.tops else why_no_match(view, request)
     return TaskListing(list(tasks.tops.values()), running, states, sums.totals(), no_match)
 

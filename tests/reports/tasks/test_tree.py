@@ -140,7 +140,7 @@ def test_running_tasks_have_their_whole_cost_context_and_cache(workspace):
     ]
     add_calls(workspace, calls, [main_thread("hourly"), sub_agent("a", "hourly")])
     running = workspace.ask(running_tasks)
-    assert [(state.task.id, state.task.all.calls, *state[1:]) for state in running] == [
+    assert [(state.task.id, state.task.all.calls, *state[1:4]) for state in running] == [
         ("claude:hourly", 3, 5010, NOW + 39 * MINUTE, False),
         ("claude:brief", 1, 3000, NOW + 3 * MINUTE, False),
         ("codex:unasked", 1, 2000, NOW + 2 * MINUTE, True),

@@ -34,10 +34,10 @@ async def test_filters_and_the_most_expensive_call(demo):
 
 
 @pytest.mark.parametrize("size", [(120, 35), (40, 10)])
-async def test_a_running_task_is_marked_and_ticks_upward(size, plans):
+async def test_a_recent_call_is_no_proof_of_work_and_a_cost_ticks_upward(size, plans):
     async with opened(plans.workspace, "tasks", size) as pilot:
-        assert re.search(r"● api · Add pa.* \$3.00", screen_text(pilot))
-        assert "● shop" not in screen_text(pilot)
+        assert re.search(r"api · Add pa.* \$3.00", screen_text(pilot))
+        assert "● api" not in screen_text(pilot)
         await press(pilot, "down", "enter", "y")
         plans.spend({0: 4}, "codex", "two", "api")
         pilot.app.notice_change()

@@ -1,9 +1,11 @@
 """The figures above the task list: those of the period or, during a search, of what it found."""
 
+from adeusage_tui.reports.agents.states import counts_of
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
-from adeusage_tui.ui.drawing.lines import Line, Span
+from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.row_order import RowOrder
 
 
@@ -30,13 +32,16 @@ class FoundSums:
         return self._sums.totals()
 
 
-def headline_figures(totals: TaskTotals, found: TaskTotals | None, words: Wording, running: int) -> list[Line]:
+def headline_figures(
+    totals: TaskTotals, found: TaskTotals | None, words: Wording, open_tasks: list[TaskInPeriod]
+) -> list[Line]:
     """The most important first."""
+    agents = counts_of(filter(None, (words.agents.get(task.node.id) for task in open_tasks)))
     shown, cost = found or totals, [Span(words.cost((found or totals).spent), "accent bold")]
     return [
         [Span("Found ", "muted"), *cost, Span(f" of {words.cost(totals.spent)}", "muted")] if found else cost,
         count_of(shown.sessions, "session"),
-        [Span("● ", "good"), *figure(f"{running:,}", "running")] if running and not found else [],
+        [] if found else joined(count_parts(agents, with_words=False), " "),
         count_of(shown.sub_agents, "sub-agent") if shown.sub_agents else [],
         count_of(shown.spent.calls, "call"),
         figure(f"{shown.spent.failed:,}", "failed", "bad bold") if shown.spent.failed else [],

@@ -16,7 +16,6 @@ from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
 from adeusage_tui.reports.tasks.naming import checked_name, name_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.resume import resume_command
-from adeusage_tui.reports.tasks.running import RUNNING_MS
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.messages import AskForText, Copy, send
 from adeusage_tui.ui.page import Page
@@ -40,7 +39,7 @@ class TasksPage(Page[Answer]):
         "Headline": "With cost by role and by branch, it sums In period: of all tasks, or of those a search finds.",
         "Median": "Half of the sessions cost less in the period. Those without a known cost are left out.",
         "Took": "From a task's start to the last call beneath it, pauses included.",
-        "● Running": f"It made a call in the last {short_span(RUNNING_MS)}.",
+        "◆ ◇ ● ✕": "Before a name: its agent asks you, waits for a prompt, works or has stopped, as on the overview.",
         "Context": "The tokens in the prompt of a call, or of a task's latest call.",
         "Warm": "How much longer the prompt cache lasts. ~ marks a guess, where the vendor reports no lifetime.",
         "↻ Rebuilt": "The cache had expired, so the call paid for its prompt again. The amount is what that cost "

@@ -1,4 +1,4 @@
-"""The columns of the task trees and of the running tasks."""
+"""The columns of the task trees and of the open agents."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -25,13 +25,24 @@ def tree_columns(words: Wording, states: Mapping[str, RunningTask], highest_cost
 
 
 def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColumn]:
-    """The columns of the running tasks, where the context and the cache are the last to go."""
+    """The columns of the open agents, where the state, the context and the cache are the last to go."""
+
+    def urgency(task: TaskInPeriod) -> int | None:
+        return activity.urgency if (activity := words.agents.get(task.node.id)) else None
+
+    def label(task: TaskInPeriod) -> str:
+        return "".join(span.text for span in words.state(task.node))
+
     priorities = {"context": 80, "warm": 80, "all": 90}
-    return [
+    state = Column(
+        "state", "State", urgency, lambda task: words.state(task.node), "text", 85, export=label, varies=True
+    )
+    name, *others = [
         replace(column, priority=priorities.get(column.key, column.priority))
         for column in tree_columns(words, states, 0)
         if column.key not in _NOT_WHILE_RUNNING
     ]
+    return [name, state, *others]
 
 
 def _names(words: Wording) -> list[TaskColumn]:
@@ -45,7 +56,7 @@ def _names(words: Wording) -> list[TaskColumn]:
         return [*words.task(task.node, short=True), *beneath]
 
     def exported_name(task: TaskInPeriod) -> str:
-        return "".join(span.text for span in words.task(task.node)).removeprefix("● ")
+        return "".join(span.text for span in words._replace(agents={}).task(task.node))
 
     def branch(task: TaskInPeriod) -> str:
         return words.mask("branch", task.node.branch)

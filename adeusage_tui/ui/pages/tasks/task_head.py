@@ -3,7 +3,6 @@
 from adeusage_tui.reports.tasks.course import REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode
-from adeusage_tui.reports.tasks.running import is_running
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, tab, those_that_fit, width_of
 from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
@@ -32,13 +31,14 @@ def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -
 
 def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
     state, node, rebuilds = detail.state, detail.state.task, detail.costs.rebuilds
-    is_live = is_running(node, words.now) or state.warm_until > words.now
+    is_live = node.id in words.agents or state.warm_until > words.now
     extra = words.money.show(rebuilds.cost, partial=bool(rebuilds.unpriced))
     failed = sum(not row.tally.calls for row in detail.costs.flagged["failed"])
     return those_that_fit(
         [
             figure(words.cost(node.all), "all", "accent bold") if node.children else [],
             figure(words.cost(node.own), "own") if node.children else [Span(words.cost(node.own), "accent bold")],
+            words.state(node),
             figure(words.context(state), "context") if is_live and state.context else [],
             words.cache(state) if is_live else [],
             count_of(detail.costs.total.calls, "call") + [Span(f" + {failed:,} failed", "muted")] * bool(failed),

@@ -40,7 +40,7 @@ class TaskList(PanelViews):
         super().__init__()
         key, children = attrgetter("node.id"), attrgetter("children")
         self.headline = FunctionCanvas(self._draw_headline, "tasks-headline")
-        self.running: Table[TaskInPeriod] = Table([], key, sort="-all", id="running-tasks", classes="panel")
+        self.running: Table[TaskInPeriod] = Table([], key, sort="state", id="running-tasks", classes="panel")
         self.trees: Table[TaskInPeriod] = Table([], key, children, sort="-in_period", id="tasks", classes="panel")
         self.trees.order = SteadyOrder(key, children)
         self.roles = ShareTable("Role", "tasks-by-role")
@@ -57,7 +57,7 @@ class TaskList(PanelViews):
         yield Horizontal(self.roles, self.branches, self.card, classes="shares")
 
     def on_mount(self) -> None:
-        self.running.set_title("Running now")
+        self.running.set_title("Open agents")
         self.card.set_title("Selected")
         self.place_panels()
 
@@ -71,7 +71,7 @@ class TaskList(PanelViews):
         if "-short" in sizes:
             alone: Views = {
                 "Tasks": [self.trees],
-                "Running": running,
+                "Agents": running,
                 "Roles": [self.roles],
                 "Branches": [self.branches],
             }
@@ -114,7 +114,7 @@ class TaskList(PanelViews):
         shown = found or listing.totals
         self.roles.show_shares(shown.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
         self.branches.show_shares(shown.by_branch, words, branch)
-        self._figures = headline_figures(listing.totals, found, words, len(listing.running))
+        self._figures = headline_figures(listing.totals, found, words, listing.running)
         self.headline.redraw()
 
     @on(Table.Moved)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from adeusage_tui.core.activity import Activity
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
@@ -13,13 +14,16 @@ from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.agents.states import agent_states
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name
-from adeusage_tui.reports.tasks.running import RunningTask, is_running
+from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.text.agents import state_label
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import short_count, short_span
 from adeusage_tui.text.money import known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.state import Mask
+from adeusage_tui.ui.widgets.agent_state import state_ink, state_mark
 
 
 class Wording(NamedTuple):
@@ -30,10 +34,17 @@ class Wording(NamedTuple):
     has_machines: bool
     mask: Mask
     model_ink: Callable[[str], str]
+    agents: Mapping[str, Activity]  # by task
 
     @classmethod
     def of(cls, view: LedgerView, mask: Mask, model_ink: Callable[[str], str]) -> Self:
-        return cls(view.now, view.zone, view.currency, view.accounts(), len(view.machines()) > 1, mask, model_ink)
+        has_machines, agents = len(view.machines()) > 1, {state.task: state.activity for state in agent_states(view)}
+        return cls(view.now, view.zone, view.currency, view.accounts(), has_machines, mask, model_ink, agents)
+
+    def state(self, node: TaskNode) -> Line:
+        """What a task's agent is doing, if it is one."""
+        activity = self.agents.get(node.id)
+        return [Span(state_label(activity, self.now, self.zone), state_ink(activity))] if activity else []
 
     def name(self, node: TaskNode, *, short: bool = False) -> str:
         masked = replace(node, title=self.mask("task", node.title), branch=self.mask("branch", node.branch))
@@ -41,7 +52,7 @@ class Wording(NamedTuple):
 
     def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "", short: bool = False) -> Line:
         """The task's name: a main thread's after its project, a sub-agent's after its role."""
-        line = [Span("● ", "good")] if is_running(node, self.now) else []
+        line = state_mark(self.agents.get(node.id))
         if node.parent or node.agent:
             line += [Span(role_name(node), "accent"), Span(" · ", "faint")]
         elif with_project:
