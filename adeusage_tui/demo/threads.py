@@ -8,7 +8,7 @@ from adeusage_tui.core.rows import Call, Task, task_id
 from adeusage_tui.demo import contexts
 from adeusage_tui.demo.cast import ERRANDS, HOME
 
-_COMPACTS_AT = {"claude-opus-4-6": 420_000, "gpt-5.3-codex": 245_000, "gpt-5.4": 245_000}
+_COMPACTS_AT = {"claude-opus-4-6": 950_000, "gpt-5.3-codex": 245_000, "gpt-5.4": 245_000}
 _USUALLY_COMPACTS_AT = 165_000
 _SUMMARY_TOKENS = 7_000
 
@@ -69,6 +69,7 @@ class Thread:
     def _fill_prompt(self, call: Call, size: float) -> None:
         provider, details = self._provider, self._details
         entries = [] if self._sent else contexts.opening(provider, is_sub_agent=bool(self.task.agent))
+        cached = self._sent or sum(tokens for _, tokens, _ in entries)  # a compaction leaves the opening as it was
         if self._compacted:
             entries.append((items.SUMMARY, _SUMMARY_TOKENS, ""))
         elif self._was_prompted:
@@ -78,7 +79,7 @@ class Thread:
         call.items, call.item_names = contexts.stored(provider, entries, is_start=not self._last_at)
         is_warm = call.at - self._last_at < (HOUR_MS if self._keeps_an_hour else 5 * MINUTE_MS)
         is_lost = details.random() < (0.05 if self._was_prompted else 0.002)
-        call.cache_read = self._sent if is_warm and not is_lost else 0
+        call.cache_read = cached if is_warm and not is_lost else 0
         fresh = self._sent + self._answer + sum(tokens for _, tokens, _ in entries) - call.cache_read
         if provider == "claude":
             call.input, call.cache_write, call.cache_write_1h = 3, fresh - 3, (fresh - 3) * self._keeps_an_hour

@@ -14,7 +14,7 @@ OVERLAP = "Savings overlap, so do not add them up."
 
 def amount_text(amount: Amount, money: Currency) -> str:
     """`$28`, `$140–160` or `≤ $70`. Cents would claim more than a replay knows, so larger sums have none."""
-    decimals = 0 if abs(money.amount(amount.high)) >= 20 else 2
+    decimals = 0 if abs(money.amount(amount.high)) >= 10 else 2
     low, high = (money.show(end, decimals=decimals) for end in amount)
     return _range_text(amount.low <= 0 < amount.high, low, high, money.sign)
 

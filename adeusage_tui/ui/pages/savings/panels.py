@@ -70,7 +70,6 @@ class SavingsPanels(PanelViews):
         if before and before.found.selection.period != listing.found.selection.period:
             self.chart.move_to(None)
         self.savings.show_savings(listing.found, words)
-        self.savings.styles.max_height = max(len(listing.found.savings), 3) + 3
         self.advice.show(self.savings.current, words)
         self.parts.show_groups(listing.groups, listing.found.spent, words)
         self.chart.enter_label = {"hour": "", "day": "Hours"}.get(listing.resolution, "Days")

@@ -49,7 +49,7 @@ class SavingsTable(Table[Saving]):
             return weekly[1] if (weekly := saving.changes[0].weekly) else None
 
         is_of_several = len({one.name for saving in found.savings for one in saving.changes}) > 1
-        weeks: list[Column[Saving]] = [Column("week", "Of a week", week_share, week, "text", priority=45)]
+        weeks: list[Column[Saving]] = [Column("week", "Of a week", week_share, week, "text", priority=30)]
         self.empty = nothing_to_save(found.spent)
         self.set_columns(
             [
@@ -62,6 +62,7 @@ class SavingsTable(Table[Saving]):
             ]
         )
         self.show(found.savings)
+        self.styles.max_height = max(len(found.savings), 3) + 3
 
 
 class PartRow(NamedTuple):
@@ -102,7 +103,7 @@ class PartsTable(Table[PartRow]):
         self.set_title(f"Where the {words.cost(spent)} went" if spent.cost else "Where the money went")
         self.set_columns(
             [
-                Column("part", "Part", attrgetter("name"), name, "name", width=22),
+                Column("part", "Part", attrgetter("name"), name, "name", width=24),
                 Column("cost", "Cost", attrgetter("cost"), cost, priority=90, export=exported, unit=money.code),
                 Column("share", "Share", share, percent, priority=60),
                 Column("bar", "", share, lambda row: GROUP_INKS.get(row.topic.group, ""), "bar", priority=30),
@@ -110,6 +111,15 @@ class PartsTable(Table[PartRow]):
             ]
         )
         self.show([_group_row(group, words) for group in groups])
+        self._fit_rows()
+
+    def action_fold(self, folded: bool | None, index: int | None = None) -> None:
+        super().action_fold(folded, index)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Leaves the chart the height that the rows do not need."""
+        self.styles.max_height = max(len(self.shown), 4) + 4
 
 
 def _group_row(group: PartGroup, words: Wording) -> PartRow:

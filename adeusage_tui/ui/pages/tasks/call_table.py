@@ -6,6 +6,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from adeusage_tui.query.tally import total_of
+from adeusage_tui.reports.context.labels import CAUSES
 from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow, call_notes
 from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import TaskDetail
@@ -68,6 +69,8 @@ def _columns(
 
     def notes(row: CallRow) -> Line:
         texts = call_notes(row, words.money)
+        if row.rebuilt and not (row.error or row.truncated):  # short, so that the price and the cause stay in sight
+            texts = [f"+{words.money.show(row.rebuild_cost if row.rates else None)} {CAUSES[row.cause]}"]
         return joined(([Span(text, "bad" if text == row.error else "warn")] for text in texts), ", ", "faint")
 
     def notes_text(row: CallRow) -> str | None:
