@@ -42,8 +42,9 @@ class TasksPage(Page[Answer]):
         "◆ ◇ ● ✕": "Before a name: its agent asks you, waits for a prompt, works or has stopped, as on the overview.",
         "Context": "The tokens in the prompt of a call, or of a task's latest call.",
         "Warm": "How much longer the prompt cache lasts. ~ marks a guess, where the vendor reports no lifetime.",
-        "↻ Rebuilt": "The cache had expired, so the call paid for its prompt again. The amount is what that cost "
-        "beyond a cache hit.",
+        "↻ Rebuilt": "The call missed the cache, and paid again for tokens that had been sent before. The amount is "
+        "what they cost beyond a cache hit.",
+        "Item": "One tool result, prompt or answer. It is paid for when first sent, and in each call that carries it.",
         "✕ ✂ ◆": "A call that failed, was truncated, or compacted the context.",
         "Slow": f"The call took {short_span(SLOW_MS)} or more.",
     }
