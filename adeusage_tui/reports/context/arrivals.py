@@ -42,7 +42,7 @@ class Sort(Struct, eq=False, frozen=True, gc=False):
 
 
 @cache
-def sort_of(letter: str, name: str = "") -> Sort | None:
+def sort_of(letter: str, name: str) -> Sort | None:
     if letter not in _LABELS:
         return None
     (kind, pattern), name = _LABELS[letter], items.plain_name(name)

@@ -119,7 +119,7 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
                 cost[share] += count * read + one.premium
                 held[share] = held.get(share, 0) + count
         if step.rebuilt:
-            share = share_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "estimated")
+            share = share_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "split")
             tokens[share] += step.rebuilt
             cost[share] += step.rebuild_cost
         if step.fees:

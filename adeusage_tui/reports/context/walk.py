@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from adeusage_tui.core import items
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.ledger.threads import ThreadCall
-from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token
+from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token, sort_of
 from adeusage_tui.reports.context.steps import Added, Held, Step, divided
 from adeusage_tui.reports.context.window import UNATTRIBUTED, Window
 
@@ -14,6 +14,7 @@ from adeusage_tui.reports.context.window import UNATTRIBUTED, Window
 SHORT_CACHE_MS = 5 * MINUTE_MS
 _SMALLEST_CACHE = 1024  # tokens
 _MOST_SIDE_CALLS = 2  # in a row; more are the conversation itself
+_USER = sort_of(items.USER, "")
 _CAUSE_OF_MISS = {
     items.MISS_REASONS.index(reason): cause
     for reason, cause in (
@@ -49,14 +50,14 @@ class Walk(Struct, gc=False):
         premium, last, window = _price(call, step), self.last, self.window
         token_bytes = bytes_per_token(step.model)
         new = arrivals_of(call.items, call.item_names, token_bytes)
-        is_single = call.calls == 1 and step.context and not (call.largest_prompt or call.sum_key)
+        is_single = call.calls == 1 and step.context and call.largest_prompt in (0, step.context) and not call.sum_key
         if not is_single or (new is None and self._is_side_call(step)):
             self.side_calls += bool(is_single)
             _set_aside(step, premium, is_sum=call.calls > 1)
             return
 
         prompt, marks = (call.prompt, call.prompt_key), (new and new.marks) or {}
-        opens_turn = prompt != self.last_prompt
+        opens_turn = prompt != self.last_prompt or (new is not None and _USER in new.sorts)  # sub-agents number none
         if items.START in marks or last is None:
             is_first = not (self.is_fork or call.prompt > 1 or step.call_type.after_compaction)
             window.open(step, new, token_bytes, is_start=items.START in marks if new else is_first)

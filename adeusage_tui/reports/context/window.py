@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from adeusage_tui.core import items
 from adeusage_tui.reports.context.arrivals import Arrivals, Sort
-from adeusage_tui.reports.context.labels import Share, share_of
+from adeusage_tui.reports.context.labels import Accuracy, Share, share_of
 from adeusage_tui.reports.context.steps import Added, Held, Step, divided
 
 UNATTRIBUTED = share_of("unattributed", "", "exact")
@@ -19,6 +19,7 @@ _THINKING = share_of("output", "thinking", "exact")
 _SPLIT_OUTPUT = share_of("output", "", "split")
 _SPLIT_THINKING = share_of("output", "thinking", "split")
 _ANSWER = Sort(_OUTPUT, _SPLIT_OUTPUT, share_of("output", "", "estimated"), frame=0, is_base=False)
+_RESENDING = 100  # tokens by which an answer may be shorter when it is sent again
 _LEEWAY = 500  # tokens by which items may exceed twice their weights
 
 
@@ -70,6 +71,8 @@ class Window(Struct, gc=False):
             if abs(rest + thinking - expected) < abs(rest - expected):
                 self._keep(step, {s: n for s, n in self.held.items() if s.label != _THINKING.label})
                 answer, rest = answer[:1], rest + thinking
+        if rest < 0 and answer and (missing := expected - rest) <= min(_RESENDING, answer[0].tokens):
+            answer[0], rest = Added(_SPLIT_OUTPUT, answer[0].tokens - missing), expected
         if rest < 0 or (token_bytes != self.token_bytes and new):
             self._fit(step, answer, new, with_base=token_bytes != self.token_bytes)
         elif new:
@@ -121,7 +124,7 @@ class Window(Struct, gc=False):
             added += answer
         if sum(one.tokens for one in added) > room:
             tokens = divided(room, [one.tokens for one in added])
-            added = [Added(_as_estimate(one.share), count) for one, count in zip(added, tokens, strict=True)]
+            added = [Added(_less_sure(one.share), count) for one, count in zip(added, tokens, strict=True)]
         room -= sum(one.tokens for one in added)
         loose = {share: tokens for share, tokens in self.held.items() if share not in fixed and tokens}
         if loose:
@@ -159,13 +162,17 @@ def _by_weight(total: int, sorts: list[Sort], weights: list[int], rest: Share) -
     return [*added, Added(rest, total - sum(tokens))]
 
 
-def _as_estimate(share: Share) -> Share:
-    return share if share is UNATTRIBUTED else share_of(*share.label, "estimated", share.offer)
+def _less_sure(share: Share, accuracy: Accuracy = "estimated") -> Share:
+    if share is UNATTRIBUTED or share.accuracy == "estimated":
+        return share
+    return share_of(*share.label, accuracy, share.offer)
 
 
 def _scaled(held: Held, total: int) -> Held:
+    """Divides `total` as `held` is divided. A change of a tenth or more makes estimates of all of it."""
+    change = abs(total - sum(held.values()))
     scaled: Held = {}
     for share, tokens in zip(held, divided(total, list(held.values())), strict=True):
-        now = _as_estimate(share)
+        now = _less_sure(share, "split" if 10 * change < total else "estimated") if change else share
         scaled[now] = scaled.get(now, 0) + tokens
     return scaled
