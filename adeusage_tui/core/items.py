@@ -50,6 +50,7 @@ NAMED = frozenset((TOOL, MCP, SKILL, HOOK, SKILL_OFFER, MCP_OFFER, MCP_TOOLS))
 Entry = tuple[str, int, str]  # a letter, its number, and a name or ""
 
 _not_in_names = re.compile(r"[^\w.:@-]").sub
+_is_known = re.compile(VERSION + r"(?: [A-Za-z][0-9]{1,12})*").fullmatch
 _LONGEST_NAME = 64
 
 
@@ -69,6 +70,9 @@ def tool_entry(tool: str) -> tuple[str, str]:
 
 def packed(entries: list[Entry], keeps_names: bool = True) -> tuple[str, str]:
     """`items` and `item_names`. The names must be plain."""
+    if len(entries) == 1:  # as in most calls
+        letter, number, name = entries[0]
+        return f"{VERSION} {letter}{number}", name if keeps_names else ""
     items, names = VERSION, []
     for letter, number, name in entries:
         items = f"{items} {letter}{number}"
@@ -93,11 +97,10 @@ def _fewer(entries: list[Entry]) -> list[Entry]:
 
 def unpacked(items: str, item_names: str) -> list[Entry] | None:
     """None where no items were read, or in a form that this release does not know."""
-    version, *words = items.split(" ")
-    if version != VERSION:
+    if not _is_known(items):
         return None
-    names = item_names.split("|")
-    try:
-        return [(word[0], int(word[1:]), names.pop(0) if word[0] in NAMED and names else "") for word in words]
-    except (ValueError, IndexError):
-        return None
+    entries, names = [], item_names.split("|")
+    for word in items.split()[1:]:
+        letter = word[0]
+        entries.append((letter, int(word[1:]), names.pop(0) if letter in NAMED and names else ""))
+    return entries

@@ -1,6 +1,7 @@
 """Reads tasks' calls with their items, to follow what each conversation held."""
 
 from collections.abc import Collection
+from operator import attrgetter
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ class ThreadCall(Struct, array_like=True, gc=False):
     item_names: str
 
 
+_order = attrgetter("at", "prompt", "calls", "requested_at", "key")
 _decode = Decoder(list[ThreadCall]).decode
 _ROWS = f"'[' || ifnull(group_concat(json_array({', '.join(ThreadCall.__struct_fields__)})), '') || ']'"
 
@@ -44,7 +46,7 @@ def thread_calls(db: Connection, origins: Collection[int], since: int = 0) -> li
         f"SELECT {_ROWS} FROM calls WHERE {where} AND NOT shadowed", (since, as_list(origins))
     ).fetchone()
     calls = _decode(text)
-    calls.sort(key=lambda call: (call.at, call.prompt, call.calls, call.requested_at, call.key))
+    calls.sort(key=_order)
     return calls
 
 

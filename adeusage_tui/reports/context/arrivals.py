@@ -75,8 +75,7 @@ def arrivals_of(stored_items: str, names: str, token_bytes: float) -> Arrivals |
     if not stored_items or (entries := items.unpacked(stored_items, names)) is None:
         return None
     new = Arrivals([], [])
-    for letter, signed, name in entries:
-        number = abs(signed)
+    for letter, number, name in entries:
         if sort := sort_of(letter, name):
             if sort.is_base:
                 new.base = new.base or {}

@@ -38,11 +38,14 @@ def lives_of(selected: Selected, smallest: int = SMALLEST_ITEM) -> list[ItemLife
         if is_chosen := step in chosen:
             calls, read = calls + 1, read + step.read
         for one in step.added:
-            if one.tokens >= smallest and calls and (label := one.share.label).kind not in ("base", "unattributed"):
-                if label.name == "thinking":
-                    continue  # it may be dropped at any turn
+            if one.tokens >= smallest and calls and _is_an_item(label := one.share.label):
                 cost = round(one.tokens * read) + one.premium * is_chosen
                 lives.append(ItemLife(label, thread.task, turn, step.at, one.tokens, calls, cost, one.share.accuracy))
         if step.kept != 1:
             calls, read = calls if step.kept else 0, read * step.kept
     return lives
+
+
+def _is_an_item(label: Label) -> bool:
+    """Thinking has no life of its own, since any turn may drop it."""
+    return label.kind not in ("base", "unattributed") and label != ("output", "thinking")

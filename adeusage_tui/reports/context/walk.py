@@ -7,7 +7,7 @@ from adeusage_tui.core import items
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.ledger.threads import ThreadCall
 from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token, sort_of
-from adeusage_tui.reports.context.steps import Added, Held, Step, divided
+from adeusage_tui.reports.context.steps import Added, Held, Step
 from adeusage_tui.reports.context.window import UNATTRIBUTED, Window
 
 # What Anthropic keeps by default. Vendors that cache unasked report no lifetime, and keep about this or longer.
@@ -56,11 +56,12 @@ class Walk(Struct, gc=False):
             _set_aside(step, premium, is_sum=call.calls > 1)
             return
 
-        prompt, marks = (call.prompt, call.prompt_key), (new and new.marks) or {}
+        prompt, is_start = (call.prompt, call.prompt_key), bool(new and new.marks and items.START in new.marks)
         opens_turn = prompt != self.last_prompt or (new is not None and _USER in new.sorts)  # sub-agents number none
-        if items.START in marks or last is None:
-            is_first = not (self.is_fork or call.prompt > 1 or step.call_type.after_compaction)
-            window.open(step, new, token_bytes, is_start=items.START in marks if new else is_first)
+        if is_start or last is None:
+            is_compacted = bool(step.call_type.after_compaction)
+            seems_first = not (self.is_fork or call.prompt > 1 or is_compacted)
+            window.open(step, new, token_bytes, is_start=is_start or is_compacted if new else seems_first)
         elif step.call_type.after_compaction:
             window.restart(step, new, token_bytes)
         else:
@@ -73,7 +74,7 @@ class Walk(Struct, gc=False):
             step.gap_ms, step.cache_ms = step.at - last.at, step.cache_ms or last.cache_ms
         _share_premium(step, premium, new_tokens=step.context - window.size)
         if step.rebuilt and last:
-            step.cause = self._cause(step, last, new, opens_turn)
+            step.cause = "tail" if step.rebuilt < _SMALLEST_CACHE else self._cause(step, last, new, opens_turn)
         window.size, window.output, window.reasoning = step.context, call.output, call.reasoning
         self.last, self.last_prompt, self.had_items = step, prompt, new is not None
         self.is_fork, self.side_calls = False, 0
@@ -88,7 +89,6 @@ class Walk(Struct, gc=False):
         """The server's own reason also comes on calls that lost little, so only the cause is taken from it."""
         marks = (new and new.marks) or {}
         causes = (
-            ("tail", step.rebuilt < _SMALLEST_CACHE),
             ("uncached", not self.has_cached),
             ("model", step.model != last.model or step.call_type.speed != last.call_type.speed),
             ("idle", step.gap_ms > (last.cache_ms or SHORT_CACHE_MS)),
@@ -145,5 +145,7 @@ def _share_premium(step: Step, premium: int, new_tokens: int) -> None:
     if premium and not new_tokens:
         step.added = [*step.added, Added(UNATTRIBUTED, 0, premium)]
     elif premium:
-        for one, part in zip(step.added, divided(premium, [one.tokens for one in step.added]), strict=True):
-            one.premium = part
+        for one in step.added:  # each takes its part of what is left, so the last one leaves nothing
+            if one.tokens:
+                one.premium = premium * one.tokens // new_tokens
+                premium, new_tokens = premium - one.premium, new_tokens - one.tokens

@@ -4,6 +4,9 @@ Two prompts in a row differ by the first call's output and what came between. So
 new items together, and their bytes serve only to divide it.
 """
 
+from functools import cache
+from operator import attrgetter
+
 from msgspec import Struct, field
 
 from adeusage_tui.core import items
@@ -19,6 +22,7 @@ _THINKING = share_of("output", "thinking", "exact")
 _SPLIT_OUTPUT = share_of("output", "", "split")
 _SPLIT_THINKING = share_of("output", "thinking", "split")
 _ANSWER = Sort(_OUTPUT, _SPLIT_OUTPUT, share_of("output", "", "estimated"), frame=0, is_base=False)
+_estimated = attrgetter("estimated")
 _RESENDING = 100  # tokens by which an answer may be shorter when it is sent again
 _LEEWAY = 500  # tokens by which items may exceed twice their weights
 
@@ -50,8 +54,10 @@ class Window(Struct, gc=False):
         """The first call after a compaction, which keeps the base prompt alone."""
         base = {share: tokens for share, tokens in self.held.items() if share.label.kind == "base"}
         size = sum(base.values())
-        if new and (new.base not in (None, self.base_bytes) or token_bytes != self.token_bytes or size > step.context):
+        is_the_same = new is None or (new.base in (None, self.base_bytes) and token_bytes == self.token_bytes)
+        if new and not (is_the_same and 0 < size <= step.context):
             self.open(step, new, token_bytes, is_start=True)
+            self._count_as_sent(step, size)
             return
         self.held, self.size = (base, size) if size <= step.context else (_scaled(base, step.context), step.context)
         step.reset, step.kept = dict(self.held), 0.0
@@ -62,7 +68,7 @@ class Window(Struct, gc=False):
         """Any other call."""
         if new and new.base and new.base != self.base_bytes:
             self._change_base(step, new, new.base)
-        answer = self._answer(new) if self.reasoning or (new and new.marks) else [Added(_OUTPUT, self.output)]
+        answer = self._answer(new)
         rest = step.context - self.size - (self.output if answer else 0)
         expected = sum(new.weights) if new else 0
         if may_drop_thinking:
@@ -81,9 +87,17 @@ class Window(Struct, gc=False):
             self._add(step, [*answer, Added(UNATTRIBUTED, rest)])
         self.token_bytes = token_bytes
 
+    def _count_as_sent(self, step: Step, old_base: int) -> None:
+        """A base prompt that was measured anew is not new, as far as there was one before."""
+        base = [one for one in step.added if one.share.label.kind == "base"]
+        sizes = [one.tokens for one in base]
+        self.size, step.reset = min(old_base, sum(sizes)), {}
+        for one, sent in zip(base, divided(self.size, sizes), strict=True):
+            step.reset[one.share], one.tokens = sent, one.tokens - sent
+
     def _answer(self, new: Arrivals | None) -> list[Added]:
         """The latest output, and then its thinking. One that was not counted becomes one more of the new items."""
-        marks = (new and new.marks) or {}
+        marks = new.marks if new and new.marks else {}
         if new and items.UNCOUNTED in marks and (guess := marks[items.UNCOUNTED] / self.token_bytes) > 2 * self.output:
             new.sorts.append(_ANSWER)
             new.weights.append(round(guess))
@@ -113,24 +127,24 @@ class Window(Struct, gc=False):
 
     def _fit(self, step: Step, answer: list[Added], new: Arrivals | None, *, with_base: bool) -> None:
         """The prompt shrank, or is counted in other tokens. New items get their weights, and the rest is scaled."""
-        fixed = {} if with_base else {s: n for s, n in self.held.items() if s.label.kind == "base"}
-        if sum(fixed.values()) > step.context:
-            fixed = {}
-        room = step.context - sum(fixed.values())
-        added = (
-            [Added(sort.estimated, weight) for sort, weight in zip(new.sorts, new.weights, strict=True)] if new else []
-        )
+        fixed, loose = Held(), Held()
+        for share, tokens in self.held.items():
+            if tokens:
+                (loose if with_base or share.label.kind != "base" else fixed)[share] = tokens
+        if (room := step.context - sum(fixed.values())) < 0:
+            fixed, loose, room = {}, fixed | loose, step.context
+        added = list(map(Added, map(_estimated, new.sorts), new.weights)) if new else []
         if not (new and new.marks and items.REWIND in new.marks):
             added += answer
-        if sum(one.tokens for one in added) > room:
-            tokens = divided(room, [one.tokens for one in added])
-            added = [Added(_less_sure(one.share), count) for one, count in zip(added, tokens, strict=True)]
-        room -= sum(one.tokens for one in added)
-        loose = {share: tokens for share, tokens in self.held.items() if share not in fixed and tokens}
+        sizes = [one.tokens for one in added]
+        if sum(sizes) > room:
+            sizes = divided(room, sizes)
+            added = [Added(_less_sure(one.share), size) for one, size in zip(added, sizes, strict=True)]
+        room -= sum(sizes)
         if loose:
             step.kept = room / sum(loose.values())
         else:
-            added.append(Added(_UNEXPLAINED, room))
+            added.append(Added(_UNEXPLAINED if new else UNATTRIBUTED, room))
         self._keep(step, fixed | _scaled(loose, room))
         self._add(step, added)
 
@@ -157,11 +171,14 @@ def _shared_out(total: int, sorts: list[Sort], weights: list[int], rest: Share =
 
 def _by_weight(total: int, sorts: list[Sort], weights: list[int], rest: Share) -> list[Added]:
     """Gives each item its weight, as far as the tokens go."""
+    if len(sorts) == 1 and weights[0] <= total:
+        return [Added(sorts[0].estimated, weights[0]), Added(rest, total - weights[0])]
     tokens = weights if sum(weights) <= total else divided(total, weights)
     added = [Added(sort.estimated, count) for sort, count in zip(sorts, tokens, strict=True)]
     return [*added, Added(rest, total - sum(tokens))]
 
 
+@cache
 def _less_sure(share: Share, accuracy: Accuracy = "estimated") -> Share:
     if share is UNATTRIBUTED or share.accuracy == "estimated":
         return share
@@ -170,9 +187,11 @@ def _less_sure(share: Share, accuracy: Accuracy = "estimated") -> Share:
 
 def _scaled(held: Held, total: int) -> Held:
     """Divides `total` as `held` is divided. A change of a tenth or more makes estimates of all of it."""
-    change = abs(total - sum(held.values()))
+    if not (change := abs(total - sum(held.values()))):
+        return held
+    accuracy: Accuracy = "split" if 10 * change < total else "estimated"
     scaled: Held = {}
     for share, tokens in zip(held, divided(total, list(held.values())), strict=True):
-        now = _less_sure(share, "split" if 10 * change < total else "estimated") if change else share
+        now = _less_sure(share, accuracy)
         scaled[now] = scaled.get(now, 0) + tokens
     return scaled

@@ -1,6 +1,7 @@
 """Notes the kind, name and size of what Codex adds to a conversation between two calls."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Raw, Struct, ValidationError, field
 from msgspec.json import Decoder
@@ -56,20 +57,20 @@ class _Completed(Struct, gc=False):
     item: _InnerCall
 
 
-class _Meta(Struct, gc=False):
-    base_instructions: _Block | None = None
-
-
 class _Compacted(Struct, gc=False):
     message: str | None = None
     replacement_history: list[_Item] | None = None
 
 
 _ITEM, _CALL, _COMPLETED = Decoder(Line[_Item]), Decoder(Line[_ToolCall]), Decoder(Line[_Completed])
-_META, _COMPACTED = Decoder(Line[_Meta]), Decoder(Line[_Compacted])
+_COMPACTED = Decoder(Line[_Compacted])
 
 _SCRIPT = (items.TOOL, "exec")
-_MOST_OPEN = 64  # tool calls
+_UNKNOWN_TOOL = [(items.TOOL, "")]
+# Most lines are one of these, laid out just as the CLI writes them. Decoding them would slow a scan by half.
+_HEAD = rb'\{[^{]*+\{"type":"[a-z_]++",(?:"id":"[^"]*+",)?'
+_usual_call = re.compile(_HEAD + rb'"name":"(?!exec")(\w++)","arguments":"(?s:.*)"call_id":"([\w-]++)"').match
+_usual_output = re.compile(_HEAD + rb'"call_id":"([\w-]++)","output":(?:"|(\[))').match
 _BY_OPENING = (
     ("# AGENTS", items.MEMORY),
     ("<user_instructions", items.MEMORY),
@@ -105,11 +106,11 @@ class Items(Struct, omit_defaults=True):
         call.items, call.item_names = items.packed(entries, keeps_names)
         self.sent, self.answer_bytes, self.begun, self.base_is_told = None, 0, True, True
 
-    def add_meta(self, raw: bytes, continues: bool) -> None:
+    def add_meta(self, instructions: Raw, continues: bool) -> None:
         """For a file's own first line. It `continues` a conversation whose earlier lines are in another file."""
         self.begun = continues
-        if (meta := _payload(_META, raw)) and meta.base_instructions:
-            self.base[items.SYSTEM] = size_of(meta.base_instructions.text)
+        if len(instructions) > len('{"text":""}'):
+            self.base[items.SYSTEM] = len(instructions)
 
     def start_turn(self) -> None:
         """An answer that was never counted, as in a sub-agent's copy of its parent, is sent like any other item."""
@@ -122,8 +123,13 @@ class Items(Struct, omit_defaults=True):
             self.sent, self.entries = self.entries, []
 
     def note_tool_call(self, raw: bytes) -> None:
-        self.note_answer()
-        if (call := _payload(_CALL, raw)) is None or not call.call_id or len(self.tools) > _MOST_OPEN:
+        if self.sent is None:
+            self.sent, self.entries = self.entries, []
+        if (usual := _usual_call(raw)) and not (self.skills and b"SKILL.md" in raw):
+            self.answer_bytes += usual.start(2) - usual.end(1)
+            self.tools[usual[2].decode()] = _sorts_named(usual[1])
+            return
+        if (call := _payload(_CALL, raw)) is None or not call.call_id:
             return
         self.answer_bytes += len(call.arguments) + len(call.input)
         name = call.name or call.type.removesuffix("_call")
@@ -143,6 +149,13 @@ class Items(Struct, omit_defaults=True):
                 self.inner_calls.append((items.MCP, len(event.item.result), plain_name(event.item.server)))
             elif event.item.aggregated_output:
                 self.inner_calls.append((items.TOOL, len(event.item.aggregated_output), "exec_command"))
+
+    def add_output(self, raw: bytes) -> None:
+        if (usual := _usual_output(raw)) and not (usual[2] and b'"input_image"' in raw):
+            end = raw.rfind(b',"internal_chat_message', -500)
+            self._add_output(usual[1].decode(), max((len(raw) - 3 if end < 0 else end) - usual.end() - 1, 0))
+        else:
+            self.add_item(raw)
 
     def add_item(self, raw: bytes) -> str | None:
         """Returns the role of a message."""
@@ -171,7 +184,9 @@ class Items(Struct, omit_defaults=True):
 
     def _add_item(self, item: _Item) -> None:
         if item.call_id:
-            self._add_output(item)
+            self._add_output(item.call_id, _size(item.output) + len(item.tools))
+            if isinstance(item.output, list) and (images := sum(block.type == "input_image" for block in item.output)):
+                self.entries.append((items.IMAGES, images, ""))
         elif item.type == "additional_tools":
             self._set_base(items.BUILT_IN_TOOLS, len(item.tools))
         elif item.type == "compaction":
@@ -186,11 +201,8 @@ class Items(Struct, omit_defaults=True):
             for block in item.content:
                 self._add_block(block, next(kinds, ""), item.role == "user", first)
 
-    def _add_output(self, item: _Item) -> None:
-        sorts, size = (
-            self.tools.pop(item.call_id or "", None) or [(items.TOOL, "")],
-            _size(item.output) + len(item.tools),
-        )
+    def _add_output(self, call_id: str, size: int) -> None:
+        sorts = self.tools.pop(call_id, _UNKNOWN_TOOL)
         if len(sorts) == 1:
             self.entries.append((sorts[0][0], size, sorts[0][1]))
         else:
@@ -199,8 +211,6 @@ class Items(Struct, omit_defaults=True):
             self.entries += [(letter, size * part // whole, name) for letter, part, name in inner]
         if self.inner_calls is not None:
             self.inner_calls = [] if any(len(open) > 1 for open in self.tools.values()) else None
-        if isinstance(item.output, list) and (images := sum(block.type == "input_image" for block in item.output)):
-            self.entries.append((items.IMAGES, images, ""))
 
     def _add_block(self, block: _Block, kind: str, is_users: bool, first: int) -> None:
         """`first` is the place of its message's first entry. Older versions name no `kind`."""
@@ -231,6 +241,11 @@ class Items(Struct, omit_defaults=True):
     def _set_base(self, letter: str, size: int) -> None:
         self.base_is_told &= self.base.get(letter) == size
         self.base[letter] = size
+
+
+@lru_cache(256)
+def _sorts_named(tool: bytes) -> list[Sort]:
+    return [tool_entry(tool.decode())]
 
 
 def _payload(decoder: Decoder[Line[P]], raw: bytes) -> P | None:
