@@ -17,12 +17,14 @@ from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.cells import Cell, Cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
-from adeusage_tui.query.memo import Entry, Memo
+from adeusage_tui.query.memo import Changes, Entry, Memo
 from adeusage_tui.query.origins import Origin, Origins
 from adeusage_tui.query.tally import Tally, priced
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.text.money import Locale
+
+_FEW_QUARTERS = 8
 
 
 class Setup(NamedTuple):
@@ -128,7 +130,14 @@ class LedgerView:
         return stored_accounts(self.db)
 
     def accounts_with_calls(self) -> list[Account]:
-        named = stored_calls.accounts_with_calls(self.db)
+        def update(known: set[str], changes: Changes) -> set[str]:
+            """The query walks every origin, so a live call must not repeat it."""
+            starts = changes.quarter_starts
+            if len(starts) > _FEW_QUARTERS:
+                return stored_calls.accounts_with_calls(self.db)
+            return known | {cell.origin.account for start in starts for cell in self.cells(start, start + QUARTER_MS)}
+
+        named = self.memo.kept("accounts with calls", lambda: stored_calls.accounts_with_calls(self.db), update)
         return [account for account in self.accounts().values() if account.id in named]
 
     def unmatched_folders(self) -> list[tuple[str, str]]:

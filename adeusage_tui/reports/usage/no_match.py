@@ -33,5 +33,6 @@ def why_no_match(view: LedgerView, request: Request) -> str:
         if costs:
             names = {known.value: known.name for known in known_values(view, field)}
             near = listed([names.get(value, value) for value, _ in costs.most_common()])
-            return f"{problem}; there are calls with the {FIELDS[field].title} {near}"
+            there = "there are" if len(instead) == 1 else "the other filters leave"
+            return f"{problem}; {there} calls with the {FIELDS[field].title} {near}"
     return problem

@@ -301,6 +301,7 @@ class UsagePage(Page[UsageBreakdown]):
             self.grouping, self._chosen_panel = name, "projects"
             self.shared.remembered.set("usage.grouping", name)
             self._rearrange()
+            self.screen.set_focus(self._tables["projects"])
             self.ask_again()
 
         labels = {name: GROUPINGS[name].field.heading for name in _GROUPINGS}
