@@ -41,6 +41,7 @@ UNCOUNTED = "U"  # its output count is not the final one
 
 # About this call.
 START = "B"  # nothing came before it in its conversation
+FOLLOWS = "F"  # it is a fork's first; the number is the time of the last call that the fork copied
 REWIND = "R"
 MISS = "C"  # the number is an index into `MISS_REASONS`
 
@@ -50,7 +51,7 @@ NAMED = frozenset((TOOL, MCP, SKILL, HOOK, SKILL_OFFER, MCP_OFFER, MCP_TOOLS))
 Entry = tuple[str, int, str]  # a letter, its number, and a name or ""
 
 _not_in_names = re.compile(r"[^\w.:@-]").sub
-_is_known = re.compile(VERSION + r"(?: [A-Za-z][0-9]{1,12})*").fullmatch
+_is_known = re.compile(VERSION + r"(?: [A-Za-z][0-9]{1,15})*").fullmatch
 _LONGEST_NAME = 64
 
 

@@ -57,3 +57,8 @@ def tasks_in_quarters(db: Connection, starts: Collection[int]) -> dict[str, int]
         CROSS JOIN origins ON origins.id = origin GROUP BY task
     """
     return dict(db.execute(query, (as_list(starts),)))
+
+
+def tasks_answered_at(db: Connection, at: int) -> list[str]:
+    query = "SELECT DISTINCT task FROM calls CROSS JOIN origins ON origins.id = origin WHERE at = ? AND NOT shadowed"
+    return [task for (task,) in db.execute(query, (at,))]

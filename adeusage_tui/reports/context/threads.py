@@ -1,15 +1,17 @@
 """Tasks' calls as steps, kept in memory. After a change only a thread's latest calls are walked again."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from adeusage_tui.core import items
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.threads import ThreadCall, tasks_in_quarters, thread_calls
+from adeusage_tui.ledger.threads import ThreadCall, tasks_answered_at, tasks_in_quarters, thread_calls
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import provider_of
@@ -25,13 +27,19 @@ _MOST_FORKS = 50  # of forks, in a row
 _answered_at = attrgetter("answered_at")
 
 
+class _Fork(NamedTuple):
+    named: str  # the origin that its task names
+    origin: str  # the task whose conversation it goes on with, or ""
+    at: int  # it holds the origin's calls up to this moment at most
+
+
 class Thread(Struct, eq=False):
     """A task's own calls, in the order of their answers. When they change, a new thread takes its place."""
 
     task: str
     provider: str
     steps: list[Step]
-    forked_from: str
+    fork: _Fork
     settled: Walk  # as it stood before `unsettled_from`
     unsettled_from: int  # the start of the last call's quarter of an hour
     selected: "tuple[object, Selected] | None" = None  # the latest, and what chose it
@@ -97,12 +105,13 @@ class _Threads:
             if starts and thread.steps and thread.unsettled_from >= starts[0]:
                 changed[task] = min(changed.get(task, _NEVER), _first_with_a_step(thread, starts))
         for row in stored_calls.select_tasks(view.db, "revision > ?", (changes.since_revision,)):
-            if row.id in threads and threads[row.id].forked_from != row.forked_from:
+            if row.id in threads and threads[row.id].fork.named != row.forked_from:
                 changed[row.id] = 0
-        forks = [thread for thread in threads.values() if thread.forked_from and thread.steps]
-        while moved := [fork for fork in forks if changed.get(fork.forked_from, _NEVER) <= fork.steps[0].answered_at]:
-            changed |= {fork.task: 0 for fork in moved}
-            forks = [fork for fork in forks if fork not in moved]
+        forks = {task: thread.fork for task, thread in threads.items() if thread.fork.origin}
+        while moved := [task for task, fork in forks.items() if changed.get(fork.origin, _NEVER) <= fork.at]:
+            for task in moved:
+                changed[task] = 0
+                del forks[task]
         for task in changed.keys() & threads.keys():
             if changed[task] < self._stale.get(task, _NEVER):
                 self._stale[task] = changed[task]
@@ -114,18 +123,20 @@ class _Threads:
             if since >= old.unsettled_from > 0:
                 earlier = old.steps[: bisect_left(old.steps, old.unsettled_from, key=_answered_at)]
                 if earlier and (latest := _read(view, [task], old.unsettled_from).get(task)):
-                    threads[task] = _walked(task, old.forked_from, old.settled.copy(), earlier, latest)
+                    threads[task] = _walked(task, old.fork, old.settled.copy(), earlier, latest)
         missing = [task for task in tasks if task not in threads]
         for first in range(0, len(missing), _TASKS_PER_QUERY):
             batch = missing[first : first + _TASKS_PER_QUERY]
             calls = _read(view, batch, 0)
             parents = {row.id: row.forked_from for row in stored_calls.tasks_by_id(view.db, batch)}
             for task in batch:
-                own, parent = calls.get(task, []), parents.get(task, "")
-                walk = Walk(is_fork=bool(parent))
-                if parent and own and depth < _MOST_FORKS:
-                    walk = _forked(self.get(view, [parent], depth + 1)[0], (step for _, step in own)) or walk
-                threads[task] = _walked(task, parent, walk, [], own)
+                own, named = calls[task], parents.get(task, "")
+                fork = _Fork(named, *_fork_point(view, task, named, own))
+                walk = Walk(is_fork=bool(fork.origin))
+                if fork.origin and own and depth < _MOST_FORKS:
+                    origin = self.get(view, [fork.origin], depth + 1)[0]
+                    walk = _forked(origin, fork.at, (step for _, step in own)) or walk
+                threads[task] = _walked(task, fork, walk, [], own)
         for task in tasks:
             threads[task] = threads.pop(task)
         return [threads[task] for task in tasks]
@@ -172,7 +183,7 @@ def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tupl
     return by_task
 
 
-def _walked(task: str, forked_from: str, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
+def _walked(task: str, fork: _Fork, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
     """A thread of `steps`, after which `walk` stands, and of `calls`."""
     unsettled_from = calls[-1][0].at // QUARTER_MS * QUARTER_MS if calls else 0
     settled = None
@@ -181,14 +192,23 @@ def _walked(task: str, forked_from: str, walk: Walk, steps: list[Step], calls: l
             settled = walk.copy()
         walk.take(call, step)
         steps.append(step)
-    return Thread(task, provider_of(task), steps, forked_from, settled or walk, unsettled_from)
+    return Thread(task, provider_of(task), steps, fork, settled or walk, unsettled_from)
 
 
-def _forked(parent: Thread, own: Iterable[Step]) -> Walk | None:
-    """A fork goes on from its parent's latest call that came before its own first, and was no larger."""
-    if (first := next((step for step in own if step.context), None)) is None:
-        return None
-    for index in reversed(range(bisect_left(parent.steps, first.answered_at, key=_answered_at))):
-        if not (step := parent.steps[index]).aside and step.context <= first.context:
-            return Walk.forking(step, deque(contexts(parent.steps[: index + 1]), maxlen=1)[0])
+def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[ThreadCall, Step]]) -> tuple[str, int]:
+    """Claude Desktop names no origin, but a fork's first call tells when the last one that it copied was answered."""
+    if (first := next((call for call, step in calls if step.context), None)) is None:
+        return "", 0
+    for letter, at, _ in (items.FOLLOWS in first.items and items.unpacked(first.items, "")) or ():
+        if letter == items.FOLLOWS and at < first.at and len(found := tasks_answered_at(view.db, at)) == 1:
+            return ("", 0) if found[0] == task else (found[0], at)
+    return "" if named == task else named, first.at - 1
+
+
+def _forked(origin: Thread, at: int, own: Iterable[Step]) -> Walk | None:
+    """A fork goes on from its origin's latest call up to `at` that was no larger than its own first."""
+    size = next(step.context for step in own if step.context)
+    for index in reversed(range(bisect_right(origin.steps, at, key=_answered_at))):
+        if not (step := origin.steps[index]).aside and step.context <= size:
+            return Walk.forking(step, deque(contexts(origin.steps[: index + 1]), maxlen=1)[0])
     return None

@@ -127,6 +127,12 @@ def test_a_fork_starts_with_what_its_origin_held(workspace):
     assert prompt_tokens(calls_parts(workspace, "f")[0]) == prompt
 
 
+def test_a_fork_that_names_no_origin_is_placed_by_the_last_call_that_it_copied(worked, workspace):
+    follows = (items.FOLLOWS, NOW - 100 * MINUTE, "")
+    add_calls(workspace, [sent(5, [user(9000), follows], task="f", cache_read=30_000, written=9200)])
+    assert prompt_tokens(calls_parts(workspace, "f")[0]) == {"base": 29_900, "user": 9100, "output": 200}
+
+
 def test_counts_alone_give_output_and_rebuilds_and_leave_the_rest_unattributed(workspace):
     calls = [
         call("pi:s", 60, cache_write=10_000, output=500),
