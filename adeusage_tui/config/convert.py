@@ -18,6 +18,7 @@ def to_config(table: dict[str, Any]) -> Config:
     config = _section(table, Config, "")
     _refuse_repeats("accounts", "id", (account.id for account in config.accounts))
     _refuse_repeats("projects", "id", (project.id for project in config.projects))
+    _refuse_repeats("clients", "name", (client.name for client in config.clients))
     _refuse_repeats("prices", "model", config.prices)
     for name, price in config.prices.items():
         _check_price(price, f"prices.{_shown(name)}")

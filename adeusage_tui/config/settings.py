@@ -54,6 +54,11 @@ class ProjectConfig(Section, frozen=True):
     client: Name | None = None
 
 
+class ClientConfig(Section, frozen=True):
+    name: Name
+    folders: tuple[Folder, ...]  # of its projects, which stay apart; may hold `*`
+
+
 class PriceOverride(Section, frozen=True):
     """Dollars per million tokens, or the model whose price this one has."""
 
@@ -120,6 +125,7 @@ class Config(Section, frozen=True):
     accounts: tuple[AccountConfig, ...] = ()
     call_logs: tuple[CallLogConfig, ...] = ()
     projects: tuple[ProjectConfig, ...] = ()
+    clients: tuple[ClientConfig, ...] = ()
     prices: dict[str, PriceOverride] = {}
     limits: LimitsConfig = LimitsConfig()
     alerts: AlertsConfig = AlertsConfig()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
@@ -38,6 +39,9 @@ class Projects:
         self._home = str(places.home)
         self._own_machines = own_machines
         self._named = NamedProjects(config.projects, places)
+        self._clients = NamedProjects([ProjectConfig(one.name, one.folders) for one in config.clients], places)
+        clients = [*(one.name for one in config.clients), *(one.client or "" for one in config.projects)]
+        self._client_spellings = {name.casefold(): name for name in reversed(clients)}
         self._repositories = {
             (machine, key_of(folder.repository))
             for (machine, _), folder in folders.items()
@@ -60,8 +64,13 @@ class Projects:
                 project = self._as_project(named)
             else:
                 project = self._projects.get((machine, checkout)) or Project(folder, distinct_names([folder])[folder])
-            self._known[machine, folder] = project
+            project = self._known[machine, folder] = replace(project, client=self._client_of(project))
         return project
+
+    def _client_of(self, project: Project) -> str:
+        """Its own, or else the first whose folders take in one of its clones. Letter case makes no second client."""
+        holding = filter(None, map(self._clients.holding, (project.folder, *project.clones)))
+        return self._client_spellings.get((project.client or next((one.id for one in holding), "")).casefold(), "")
 
     def unmatched_folders(self) -> list[tuple[str, str]]:
         return self._named.unmatched({path for _, path in self._folders} | set(self._checkouts.values()))
