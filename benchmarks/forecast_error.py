@@ -1,87 +1,123 @@
-"""Replays made-up histories through the limits forecast, and prints its error as a Markdown table.
+"""Replays real Codex limit readings, and prints the errors that docs/planning.md gives.
 
-python -m benchmarks.forecast_error
+Run as `python -m benchmarks.forecast_error HOME...`. Each home holds one person's or team's `.codex`, and is only read.
 """
 
-import random
-from collections.abc import Callable
-from itertools import accumulate
-from statistics import median, quantiles
-from typing import NamedTuple
+import sys
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from statistics import mean, median, quantiles
+from tempfile import TemporaryDirectory
 
-from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS
-from adeusage_tui.reports.limits.forecast import forecast
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, WEEK_MS
+from adeusage_tui.core.places import Places
+from adeusage_tui.core.windows import STALE_MS, merged_windows
+from adeusage_tui.ledger.calls import calls_between
+from adeusage_tui.query.tally import grouped, total_of
+from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.limits.forecast import MIN_OBSERVED_MS, Point, forecast
+from adeusage_tui.reports.limits.gauges import Gauge
+from adeusage_tui.reports.limits.percent_worth import MOST_RISES, alone, explained, rises_in, worth_of
+from adeusage_tui.reports.limits.window_history import Cycle, cycles_of
+from adeusage_tui.workspace import Workspace
 
-STEP_MS = 5 * MINUTE_MS
-ASKED_AT = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # of the way through a window
+WINDOWS = {"5h": ("5 hours", 5 * HOUR_MS), "7d": ("Week", WEEK_MS)}
+ASKED_EVERY_MS = 10 * MINUTE_MS
 
-Habit = Callable[[random.Random, int], list[float]]
-
-
-def steady(rng: random.Random, steps: int) -> list[float]:
-    return [rng.uniform(0.5, 1.5) for _ in range(steps)]
-
-
-def bursty(rng: random.Random, steps: int) -> list[float]:
-    """Bursts of 20 minutes on average, 40 minutes apart."""
-    demand, busy = [], True
-    for _ in range(steps):
-        demand.append(rng.uniform(0.5, 1.5) * busy)
-        busy = rng.random() < (3 / 4 if busy else 1 / 8)
-    return demand
-
-
-def idle(rng: random.Random, steps: int) -> list[float]:
-    """Steady, and then nothing from some moment in the first half."""
-    busy = rng.randint(steps // 10, steps // 2)
-    return steady(rng, busy) + [0.0] * (steps - busy)
+Errors = dict[str, float]  # in points, by method
 
 
-def office(rng: random.Random, steps: int) -> list[float]:
-    """Bursty from nine to five on weekdays, in a window that begins at any time of the week."""
-    offset = rng.randrange(WEEK_MS)
-    times = ((offset + step * STEP_MS) % WEEK_MS for step in range(steps))
-    at_work = (at < 5 * DAY_MS and 9 * HOUR_MS <= at % DAY_MS < 17 * HOUR_MS for at in times)
-    return [amount * working for amount, working in zip(bursty(rng, steps), at_work, strict=True)]
+def value_at(points: tuple[Point, ...], at: int) -> float:
+    return points[max(bisect_right(points, (at, 2)) - 1, 0)][1]
 
 
-class Errors(NamedTuple):
-    median_points: float  # between the forecast and the true percentage at the reset
-    worst_tenth_points: float
-    right_verdicts: float  # the share that were right on whether it runs out
-    median_minutes: float | None  # between the forecast and the true time of running out
+def forecast_errors(cycle: Cycle, duration_ms: int, call_times: list[int]) -> Iterator[Errors]:
+    """One for every ten minutes in which the reading was fresh. The truth is the window's last reading."""
+    points, end = cycle.points, cycle.resets_at
+    for now in range(points[0][0] + MIN_OBSERVED_MS, min(points[-1][0] + STALE_MS, end), ASKED_EVERY_MS):
+        seen = [point for point in points if point[0] <= now]
+        # Each call brought a reading, but the ledger keeps only the first and the last of equal ones.
+        called_at = call_times[max(bisect_right(call_times, now) - 1, 0)]
+        if seen[-1][0] < called_at <= min(now, points[-1][0]):
+            seen.append((called_at, seen[-1][1]))
+        at, used = seen[-1]
+        if now - at <= STALE_MS and used < 1 and (ours := forecast(seen, end, duration_ms, now)):
+            average = used * duration_ms / max(at - (end - duration_ms), MIN_OBSERVED_MS)
+            guesses = {"Ours": ours.at_reset, "No further use": used, "Average rate so far": average}
+            yield {method: 100 * abs(min(guess, 1) - points[-1][1]) for method, guess in guesses.items()}
 
 
-def replay(habit: Habit, duration_ms: int, windows: int) -> Errors:
-    """Each window's demand is 30% to 150% of the limit, read every five minutes in whole percent."""
-    rng, steps = random.Random(0), duration_ms // STEP_MS
-    points_off, minutes_off, right = [], [], []
-    for _ in range(windows):
-        demand, total = list(accumulate(habit(rng, steps))), rng.uniform(0.3, 1.5)
-        readings = [((n + 1) * STEP_MS, min(round(total * x / demand[-1], 2), 1)) for n, x in enumerate(demand)]
-        full_at = next((at for at, used in readings if used == 1), None)
-        for share in ASKED_AT:
-            seen = readings[: round(share * steps)]
-            if seen[-1][1] == 1 or not (said := forecast(seen, duration_ms, duration_ms)):
-                continue
-            points_off.append(100 * abs(min(said.at_reset, 1) - readings[-1][1]))
-            right.append((said.full_at is None) == (full_at is None))
-            if said.full_at and full_at:
-                minutes_off.append(abs(said.full_at - full_at) / MINUTE_MS)
-    minutes = median(minutes_off) if minutes_off else None
-    return Errors(median(points_off), quantiles(points_off, n=10)[-1], sum(right) / len(right), minutes)
+def share_errors(view: LedgerView, cycles: list[Cycle], duration_ms: int) -> Iterator[Errors]:
+    """One for each task that began once a percent's worth was known. Tasks that overlap count as one."""
+    single = alone(cycles, cycles)
+    for number, cycle in enumerate(single):
+        gauge = Gauge("codex", merged_windows(cycle.readings[:1], cycle.readings[0].at)[0][0])
+        before, points = rises_in(view, gauge, single[:number]), cycle.points
+        rises, filled_at = rises_in(view, gauge, [cycle], most=10**6), next((at for at, used in points if used >= 1), 0)
+        for start, end in task_spans(view, points[0][0], filled_at or points[-1][0]):
+            present = [rise for rise in rises if rise.at < start][-MOST_RISES:]
+            if worth := worth_of(explained([*before, *present])):
+                cost, used = total_of(view.cells(start, end + 1)).cost, value_at(points, start + MINUTE_MS)
+                spent = total_of(view.cells(cycle.resets_at - duration_ms, start)).cost
+                guesses = {
+                    "Ours": min(cost / worth.per_percent, 100),
+                    "No use": 0,
+                    "Average so far": min(100 * used * cost / spent, 100) if spent else 0,
+                }
+                taken = 100 * (value_at(points, end + MINUTE_MS) - used)
+                # The truth comes in whole points, so each guess is rounded to them too.
+                yield {method: abs(round(guess) - taken) for method, guess in guesses.items()}
 
 
-def main() -> None:
-    print("| Window | History | Median points off at reset | 90th percentile | Right on running out | Time off by |")
-    print("|---|---|--:|--:|--:|--:|")
-    cases = [("5 hours", 5 * HOUR_MS, habit) for habit in (steady, bursty, idle)]
-    for name, duration_ms, habit in cases + [("Week", WEEK_MS, habit) for habit in (steady, bursty, idle, office)]:
-        errors = replay(habit, duration_ms, 500)
-        minutes = "" if errors.median_minutes is None else f"{errors.median_minutes:.0f} min"
-        points = f"{errors.median_points:.0f} | {errors.worst_tenth_points:.0f}"
-        print(f"| {name} | {habit.__name__} | {points} | {errors.right_verdicts:.0%} | {minutes} |")
+def task_spans(view: LedgerView, start: int, end: int) -> list[tuple[int, int]]:
+    """When sessions worked, from a first call to a last, cut at pauses in which other use could hide."""
+    sessions = grouped(view.cells(start, end + 1), lambda cell: cell.origin.session).values()
+    runs = (joined([(cell.first_at, cell.last_at) for cell in own], STALE_MS) for own in sessions)
+    return joined([span for own in runs for span in own], 0)
+
+
+def joined(spans: list[tuple[int, int]], gap_ms: int) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for first, last in sorted(spans):
+        if found and first <= found[-1][1] + gap_ms:
+            found[-1] = (found[-1][0], max(found[-1][1], last))
+        else:
+            found.append((first, last))
+    return found
+
+
+def replay(home: Path) -> Iterator[tuple[str, str, Errors]]:
+    with TemporaryDirectory() as folder:
+        (Path(folder) / ".codex").symlink_to(home.resolve() / ".codex")
+        with closing(Workspace(Places.under(Path(folder), {"ADEUSAGE_OFFLINE": "1"}))) as workspace:
+            workspace.scan()
+            with workspace.writing() as db:  # the earlier plans' readings count here too
+                db.execute("DELETE FROM facts")
+            with workspace.reading() as view:
+                call_times = [call.at for call in calls_between(view.db, 0, view.now)]
+                for window, (label, duration_ms) in WINDOWS.items():
+                    cycles = cycles_of(view, "codex", window)
+                    for cycle in cycles:
+                        for errors in forecast_errors(cycle, duration_ms, call_times):
+                            yield "Use at the reset", label, errors
+                    yield from (("A task's share", label, e) for e in share_errors(view, cycles, duration_ms))
+
+
+def main(homes: list[str]) -> None:
+    found = defaultdict(list)
+    for home in homes:
+        for question, window, errors in replay(Path(home)):
+            for method, error in errors.items():
+                found[question, window, method].append(error)
+    print("| Question | Window | Method | Cases | Mean | Median | 90th percentile |\n|---|---|---|--:|--:|--:|--:|")
+    for names, errors in sorted(found.items(), key=lambda item: item[0][:2]):
+        if len(errors) > 1:
+            figures = (mean(errors), median(errors), quantiles(errors, n=10, method="inclusive")[-1])
+            print(f"| {' | '.join(names)} | {len(errors)} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

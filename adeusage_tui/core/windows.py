@@ -15,7 +15,7 @@ Stops = Literal["all", "model", "nothing"]
 
 STALE_MS = 30 * MINUTE_MS
 SIGNS: dict[Level, str] = {"ok": "", "amber": "!", "red": "!!"}
-_NAMES = {SPEND_CAP: "Spend cap", EXTRA_CAP: "Extra usage", BLOCKED: "Access", "opus": "Opus", "sonnet": "Sonnet"}
+_NAMES = {SPEND_CAP: "Spend cap", EXTRA_CAP: "Extra usage", BLOCKED: "Blocked", "opus": "Opus", "sonnet": "Sonnet"}
 
 
 class Window(NamedTuple):

@@ -106,4 +106,4 @@ def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: fl
         stored.store_readings(db, number, answer.readings)
         stored.replace_facts(db, number, answer.facts)
         empty = not answer.readings
-        stored.store_attempt(db, number, Attempt(answer.at, "no-limits" if empty else "", int(empty)))
+        stored.store_attempt(db, number, Attempt(workspace.clock(), "no-limits" if empty else "", int(empty)))

@@ -4,47 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from msgspec import to_builtins
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.live.poller import poll_limits
-from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from tests.lines import answer, append
 from tests.probes import stand_in
-from tests.support import RECORDINGS, eventually, write_config
-
-RECORDED_AT = 1_798_219_100_000
-
-
-def frames(name):
-    provider, _, case = name.partition("/")
-    return RECORDINGS / provider / "probe" / f"{case}.jsonl"
-
-
-@pytest.fixture
-def panes(open_workspace):
-    class Panes:
-        now = RECORDED_AT
-
-        def open(self, **options):
-            workspace = open_workspace(clock=lambda: self.now, **options)
-            workspace.scan()
-            return workspace
-
-        def poll(self, account="claude", **options):
-            workspace = self.open()
-            poll_limits(workspace, **options)
-            return next(
-                card
-                for card in to_builtins(workspace.ask(limits_snapshot))["providers"]
-                if card["account"]["id"] == account
-            )
-
-    return Panes()
-
-
-def used(card):
-    return {window["label"]: round(100 * window["used"]) for window in card["windows"]}
+from tests.probes.conftest import RECORDED_AT, frames, used
+from tests.support import eventually, write_config
 
 
 def is_gone(pid):
@@ -62,6 +28,10 @@ def is_gone(pid):
         ("codex/v0.63/two-windows", {"5 hours": 12, "Week": 41}),
         ("codex/v0.120/two-windows", {"5 hours": 12, "Week": 41}),
         ("codex/several-limits", {"5 hours": 12, "Week": 41, "Week · Other": 7, "5 hours · GPT-5.3-Codex-Spark": 88}),
+        ("copilot/subscription", {"Month": 25}),
+        ("copilot/free", {"Month": 40, "Month · Completions": 100}),
+        ("grok/subscription", {"Week": 40}),
+        ("grok/unused", {"Week": 0}),
     ],
 )
 def test_recorded_answers(case, windows, home, panes):
@@ -86,48 +56,6 @@ def test_claudes_plan_and_extra_usage_and_harmless_flags(home, panes):
 
 
 @pytest.mark.parametrize(
-    ("provider", "conversation", "windows"),
-    [
-        (
-            "copilot",
-            {
-                "account.getQuota": {
-                    "quotaSnapshots": {
-                        "premium_interactions": {"entitlementRequests": 300, "remainingPercentage": 75},
-                        "chat": {"entitlementRequests": -1, "remainingPercentage": 100},
-                    }
-                }
-            },
-            {"Month": 25},
-        ),
-        (
-            "grok",
-            {
-                "initialize": {},
-                "_x.ai/billing": {
-                    "config": {
-                        "creditUsagePercent": 40,
-                        "currentPeriod": {"start": "2026-12-21T00:00:00Z", "end": "2026-12-28T00:00:00Z"},
-                    }
-                },
-            },
-            {"Week": 40},
-        ),
-    ],
-)
-def test_answers_in_the_vendors_documented_shapes(provider, conversation, windows, home, panes):
-    records = []
-    for number, (method, result) in enumerate(conversation.items(), 1):
-        records += [
-            {"dir": "in", "frame": {"method": method}},
-            {"dir": "out", "frame": {"id": number, "result": result}},
-        ]
-    (home / "frames").write_text("\n".join(map(json.dumps, records)))
-    stand_in.install(home, provider, home / "frames")
-    assert used(panes.poll(provider)) == windows
-
-
-@pytest.mark.parametrize(
     ("case", "reason", "advice"),
     [
         ("claude/api-key", "no-subscription", "API key"),
@@ -140,6 +68,11 @@ def test_answers_in_the_vendors_documented_shapes(provider, conversation, window
         ("codex/no-windows", "no-subscription", "no limits"),
         ("codex/backend-401", "failed", "sign in again"),
         ("codex/backend-429", "failed", "fewer requests"),
+        ("copilot/signed-out", "no-subscription", "sign in"),
+        ("copilot/backend-401", "failed", "sign in again"),
+        ("copilot/backend-503", "failed", "network"),
+        ("grok/signed-out", "no-subscription", "sign in"),
+        ("grok/backend-503", "failed", "network"),
     ],
 )
 def test_recorded_refusals_say_what_to_do(case, reason, advice, home, panes):
@@ -232,4 +165,5 @@ def test_the_command_probes_unless_told_not_to(home, cli):
     assert runs() == []
     table = cli("limits")
     assert "This login has no plan limits" in table
-    assert "Not installed. `codex`" in table
+    assert "Codex" not in table  # a CLI that the user never had
+    assert cli("limits", "--json")["providers"][1]["unavailable"]["reason"] == "not-installed"

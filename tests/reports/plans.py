@@ -1,7 +1,7 @@
 """A ledger of limit readings and calls whose sums can be done by hand."""
 
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, pairwise
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.core.readings import Attempt, Reading
@@ -57,6 +57,12 @@ class Plans:
             for minute, cost in dollars.items()
         ]
         add_calls(self.workspace, calls, [Task(name, task, title=title, folder=folder, root=root)])
+
+    def work(self, percents, per_percent, account="claude", **window):
+        """Readings, each after a call that cost as much as its rise is worth."""
+        rises = {minute: now - before for (_, before), (minute, now) in pairwise(percents.items())}
+        self.spend({minute: rise * per_percent for minute, rise in rises.items()}, account, f"work-{account}")
+        self.read(percents, account, **window)
 
     def usual_tasks(self, account="claude"):
         """Eleven tasks of $1 to $11, five days ago: the median is $6, and nine in ten cost $10 or less."""

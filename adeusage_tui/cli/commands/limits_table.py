@@ -5,8 +5,8 @@ from rich.text import Text
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge, answering
+from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_time
-from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale
 
 _METER_WIDTH = 16
@@ -18,7 +18,6 @@ _COLUMNS = (
     Column("Resets", drop_order=1),
     Column("Read", drop_order=3),
 )
-_SIGNS = {"good": "✓", "warn": "▲", "bad": "✕", "unknown": "?"}
 _STYLES = {"good": "green", "warn": "yellow", "bad": "red", "unknown": "dim"}
 
 
@@ -28,7 +27,7 @@ def print_limits(answer: LimitsAnswer) -> None:
         console.print("? Cannot tell: no CLI with plan limits was found, and no budget is set.")
     for card in heads:
         said, name = card.answer, card.name.ljust(max(len(card.name) for card in heads))
-        head = (f"{_SIGNS[said.tone]} {name}  {said.word}: ", f"bold {_STYLES[said.tone]}")
+        head = (f"{said.sign} {name}  {said.word}: ", f"bold {_STYLES[said.tone]}")
         rest = printable(said.reason + "".join(said.more)) + "  ★ most room" * card.has_most_room
         console.print(Text.assemble(head, rest))
     for card in answer.cards:
@@ -44,7 +43,7 @@ def print_limits(answer: LimitsAnswer) -> None:
 def _row(row: RatedGauge, at: Locale, outlook_width: int) -> list[str]:
     gauge, window = row.gauge, row.gauge.window
     outlook = row.verdict.text.ljust(outlook_width)  # as a column of names it would be shortened
-    read = "" if gauge.budget else f"{short_span(at.now - window.checked_at)} ago"
+    read = "" if gauge.budget else age_text(at.now - window.checked_at)
     if gauge.expired:
         return [window.label, "╱" * _METER_WIDTH, "?", outlook, "", read]
     filled = min(round(window.used * _METER_WIDTH), _METER_WIDTH)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from adeusage_tui.core.readings import CREDITS, EXTRA_USAGE, PLAN, SESSION_COST, Attempt, ExtraUsage
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.windows import Window, merged_windows, tightest
-from adeusage_tui.documents.limits import LimitsSnapshot
 from adeusage_tui.ledger.accounts import Account, stored_roots
 from adeusage_tui.ledger.limits import fact_of, fresh_start, last_attempt, latest_readings
 from adeusage_tui.probes.commands import ALWAYS_SHOWN, PROBED, obstacle_of
@@ -117,9 +116,3 @@ def _failure_cause(view: LedgerView, folder: CliFolder, attempt: Attempt | None,
 def _typed(view: LedgerView, folder: CliFolder) -> str:
     path, home = folder.path, view.places.home
     return printable(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
-
-
-def limits_snapshot(view: LedgerView) -> "LimitsSnapshot":
-    from adeusage_tui.reports.limits import snapshot
-
-    return snapshot.limits_snapshot(view)

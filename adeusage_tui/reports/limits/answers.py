@@ -7,9 +7,10 @@ from adeusage_tui.core.readings import BLOCKED, SPEND_CAP
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits
+from adeusage_tui.reports.limits.forecast import is_long
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.headroom import Room, room_in, tightest_room
-from adeusage_tui.reports.limits.verdict import Tone, amount, verdict_of
+from adeusage_tui.reports.limits.verdict import SIGNS, Tone, amount, verdict_of
 from adeusage_tui.text.dates import short_time, when
 from adeusage_tui.text.figures import share_text, short_span
 from adeusage_tui.text.money import Locale
@@ -28,6 +29,11 @@ class Answer(NamedTuple):
     more: tuple[str, ...] = ()  # further parts of the sentence, each of which a narrow pane may drop
     gauge: str = ""  # the key of the one that it rests on
     room: Room | None = None  # where a task can start
+
+    @property
+    def sign(self) -> str:
+        """A yes never bears a warning sign, whatever its colour."""
+        return "✓" if self.word == "Yes" else SIGNS[self.tone]
 
     @property
     def brief(self) -> str:
@@ -147,16 +153,15 @@ def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
         return Answer("warn", "Barely", left, (which, use), gauge.key, room)
     fits = {"large": "; a large task fits", "median": "; a median task fits, a large one not"}
     fit = (fits[room.fit],) if room.fit and (all_sized or room.fit == "median") else ()
-    tone: Tone = "warn" if room.fit == "median" or (not fit and room.free <= _LITTLE) else "good"
+    tone: Tone = "warn" if room.free <= _LITTLE and not (fit and room.fit == "large") else "good"
     return Answer(tone, "Yes", left, (which, use, *fit), gauge.key, room)
 
 
 def _filling(at: Locale, room: Room, rate: str) -> Answer:
     gauge, ahead = room.gauge, room.gauge.forecast
-    if not ahead or ahead.full_at is None:
+    if not ahead or ahead.full_at is None or gauge.budget or is_long(gauge.window.duration_ms or 0):
         left = amount(at, gauge, gauge.left)
         return Answer("bad", "No", f"running work will take the last {left}", (f" at {rate}",), gauge.key)
     full_at = max(ahead.full_at, at.now)
     early = f", {short_span(gauge.window.ends_at - full_at)} before its reset"
-    word = "spent" if gauge.budget else "full"
-    return Answer("bad", "No", f"{word} {when(full_at, at.now, at.zone)}", (f" at {rate}", early), gauge.key)
+    return Answer("bad", "No", f"full {when(full_at, at.now, at.zone)}", (f" at {rate}", early), gauge.key)

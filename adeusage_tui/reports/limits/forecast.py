@@ -4,13 +4,16 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, WEEK_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, WEEK_MS
 
 Point = tuple[int, float]  # a time, and the share used by then
 
 MIN_OBSERVED_MS = 10 * MINUTE_MS
-LONGEST_RUN = 0.3  # of a window: real work seldom keeps its rate for longer
-PAUSE_MS = 20 * MINUTE_MS  # a short window that stands still for so long is no longer being worked on
+PAUSE_MS = 10 * MINUTE_MS  # a short window that stands still for so long is no longer being worked on
+_UNDER_WAY = 0.1  # a short window that is first seen this full has been in use since its start
+_HABIT_MS = 2 * DAY_MS  # use that is spread over less may be one sitting
+_SITTING_MS = 6 * HOUR_MS
+_LONGEST_RUN = 0.3  # of a window: real work seldom keeps its rate for longer
 
 
 class Forecast(NamedTuple):
@@ -55,7 +58,7 @@ def project(latest: Point, rate: float, until: int) -> Forecast:
 def forecast(points: Sequence[Point], resets_at: int, duration_ms: int, now: int) -> Forecast | None:
     """The forecast from one window's readings, oldest first. None while they are too few to show a rate.
 
-    The recent rate is taken to last for as long again as the window has been seen in use.
+    The recent rate is taken to last for as long again as the window has been in use, up to a limit.
     """
     if not points or (observed_ms := points[-1][0] - points[0][0]) < MIN_OBSERVED_MS:
         return None
@@ -66,4 +69,7 @@ def forecast(points: Sequence[Point], resets_at: int, duration_ms: int, now: int
     known = [(start, 0.0), *points] if start < points[0][0] else points
     since = max(at - lookback_ms(duration_ms), known[0][0])
     rate = rate_of(used - used_at(known, since), at - since, duration_ms)
-    return project((at, used), rate, min(at + min(observed_ms, round(LONGEST_RUN * duration_ms)), resets_at))
+    if not is_long(duration_ms) and points[0][1] >= _UNDER_WAY:
+        observed_ms = at - known[0][0]
+    longest_ms = min(round(_LONGEST_RUN * duration_ms), duration_ms if observed_ms >= _HABIT_MS else _SITTING_MS)
+    return project((at, used), rate, min(at + min(observed_ms, longest_ms), resets_at))

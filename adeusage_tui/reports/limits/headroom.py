@@ -14,8 +14,7 @@ from adeusage_tui.reports.limits.percent_worth import Worth, evidence_of
 
 MIN_TASKS = 5
 TASK_SIZE_DAYS = 14
-RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long
-RUNS_ON_MS = HOUR_MS  # for how much longer running work is taken to keep that rate
+RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long, and is taken to last at least as long again
 _RUNNING_MS = 5 * MINUTE_MS  # a tool can run for minutes between two calls
 
 Fit = Literal["large", "median", "neither"]
@@ -81,12 +80,12 @@ def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
     per_hour = total_of(recent).cost * HOUR_MS / RATE_MS if is_running else None
     taken = 0.0
     if per_hour and worth:
-        taken = per_hour * min(RUNS_ON_MS, max(window.ends_at - view.now, 0)) / HOUR_MS / worth.per_percent / 100
+        taken = per_hour * min(RATE_MS, max(window.ends_at - view.now, 0)) / HOUR_MS / worth.per_percent / 100
     if ahead := gauge.forecast:
         # A long window's forecast is mostly of days to come, whose work has not started.
         is_now = not (gauge.budget or is_long(window.duration_ms or 0))
         rise = ahead.at_reset - window.used
-        taken = max(taken, rise if is_now else min(rise, ahead.rate * RUNS_ON_MS) * is_running)
+        taken = max(taken, rise if is_now else min(rise, ahead.rate * RATE_MS) * is_running)
     return Room(gauge, worth, task_sizes(view, provider, window) if worth else None, per_hour, taken)
 
 

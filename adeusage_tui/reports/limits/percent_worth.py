@@ -16,12 +16,12 @@ from adeusage_tui.reports.limits.window_history import Cycle, cycles_of
 
 MIN_RISES = 3
 MIN_POINTS = 5  # gauges come in whole percent, which is too coarse below this
-MOST_RISES = 60  # the latest, since vendors change their plans' sizes
+MOST_RISES = 100  # the latest, since vendors change their plans' sizes
 PAST_WINDOWS = 12
 # A call is dated by its first word and counted after its last, and a CLI may repeat a reading minutes old.
 _LAG_MS = 5 * MINUTE_MS
 _WATCHED_MS = 30 * MINUTE_MS  # readings further apart than this leave time for work on another device
-_ROUNDING_POINTS = 1
+_NEAR = 2  # rises on either side
 _CHEAPEST = 1 / 3  # of the usual cost of a point: the calls behind a cheaper one cannot be all that raised it
 
 
@@ -39,14 +39,13 @@ class Rise(NamedTuple):
 class Worth(NamedTuple):
     per_percent: float  # in units
     rises: int = 0  # that it rests on
-    points: float = 0
 
 
 class Evidence(NamedTuple):
     """What a gauge's readings say of its size."""
 
     worth: Worth | None = None
-    earlier: Worth | None = None  # in earlier windows, where this one is old enough to be set against them
+    present: Worth | None = None  # in this window alone, which shows a change in the plan's size first
     elsewhere: float = 0  # the share of this window that the local calls cannot explain
     peaks: tuple[Point, ...] = ()  # each earlier window's reset and highest reading, oldest first
 
@@ -65,12 +64,12 @@ def evidence_of(view: LedgerView, gauge: Gauge) -> Evidence:
         past = [cycle for cycle in cycles if cycle not in own and cycle.peak]  # an unused window has not begun
         present = rises_in(view, gauge, alone(own, cycles))
         before = rises_in(view, gauge, alone(past, cycles))
-        unexplained = set(present) - set(explained([*before, *present]))
-        worth = worth_of(present, before)
+        kept = explained([*before, *present])
+        foreign = [rise for rise in present if rise not in kept and (rise.is_priced if kept else not rise.is_local)]
         return Evidence(
-            worth or worth_of([*before, *present][-MOST_RISES:]),
-            worth and worth_of(before),
-            sum(rise.points for rise in unexplained if rise.is_priced) / 100,
+            worth_of(kept),
+            worth_of([rise for rise in present if rise in kept]),
+            sum(rise.points for rise in foreign) / 100,
             tuple((cycle.resets_at, cycle.peak) for cycle in past if cycle.resets_at <= view.now)[-PAST_WINDOWS:],
         )
 
@@ -91,7 +90,7 @@ def alone(cycles: Sequence[Cycle], among: Sequence[Cycle]) -> list[Cycle]:
     return [cycle for cycle in cycles if not any(other is not cycle and cycle.overlaps(other) for other in among)]
 
 
-def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle]) -> list[Rise]:
+def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle], most: int = MOST_RISES) -> list[Rise]:
     """The latest rises in these cycles. What a gauge held at its first reading is no rise."""
 
     def rise(since: Point, held_until: int, to: Point) -> Rise:
@@ -101,7 +100,7 @@ def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle]) -> list[Ri
         return Rise(to[0], points, tally.cost, not tally.unpriced, is_local, to[0] - held_until <= _WATCHED_MS)
 
     steps = [step for cycle in cycles for step in _steps(cycle.points)]
-    return [rise(*step) for step in steps[-MOST_RISES:]]
+    return [rise(*step) for step in steps[-most:]]
 
 
 def _steps(points: Sequence[Point]) -> Iterator[tuple[Point, int, Point]]:
@@ -117,18 +116,23 @@ def explained(rises: Sequence[Rise]) -> list[Rise]:
         return []
     per_point = median(rise.cost / rise.points for rise in usual)
 
-    def is_explained(rise: Rise) -> bool:
-        least = per_point * (_CHEAPEST if rise.is_watched else 2 * _CHEAPEST)
-        return rise.cost >= least * (rise.points - _ROUNDING_POINTS * rise.is_watched)
+    def is_explained(number: int, rise: Rise) -> bool:
+        if not rise.is_watched:
+            return rise.cost >= 2 * _CHEAPEST * per_point * rise.points
+        # A single point proves little, as its calls may lie just before or after it.
+        around = [near for near in local[max(number - _NEAR, 0) : number + _NEAR + 1] if near.is_watched]
+        around = [near for near in around if near is rise or near.points <= 2 * rise.points]
+        least = _CHEAPEST * per_point
+        is_enough = sum(near.cost for near in around) >= least * sum(near.points for near in around)
+        return is_enough and rise.cost >= least * (rise.points - 1)
 
-    return list(filter(is_explained, local))
+    return [rise for number, rise in enumerate(local) if is_explained(number, rise)]
 
 
-def worth_of(rises: Sequence[Rise], earlier: Sequence[Rise] = ()) -> Worth | None:
-    """None until there are enough rises. Earlier ones only help to tell which are explained."""
-    own = set(rises)
-    kept = [rise for rise in explained(rises if len(rises) >= 2 * MIN_RISES else [*earlier, *rises]) if rise in own]
-    points, cost = sum(rise.points for rise in kept), sum(rise.cost for rise in kept)
-    if len(kept) < MIN_RISES or points < MIN_POINTS or not cost:
+def worth_of(explained_rises: Sequence[Rise]) -> Worth | None:
+    """That of the latest of these rises. None until there are enough."""
+    rises = explained_rises[-MOST_RISES:]
+    points, cost = sum(rise.points for rise in rises), sum(rise.cost for rise in rises)
+    if len(rises) < MIN_RISES or points < MIN_POINTS or not cost:
         return None
-    return Worth(cost / points, len(kept), points)
+    return Worth(cost / points, len(rises))

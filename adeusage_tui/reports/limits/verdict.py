@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import Level, level_of
 from adeusage_tui.reports.limits.gauges import Gauge
@@ -12,6 +12,7 @@ from adeusage_tui.text.money import Locale
 
 Tone = Literal["good", "warn", "bad", "unknown"]
 
+SIGNS: dict[Tone, str] = {"good": "✓", "warn": "▲", "bad": "✕", "unknown": "?"}
 _NEAR_MS = 3 * HOUR_MS
 _TONES: dict[Level, Tone] = {"ok": "good", "amber": "warn", "red": "bad"}
 
@@ -24,7 +25,7 @@ class Verdict(NamedTuple):
 def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
     window, ahead = gauge.window, gauge.forecast
     if gauge.expired:
-        return Verdict("unknown", "reset, not read since")
+        return Verdict("unknown", "unread since reset")
     if gauge.is_full:
         return Verdict("warn" if window.stops == "nothing" else "bad", _full(at, gauge))
     if window.stale:
@@ -38,15 +39,23 @@ def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
         return Verdict("bad" if is_near else "warn", f"{word} {when(ahead.full_at, at.now, at.zone)}")
     if gauge.partial:
         return Verdict("unknown" if window.level == "ok" else _TONES[window.level], "some calls unpriced")
-    if not ahead or used_percent(ahead.at_reset) == window.percent:
-        return Verdict(_TONES[window.level], f"{amount(at, gauge, gauge.left)} left" + ", not rising" * bool(ahead))
+    if not ahead:
+        return Verdict(_TONES[window.level], f"{amount(at, gauge, gauge.left)} left")
+    if used_percent(ahead.at_reset) == window.percent:
+        return Verdict(_TONES[window.level], "hardly rising" if ahead.rate else "not rising")
     tone = "warn" if level_of(ahead.at_reset) == "red" and window.level == "ok" else _TONES[window.level]
-    return Verdict(tone, f"on course for {amount(at, gauge, ahead.at_reset)}")
+    return Verdict(tone, f"on course for {_about(at, gauge, ahead.at_reset)}")
 
 
 def amount(at: Locale, gauge: Gauge, share: float) -> str:
     """A part of a gauge: money for a budget, else a percentage."""
     return at.currency.show(share * gauge.budget) if gauge.budget else share_text(share)
+
+
+def _about(at: Locale, gauge: Gauge, share: float) -> str:
+    """An estimate, which has no use for cents beside a large amount."""
+    is_large = at.currency.amount(units := share * gauge.budget) >= 10
+    return at.currency.show(units, decimals=0) if is_large else amount(at, gauge, share)
 
 
 def _full(at: Locale, gauge: Gauge) -> str:
@@ -55,3 +64,7 @@ def _full(at: Locale, gauge: Gauge) -> str:
         return f"over by {at.currency.show((window.used - 1) * gauge.budget, partial=gauge.partial)}"
     word = "blocked" if gauge.is_block else "full" if window.duration_ms and not gauge.budget else "spent"
     return f"{word} until {short_time(window.resets_at, at.now, at.zone)}" if window.resets_at else word
+
+
+def age_text(age_ms: int) -> str:
+    return "just now" if age_ms < MINUTE_MS else f"{short_span(age_ms)} ago"

@@ -1,11 +1,12 @@
 """Asks GitHub Copilot CLI through its headless server."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from msgspec import Struct, convert
+from msgspec import Struct, ValidationError, convert
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, Clock
-from adeusage_tui.sources.kit.probing import Channel, Name, Probe, ProbeResult
+from adeusage_tui.sources.kit.probing import Channel, Frame, Name, Probe, ProbeError, ProbeResult, cause_in
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _MAIN_KINDS = ("premium_interactions", "chat")  # the free plan has only the second
@@ -22,9 +23,17 @@ class _Result(Struct, rename="camel"):
     quota_snapshots: dict[Name, _Quota | None]
 
 
+class _Auth(Struct, rename="camel"):
+    auth_errors: list[str] = []
+
+
 def _ask(channel: Channel, clock: Clock) -> ProbeResult:
-    result = convert(channel.call({"jsonrpc": "2.0", "id": 1, "method": "account.getQuota", "params": {}}), _Result)
-    answer = ProbeResult(clock())
+    try:
+        result = convert(channel.call(_request(1, "account.getQuota")), _Result)
+    except ProbeError as error:
+        raise ProbeError(_why_signed_out(channel)) if error.cause == "signed-out" else error from None
+    now = clock()
+    answer = ProbeResult(_fetched_at(result, now))
     quotas = {
         kind: quota
         for kind, quota in result.quota_snapshots.items()
@@ -33,9 +42,27 @@ def _ask(channel: Channel, clock: Clock) -> ProbeResult:
     }
     main = next((kind for kind in _MAIN_KINDS if kind in quotas), None)
     for kind, quota in quotas.items():
-        resets_at, percent = _reset_of(quota, answer.at), 100 - max(quota.remaining_percentage, 0)
+        resets_at, percent = _reset_of(quota, now), 100 - max(quota.remaining_percentage, 0)
         answer.add_window(percent, resets_at, _month_before(resets_at), "" if kind == main else kind)
     return answer
+
+
+def _request(number: int, method: str) -> Frame:
+    return {"jsonrpc": "2.0", "id": number, "method": method, "params": {}}
+
+
+def _why_signed_out(channel: Channel) -> str:
+    """The CLI also calls itself signed out when the server could not confirm its login."""
+    with suppress(ProbeError, ValidationError):
+        if errors := convert(channel.call(_request(2, "account.getCurrentAuth")), _Auth).auth_errors:
+            return cause_in(" ".join(errors))
+    return "signed-out"
+
+
+def _fetched_at(result: _Result, now: int) -> int:
+    """The CLI answers from a cache for about an hour, which shows where it gives its fetch as the reset."""
+    dates = (epoch_ms_or_zero(quota.reset_date) for quota in result.quota_snapshots.values() if quota)
+    return max((date for date in dates if now - 2 * HOUR_MS < date < now and date % DAY_MS), default=now)
 
 
 def _reset_of(quota: _Quota, now: int) -> int:

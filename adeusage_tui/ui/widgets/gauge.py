@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from adeusage_tui.core.windows import SIGNS
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.planning import Card, RatedGauge
-from adeusage_tui.reports.limits.verdict import Tone, verdict_of
+from adeusage_tui.reports.limits.verdict import SIGNS as TONE_SIGNS
 from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale
@@ -13,12 +13,7 @@ from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged, shortened, width_of
 
 PACE_MARK, WORK_MARK = "┃", "◆"
-TONES: dict[Tone, Span] = {
-    "good": Span("✓", "good"),
-    "warn": Span("▲", "warn"),
-    "bad": Span("✕", "bad"),
-    "unknown": Span("?", "muted"),
-}
+TONES = {tone: Span(sign, "muted" if tone == "unknown" else tone) for tone, sign in TONE_SIGNS.items()}
 _UNAVAILABLE = {
     "not-installed": Span("Not installed", "bold"),
     "no-subscription": Span("No subscription", "bold"),
@@ -26,7 +21,6 @@ _UNAVAILABLE = {
 }
 _SHORT_NAME = 10
 _MOST_ROOM = Span("★ most room", "good")
-_WIDEST_METER = 60
 
 _Field = Callable[[RatedGauge, Locale], Line]
 
@@ -63,7 +57,14 @@ def answer_lines(cards: Sequence[Card], width: int, inks: SeriesInks) -> list[Li
     for card, name in zip(cards, names, strict=True):
         answer, sign = card.answer, TONES[card.answer.tone]
         word = Span(f"{answer.word}: ", "bold" if answer.tone == "unknown" else f"{sign.ink} bold")
-        line = [sign, Span(" "), *name, Span(" " if width < 50 else "  "), word, Span(answer.reason)]
+        line = [
+            Span(answer.sign, sign.ink),
+            Span(" "),
+            *name,
+            Span(" " if width < 50 else "  "),
+            word,
+            Span(answer.reason),
+        ]
         star = [Span("  "), _MOST_ROOM] if card.has_most_room else []
         if width_of(line + star) > width:
             star = [Span(" ★", "good")] * card.has_most_room
@@ -94,7 +95,7 @@ def gauge_lines(named: Sequence[tuple[Line, RatedGauge]], width: int, at: Locale
     """A line for each gauge, in columns that line up. As room runs short, the verdict is the last to go."""
     if not named:
         return []
-    rows = [row if isinstance(row, RatedGauge) else RatedGauge(row, verdict_of(at, row)) for _, row in named]
+    rows = [row for _, row in named]
     verdicts = _column([[Span(row.verdict.text, ink_of(row))] for row in rows])
     longest_name = min(max(width_of(name) for name, _ in named), max(width // 3, 14))
     figures = _column([_figure(row) for row in rows], right=True)
@@ -104,18 +105,16 @@ def gauge_lines(named: Sequence[tuple[Line, RatedGauge]], width: int, at: Locale
         tails = [joined((figure + extra, verdict, reset), gap) for figure, extra, verdict, reset in columns]
         if (room := width - longest_name - width_of(tails[0]) - 2 * len(gap)) >= least_meter:
             return [
-                joined((fitted(name, longest_name), meter(row, min(room, _WIDEST_METER)), tail), gap)
+                joined((fitted(name, longest_name), meter(row, room), tail), gap)
                 for (name, _), row, tail in zip(named, rows, tails, strict=True)
             ]
-    return [_without_meter(name, row, longest_name, width) for (name, _), row in zip(named, rows, strict=True)]
-
-
-def _without_meter(name: Line, row: RatedGauge, name_width: int, width: int) -> Line:
-    verdict = [Span(row.verdict.text, ink_of(row))]
-    for tail in (joined((_figure(row), verdict), " "), verdict):
-        if (room := width - width_of(tail) - 1) >= min(name_width, _SHORT_NAME):
-            return joined((fitted(name, min(name_width, room)), tail), " ")
-    return fitted(joined((fitted(name, room) if room > 2 else [], verdict), " "), width)
+    room = width - width_of(verdicts[0]) - 1
+    if room - width_of(figures[0]) > longest_name:
+        pairs = zip(named, figures, strict=True)
+        names = [[*fitted(name, longest_name), Span(" "), *figure] for (name, _), figure in pairs]
+    else:
+        names = [fitted(name, min(longest_name, room)) if room > 2 else [] for name, _ in named]
+    return [fitted(joined(parts, " "), width) for parts in zip(names, verdicts, strict=True)]
 
 
 def _column(cells: list[Line], right: bool = False) -> list[Line]:
@@ -164,14 +163,5 @@ _LAYOUTS: tuple[tuple[int, str, _Field, _Field], ...] = (
     (16, "  ", _used, _reset),
     (10, "  ", _sign, _reset),
     (10, "  ", _used, _nothing),
-    (5, " ", _sign, _nothing),
+    (4, " ", _sign, _nothing),
 )
-
-
-def account_chip(accounts: Sequence[str] | None) -> Line:
-    """The account filter of a page without the period bar. A click removes it."""
-    return [Span(f" {', '.join(accounts)} ✕ ", "chosen", "remove_filter('accounts')")] if accounts else []
-
-
-def verdict_line(row: RatedGauge, at: Locale, width: int, indent: int = 0) -> Line:
-    return []

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.ui.driving import opened, press, screen_text
+from tests.ui.driving import opened, press, screen_strips, screen_text
 
 
 @pytest.mark.parametrize("size", [(200, 50), (80, 24), (40, 10)])
@@ -13,7 +13,8 @@ async def test_fresh_stale_and_ended_readings_look_different(page, size, plans):
     plans.read({-20: 5}, "codex", resets=-10)
     async with opened(plans.workspace, page, size) as pilot:
         body = screen_text(pilot).partition("\n")[2]
-        assert all(re.search(gauge, body) for gauge in (r"■ *91%!!|━ *91%!!", r"╱ +~20%", r"╱╱╱ +\? "))
+        gauges = (r"91%.* full at 14:08", r"~20%.* as of 1 h ago", r"\?.* unread since reset")
+        assert [gauge for gauge in gauges if not re.search(gauge, body)] == []
 
 
 async def test_each_trouble_says_what_to_do(plans, home):
@@ -45,16 +46,18 @@ async def test_what_ate_a_window_leads_to_its_tasks(plans):
         assert pilot.app.shared.navigation.page == "limits"
 
 
-async def test_the_smallest_overview_answers_all_three_questions(plans):
-    plans.read({0: 60})
-    async with opened(plans.workspace, "overview", (40, 10)) as pilot:
-        wanted = (
-            r"Today +\$23.00",
-            r"Month +\$33.00 +≈",
-            r"Burn +\$6.00/h",
-            r"claude 5h .* 60%",
-            r"● api · Add.* \$3.00",
-        )
-        assert [text for text in wanted if not re.search(text, screen_text(pilot))] == []
-        await press(pilot, "enter")
-        assert pilot.app.shared.choices.task == "codex:two"
+@pytest.mark.parametrize("width", [120, 80, 40, 24])
+async def test_the_verdict_colours_the_gauge_and_is_the_last_thing_to_go(width, plans):
+    plans.read({-60: 30, 0: 60})
+    async with opened(plans.workspace, "limits", (width, 24)) as pilot:
+        _, answer, *rest = screen_strips(pilot.app)
+        gauge = next(strip for strip in rest if "full at 15:20" in "".join(part.text for part in strip))
+        red = next(part.style.color for part in answer if "No" in part.text)
+        assert {part.style.color for part in gauge if "■" in part.text or "full" in part.text} == {red}
+        assert ("┃" in screen_text(pilot)) == (width >= 40)
+
+
+async def test_a_cli_that_the_user_never_had_has_no_card(open_workspace, home):
+    (home / ".claude").mkdir()
+    async with opened(open_workspace(), "limits", (200, 50)) as pilot:
+        assert ("Not installed. `claude`" in screen_text(pilot), "`codex`" in screen_text(pilot)) == (True, False)

@@ -2,8 +2,8 @@
 
 from adeusage_tui.reports.limits.accounts import AccountLimits
 from adeusage_tui.reports.limits.planning import Card
+from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_day, when
-from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
 from adeusage_tui.ui.widgets.gauge import why_no_gauge
@@ -21,7 +21,7 @@ def age_of(card: Card, at: Locale, room: int) -> Line:
         return []
     if not (card.rows and limits.checked_at):
         return []
-    age, stale = f"{short_span(at.now - limits.checked_at)} ago", not any(row.gauge.is_sure for row in card.rows)
+    age, stale = age_text(at.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
     wordings = (f"read {age}", age)
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 

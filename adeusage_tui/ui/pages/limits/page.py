@@ -109,7 +109,7 @@ class LimitsPage(Page[LimitsAnswer]):
         if not (self._answer and width):
             return
         cards, has_gauge = self._cards, self._answer.close_up.row is not None
-        airy_banner, gauges = height >= 40, sum(len(card.rows) for card in self._answer.cards)
+        airy_banner, gauges = height >= 36, sum(len(card.rows) for card in self._answer.cards)
         answers = max(min(len(self._banner.cards), height - gauges), 1)
         banner = 0 if self._zoomed else answers + 2 * airy_banner
         if self._zoomed and has_gauge:

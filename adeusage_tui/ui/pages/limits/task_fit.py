@@ -23,6 +23,7 @@ from adeusage_tui.ui.widgets.gauge import TONES
 _LABEL_WIDTH = 13
 _PEAK_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}
 _PEAK_STEP = 4
+_NOTABLE_CHANGE = 0.25
 
 
 class TaskFit(Canvas):
@@ -104,12 +105,11 @@ def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[L
 
 def _worth_lines(evidence: Evidence, at: Locale, width: int) -> list[Line]:
     assert evidence.worth
-    worth, earlier = evidence.worth, evidence.earlier
+    worth, present = evidence.worth, evidence.present
     line = _labelled("1% is worth", Span(roughly(at.currency.show(worth.per_percent)), "bold"))
-    rises = counted(worth.rises, "rise")
-    lines = [_noted(line, width, f"from {rises} of {worth.points:.0f}% in all", f"from {rises}")]
-    if earlier:
-        lines.append(_labelled("  earlier", Span(roughly(at.currency.show(earlier.per_percent)), "muted")))
+    lines = [_noted(line, width, f"from {counted(worth.rises, 'rise')}")]
+    if present and abs(present.per_percent / worth.per_percent - 1) >= _NOTABLE_CHANGE:
+        lines.append(_labelled("  but now", Span(roughly(at.currency.show(present.per_percent)), "warn")))
     return lines
 
 
