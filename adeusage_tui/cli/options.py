@@ -18,7 +18,7 @@ _FILTER_OPTIONS = {  # by their fields in `Filters`
     "providers": ("--provider", "CLI", "a CLI, such as claude or codex"),
     "accounts": ("--account", "ID", "an account's id or label"),
     "machines": ("--machine", "NAME", "a machine's name"),
-    "clients": ("--client", "NAME", "the client that the config gives a project"),
+    "clients": ("--client", "NAME", "a client that the config names"),
     "people": ("--person", "NAME", "the person of an import, or `me` for your own calls"),
 }
 

@@ -53,7 +53,8 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
         labels = {provider: source.label for provider, source in SOURCES.items()}
         values |= {*labels, *(log.provider for log in view.config.call_logs)}
     elif field == "clients":
-        values |= {project.client or "" for project in view.config.projects}
+        named = [*(one.name for one in view.config.clients), *(one.client or "" for one in view.config.projects)]
+        values |= set({name.casefold(): name for name in reversed(named)}.values())
     blank = FIELDS[field].blank
     return [Known(value, value or blank, frozenset({labels.get(value, value), value})) for value in sorted(values)]
 
@@ -180,7 +181,7 @@ def _unknown(field: str, typed: str, known: list[Known]) -> str:
 
 
 _NONE_YET = {
-    "clients": 'give a project a `client = "NAME"` in the config',
+    "clients": "the config names none (see [[clients]] in `adeusage config`)",
     "people": "no import names its person",
 }
 

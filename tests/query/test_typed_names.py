@@ -104,3 +104,11 @@ def test_known_names_that_leave_no_call_say_what_has_some(ledger):
 )
 def test_the_last_whole_week_and_month(choice, first, last, ledger):
     assert ledger.ask(choice.resolve)[:2] == (first, last)
+
+
+def test_a_clients_folders_take_in_projects_without_joining_them(ledger, places):
+    write_config(places, CONFIG + 'clients = [{name = "CAFÉ ACME", folders = "/play"}, {name = "B", folders = "/w*"}]')
+    ledger.reload()
+    projects = ledger.ask(lambda view: {cell.origin.project for cell in view.all_cells()})
+    expected = {"Web shop": "CAFÉ ACME", "play/api": "CAFÉ ACME", "work/api": "B", "till": ""}
+    assert {project.name: project.client for project in projects} == expected

@@ -75,13 +75,15 @@ def _notes(summary: GroupedSummary) -> Iterator[str]:
     _, zone, money = summary.locale
     yield _LIST_PRICE + (f" The price table is that of {day_of(summary.prices_at, zone)}." if summary.prices_at else "")
     for basis, meaning in (
-        ("family", "an estimate, from the price of a similar model"),
+        ("family", "an estimate, from the price of a similar model or an assumed rate"),
         ("override", "at prices that the sender set"),
     ):
         if cost := sum(cell.tally.cost for cell in summary.cells if cell.basis == basis):
             yield f"Of the total, {_cost(Tally(cost=cost), money)} is {meaning}."
     if unpriced := summary.total.unpriced:
         yield f"No price is known for {counted(unpriced, 'call')}. A cost that lacks some is marked ≥, or shown as ?."
+    for span in summary.unknown:
+        yield f"The records from {span.first} to {span.last} were probably deleted in part, so calls may be missing."
     if short := summary.total.lower_bound:
         yield f"The records of {counted(short, 'call')} hold too few tokens. A cost that includes them is marked ≥."
     if summary.sessions:
