@@ -3,13 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from adeusage_tui.core import items
-from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.clock import MINUTE_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.threads import ThreadCall, tasks_answered_at, tasks_in_quarters, thread_calls
 from adeusage_tui.query.filters import NO_FILTERS, Filters
@@ -21,9 +22,11 @@ from adeusage_tui.reports.context.prompts import contexts
 from adeusage_tui.reports.context.steps import Step
 from adeusage_tui.reports.context.walk import Walk
 
-_KEPT_STEPS = 60_000  # in memory, besides those last asked for
+_KEPT_STEPS = 60_000  # in memory, besides those in use
+_IN_USE_MS = 5 * MINUTE_MS  # since they were last asked for
 _TASKS_PER_QUERY = 200
 _MOST_FORKS = 50  # of forks, in a row
+_NEVER = 2**62
 _answered_at = attrgetter("answered_at")
 
 
@@ -42,6 +45,7 @@ class Thread(Struct, eq=False):
     fork: _Fork
     settled: Walk  # as it stood before `unsettled_from`
     unsettled_from: int  # the start of the last call's quarter of an hour
+    asked_at: int = 0
     selected: "tuple[object, Selected] | None" = None  # the latest, and what chose it
 
 
@@ -63,7 +67,7 @@ def threads_of(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
 
     kept = view.memo.kept("threads", _Threads, catch_up)
     threads = kept.get(view, tasks)
-    kept.trim(tasks)
+    kept.trim(view.now)
     return threads
 
 
@@ -138,20 +142,18 @@ class _Threads:
                     walk = _forked(origin, fork.at, (step for _, step in own)) or walk
                 threads[task] = _walked(task, fork, walk, [], own)
         for task in tasks:
-            threads[task] = threads.pop(task)
+            thread = threads[task] = threads.pop(task)
+            thread.asked_at = view.now
         return [threads[task] for task in tasks]
 
-    def trim(self, wanted: Collection[str]) -> None:
-        others = list(self._threads.values())[: len(self._threads) - len(wanted)]
+    def trim(self, now: int) -> None:
+        others = list(takewhile(lambda thread: thread.asked_at < now - _IN_USE_MS, self._threads.values()))
         excess = sum(len(thread.steps) for thread in others) - _KEPT_STEPS
         for thread in others:
             if excess <= 0:
                 break
             excess -= len(self._threads.pop(thread.task).steps)
             self._stale.pop(thread.task, None)
-
-
-_NEVER = 2**62
 
 
 def _first_with_a_step(thread: Thread, quarter_starts: list[int]) -> int:
