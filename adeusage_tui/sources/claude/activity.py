@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from adeusage_tui.core.activity import Activity, Fill, Reason
 from adeusage_tui.core.processes import Process
-from adeusage_tui.sources.kit.looking import Look, transcript
+from adeusage_tui.sources.kit.endings import transcript
+from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.sources.kit.records import decode, decode_neighbour
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 

@@ -192,5 +192,5 @@ class _Living:
 def _held(folder: Path, lock: Path, holder: int, look: Look) -> _Thread:
     path, stamp = rollout_of(folder, lock.stem), look.stamp(lock)
     is_served = look.processes.has_argument(holder, _SERVER_ARGUMENT)
-    locked_at = stamp[0] // 10**6 if stamp else 0
+    locked_at = stamp.modified_ns // 10**6 if stamp else 0
     return _Thread(lock.stem, meta_of(path, look), look.ending(path, RolloutEnd), holder, locked_at, is_served)

@@ -9,8 +9,9 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from adeusage_tui.core.activity import Activity, Fill
+from adeusage_tui.sources.kit.endings import transcript
 from adeusage_tui.sources.kit.errors import UNREADABLE
-from adeusage_tui.sources.kit.looking import Look, transcript
+from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.sources.kit.records import decode
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
@@ -127,7 +128,7 @@ def _days_of(thread: str) -> Iterator[str]:
 
 def meta_of(path: Path | None, look: Look) -> Meta:
     try:
-        return _first_line(path, stamp[2]) if path and (stamp := look.stamp(path)) else Meta()
+        return _first_line(path, stamp.inode) if path and (stamp := look.stamp(path)) else Meta()
     except (OSError, *UNREADABLE):
         return Meta()
 

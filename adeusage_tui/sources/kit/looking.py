@@ -1,46 +1,23 @@
-"""What a source needs in order to say what its agents are doing: one look at the system, and the ends of files."""
+"""What a source needs in order to say what its agents are doing: one look at files, processes and panes."""
 
 import os
-import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
 
 from adeusage_tui.core.activity import Activity, Fill, Reason, State
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.processes import Pane, Process, system_processes
 from adeusage_tui.sources.kit import times
-from adeusage_tui.sources.kit.errors import UNREADABLE
+from adeusage_tui.sources.kit.endings import E, FileStamp, ending_of, stamp_of, transcript
 from adeusage_tui.sources.kit.formats import load
 from adeusage_tui.sources.kit.source import Source
 
-_END_SIZES = (2**15, 2**18, 2**21, 2**24)  # bytes: how much of a file's end is tried, in turn
-_REMEMBERED_FILES = 500
 _DEEPEST_PROCESS = 32
 # Linux notes that a terminal was read only once in eight seconds.
 _TYPED_LATELY_S = 12
 _SURE_STATES: dict[Reason, State] = {"permission": "waiting", "error": "stopped", "exited": "ended"}
-
-
-class Ending(Protocol):
-    """What the last lines of a transcript say. It is fed lines in order, from anywhere in the file."""
-
-    @property
-    def is_enough(self) -> bool:
-        """Whether earlier lines would add nothing."""
-
-    def feed(self, raw: bytes) -> None: ...
-
-
-E = TypeVar("E", bound=Ending)
-Stamp = tuple[int, int, int] | None
-
-_lock = threading.Lock()
-_endings: dict[Path, tuple[Stamp, int, Any]] = {}  # with the offset of the next line
-_found: dict[tuple[Path, str], Path] = {}
 
 
 class Look:
@@ -51,7 +28,7 @@ class Look:
         self.for_panes = for_panes  # each agent's window is wanted, even if that takes a question to tmux
         self.processes = places.processes or system_processes(places.env)
         self.awaits_title = False  # a state can change with no sign but a pane's title
-        self._stamps: dict[str, Stamp] = {}
+        self._stamps: dict[str, FileStamp | None] = {}
         self._seen: dict[int, Process | None] = {}
         self._terminals: set[str] = set()
 
@@ -62,12 +39,14 @@ class Look:
         if not isinstance(source.activity, str):
             return source.activity(folder, sessions, self)
         if not os.path.isdir(folder):  # a CLI that the user does not have costs no import
+            if source.tells_waiting:
+                self.stamp(folder)
             return {}
         read: ReadActivity = load(source.activity)
         return read(folder, sessions, self)
 
     def is_outdated(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self._stamps.items()) or any(
+        return any(stamp_of(path) != stamp for path, stamp in self._stamps.items()) or any(
             self.processes.process(pid) != seen for pid, seen in self._seen.items() if seen
         )
 
@@ -78,11 +57,10 @@ class Look:
         """Notes a pane whose title will change once the user has answered there."""
         self._terminals.add(pane.terminal)
 
-    def stamp(self, path: Path) -> Stamp:
-        """A file's or folder's time in nanoseconds, size and inode. None if it is missing."""
+    def stamp(self, path: Path) -> FileStamp | None:
         name = str(path)
         if name not in self._stamps:
-            self._stamps[name] = _stamp(name)
+            self._stamps[name] = stamp_of(name)
         return self._stamps[name]
 
     def files(self, folder: Path, ending: str) -> list[Path]:
@@ -117,24 +95,8 @@ class Look:
         vars(self).pop("_panes", None)
 
     def ending(self, path: Path | None, start: Callable[[], E]) -> E:
-        """What a transcript's last lines say. A file that has grown is read on from where it was left."""
-        if path is None or (stamp := self.stamp(path)) is None or not stamp[1]:
-            return start()
-        with _lock:
-            was, offset, ending = _endings.pop(path, (None, 0, None))
-            try:
-                if was is None or was[2] != stamp[2] or (was != stamp and not 0 < stamp[1] - was[1] < _END_SIZES[2]):
-                    for size in _END_SIZES:
-                        offset = _feed(ending := start(), path, max(stamp[1] - size, 0))
-                        if ending.is_enough or size >= stamp[1]:
-                            break
-                elif was != stamp:
-                    offset = _feed(ending, path, offset)
-            except OSError:
-                return start()
-            _remember(_endings, path, (stamp, offset, ending))
-        found: E = ending
-        return found
+        """What a transcript's last lines say. A missing file says nothing."""
+        return ending_of(path, stamp, start) if path and (stamp := self.stamp(path)) and stamp.size else start()
 
 
 # From a CLI's folder and the sessions that were lately at work, to the activity of those and of any other that lives.
@@ -171,47 +133,6 @@ def by_transcript(pattern: Callable[[str], str], start: Callable[[], LastWord]) 
         return {session: told for session, path in paths.items() if (told := look.ending(path, start).activity)}
 
     return read
-
-
-def transcript(folder: Path, session: str, patterns: Iterable[str]) -> Path | None:
-    """The newest file that the first fitting pattern matches. A session's id that is no plain name has none."""
-    if not session.replace("-", "").replace("_", "").isalnum():
-        return None
-    if (path := _found.get((folder, session))) and os.path.exists(path):
-        return path
-    for pattern in patterns:
-        with suppress(OSError):
-            if path := max(filter(Path.is_file, folder.glob(pattern)), key=os.path.getmtime, default=None):
-                with _lock:
-                    _remember(_found, (folder, session), path)
-                return path
-    return None
-
-
-def _feed(ending: Ending, path: Path, offset: int) -> int:
-    """Returns where the next line starts. An unreadable line, as the cut first one is, is the scanner's to count."""
-    with path.open("rb") as file:
-        file.seek(offset)
-        for raw in file:
-            with suppress(*UNREADABLE):
-                ending.feed(raw)
-            if raw.endswith(b"\n"):
-                offset += len(raw)
-    return offset
-
-
-def _remember(known: dict[Any, Any], key: object, value: object) -> None:
-    known[key] = value
-    if len(known) > _REMEMBERED_FILES:
-        del known[next(iter(known))]
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        stat = os.stat(path)
-    except OSError:
-        return None
-    return stat.st_mtime_ns, stat.st_size, stat.st_ino
 
 
 def _was_typed_in(terminal: str) -> bool:
