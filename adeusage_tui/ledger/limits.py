@@ -10,7 +10,7 @@ from adeusage_tui.core.windows import window_id
 
 _ATTEMPT = "probe"
 _LAST_SEEN = "seen:"  # and a plan or a login: when the folder last had it
-_RECENT_ROWS = 100  # enough to tell two limits that take turns from one that was reset
+_RECENT_ROWS = 40  # enough to tell two limits that take turns from one that was reset
 _OF_SERIES = """
     SELECT first_at, last_at, used, nullif(resets_at, 0), name, source FROM readings INDEXED BY readings_by_time
     WHERE root = ? AND scope = ? AND duration_ms = ?

@@ -62,6 +62,9 @@ def _is_due(view: LedgerView, roots: list[int], last: Attempt | None) -> bool:
         since = view.now - schedule.IDLE_INTERVAL_MS
         return any(stored.has_call_between(view.db, root, since, view.now) for root in roots)
 
+    changed_at = max((stored.fresh_start(view.db, root) for root in roots), default=0)
+    if changed_at > (last.at if last else 0):
+        return True  # a turn has shown another plan, and only a probe lists all of its limits
     current, ended = merged_windows(stored.latest_readings(view.db, roots, view.now), view.now)
     return schedule.is_due(current, ended, last, view.now, is_busy)
 

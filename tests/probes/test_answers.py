@@ -7,6 +7,7 @@ import pytest
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
 from adeusage_tui.core.places import Places
 from adeusage_tui.reports.limits.planning import limits_answer
+from tests.limit_lines import MONTH, SHORT, Rollouts
 from tests.probes import stand_in
 from tests.probes.conftest import RECORDED_AT, frames, used
 
@@ -159,3 +160,19 @@ def test_where_only_a_reply_tells_one_probe_is_the_last_until_the_user_asks(home
     assert len(runs()) == 1
     panes.poll(force=True)
     assert len(runs()) == 2
+
+
+def test_a_turn_under_another_plan_brings_one_probe(home, panes):
+    runs, rollouts = codex(home), Rollouts(home)
+    rollouts.call("free", RECORDED_AT - DAY_MS, (MONTH, 100, RECORDED_AT + 20 * DAY_MS), plan_type="free")
+    rollouts.call("paid", RECORDED_AT - MINUTE_MS, (SHORT, 3, RECORDED_AT + HOUR_MS), plan_type="plus")
+    assert used(panes.poll("codex")) == used(panes.poll("codex")) == {"5 hours": 12, "Week": 41}
+    assert len(runs()) == 1
+
+
+def test_a_plans_old_gauges_go_after_a_move_to_a_cloud(home, panes):
+    runs = claude(home)
+    panes.poll()
+    (home / ".claude/settings.json").write_text('{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}')
+    panes.now += HOUR_MS
+    assert (used(panes.poll()), len(runs())) == ({}, 1)

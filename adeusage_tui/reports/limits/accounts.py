@@ -85,6 +85,8 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
     attempt = last_attempt(view.db, roots) if probed else None
     is_absent = folder is not None and not (folder.named or newest or os.path.isdir(folder.path))
     cause = _failure_cause(view, folder, attempt, windows) if folder and (probed or not windows) else ""
+    if cause == "cloud":  # unlike a key in the environment, this never stands beside a plan that is in use
+        windows, expired = [], []
     extra_usage, session_cost = fact(EXTRA_USAGE), fact(SESSION_COST)
     return AccountLimits(
         account=account,
