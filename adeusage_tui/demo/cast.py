@@ -19,6 +19,14 @@ folder = "~/.claude-home"
 label = "home"
 monthly_price = 20
 
+[[clients]]
+name = "Acme"
+folders = ["/home/dev/code/storefront", "/home/dev/code/mobile-app", "/home/dev/code/design-system"]
+
+[[clients]]
+name = "Globex"
+folders = ["/home/dev/code/billing-api", "/home/dev/code/data-pipeline"]
+
 [limits]
 probe = false
 
