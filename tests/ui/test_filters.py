@@ -58,9 +58,7 @@ async def test_a_model_in_two_clis_has_the_same_name_and_figure_in_the_legend_an
 async def test_the_usage_page_groups_by_any_filter_and_a_row_sets_that_one(plans):
     async with opened(plans.workspace, size=(100, 24)) as pilot:
         assert "Today  Yesterday  7d  30d" in screen_text(pilot)
-        await press(pilot, "o")
-        await click_on(pilot, "Account")
-        await press(pilot, "enter")
+        await press(pilot, "o", *["down"] * 4, "enter", "enter")
         assert pilot.app.shared.request.filters == Filters(accounts=("claude",))
 
 
