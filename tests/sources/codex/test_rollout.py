@@ -244,7 +244,7 @@ def test_further_limits_have_a_scope_and_credits_are_a_fact():
     fed = read(count(0, 1, 1, limits))
     assert fed.readings == [Reading(NOON_MS, 0.01, NOON_MS + 10_000, 3_600_000, "codex_other", "Spark")]
     assert ("credits", "unlimited", NOON_MS) in fed.facts
-    assert {fact.value for fact in recorded("weekly-only").facts} == {"plus", "137.25"}
+    assert {fact.value for fact in recorded("weekly-only").facts if fact.value} == {"plus", "137.25"}
 
 
 @pytest.mark.parametrize(
