@@ -267,8 +267,9 @@ class UsagePage(Page[UsageBreakdown]):
     def action_why(self) -> None:
         if not (usage := self.usage):
             return
-        days, bars = self._tables["buckets"], self._chart.cursor or range(len(usage.buckets))
-        rows = [days.current] if days.has_focus and days.current else [usage.buckets[bar].row for bar in bars]
+        days, bars = self._tables["buckets"], self._chart.cursor if self._chart.display else range(0)
+        buckets = usage.buckets[bars.start : bars.stop] or usage.buckets
+        rows = [days.current] if days.has_focus and days.current else [bucket.row for bucket in buckets]
         self.explain_days(day_of(rows[0].start, usage.period.zone), day_of(rows[-1].end - 1, usage.period.zone))
 
     def action_next_table(self) -> None:
