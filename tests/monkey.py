@@ -25,6 +25,7 @@ from adeusage_tui.ui.pages import PAGES
 from adeusage_tui.workspace import Overrides, Workspace
 from tests.lines import NOON, answer, append
 from tests.support import install, recordings
+from tests.ui.driving import settle
 
 HOMES = ("demo", "recordings", "demo", "unpriced", "demo", "empty")
 _KEYS = (
@@ -62,15 +63,19 @@ class Monkey:
         self.workspace.ask = lambda question: (time.sleep(delays.choice(_ANSWER_DELAYS_S)), ask(question))[1]
         moves = {self.key: 66, self.click: 14, self.scroll: 4, self.paste: 4, self.resize: 7, self.change: 5}
         async with self.app.run_test(size=self.size(), notifications=True) as pilot:
-            for number in range(count):
+            for _ in range(count):
                 self.random.choices(list(moves), list(moves.values()))[0]()
                 # Without a pause, events come in one read, as they do over ssh.
-                if (patience := self.random.random()) < 0.6 or number == count - 1:
+                if (patience := self.random.random()) < 0.6:
                     async with asyncio.timeout(_HANG_S):
                         await pilot.pause(0)
                         if patience < 0.25 and self.app.shared.pending:
                             await asyncio.wait(self.app.shared.pending)
                     self.check()
+            await settle(
+                pilot
+            )  # the harness, unlike a real exit, takes the screens from under keys that are on their way
+            self.check()
 
     def check(self):
         log = self.workspace.places.log_file

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 MAX_LISTED_SKIPS = 100  # per file; all are counted
+HARMLESS = "; it held no call"  # ends the reason for which such a line was skipped
 # Signs of a changed format: this many of the newest files, or one long one, hold no call.
 _QUIET_FILES, _QUIET_LINES, _LONG_QUIET_LINES = 3, 15, 100
 
@@ -83,7 +84,12 @@ def skipped_count(db: Connection) -> int:
 
 
 def skipped_by_file(db: Connection) -> dict[str, int]:
-    return {os.fsdecode(path): count for path, count in db.execute("SELECT path, skipped FROM files WHERE skipped > 0")}
+    """How many of each file's skipped lines may have held a call."""
+    query = """
+        SELECT path, skipped - (SELECT count(*) FROM skipped WHERE path = files.path AND instr(reason, ?))
+        FROM files WHERE skipped > 0
+    """
+    return {os.fsdecode(path): count for path, count in db.execute(query, (HARMLESS,)) if count}
 
 
 def skipped_lines(db: Connection, most: int = -1) -> list[SkippedLine]:

@@ -1,4 +1,4 @@
-"""Makes what is stored follow the config's `titles`."""
+"""Makes what is stored follow the config's `titles`, which covers every field that is declared private."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -6,11 +6,11 @@ from pathlib import Path
 
 from adeusage_tui.ledger.backups import backup_lock, backups
 from adeusage_tui.ledger.connection import transaction
-from adeusage_tui.ledger.meta import get_meta, next_generation, next_revision, set_meta
+from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
+from adeusage_tui.ledger.tables import declared_columns
 
 _STATE = "titles"  # a key of `meta`: empty while titles are kept, else one of the next two
 _REMOVING, _REMOVED = "removing", "removed"
-_EMPTY = {"title": "", "title_order": 0, "user_title": "", "user_title_at": 0}
 
 
 def follow_titles_setting(db: sqlite3.Connection, ledger: Path, keeps_titles: bool) -> None:
@@ -37,14 +37,14 @@ def _remove_from_copies(db: sqlite3.Connection, ledger: Path) -> None:
 
 def _remove(db: sqlite3.Connection) -> None:
     """Works on every format, since a backup may be of an older one."""
-    columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info('tasks')") if name in _EMPTY]
-    emptied = ", ".join(f"{name} = :{name}" for name in columns)
-    titled = " OR ".join(f"{name} != :{name}" for name in columns)
     with transaction(db):
-        if db.execute(f"SELECT 1 FROM tasks WHERE {titled}", _EMPTY).fetchone():
-            values = _EMPTY | {"revision": next_revision(db)}
-            db.execute(f"UPDATE tasks SET {emptied}, revision = :revision WHERE {titled}", values)
-            next_generation(db)
+        for table, fields in declared_columns().items():
+            present = {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
+            for field in fields:
+                if field.stored.private and field.name in present:
+                    query = f'UPDATE {table} SET "{field.name}" = ?1 WHERE "{field.name}" != ?1'
+                    if db.execute(query, (field.type(),)).rowcount:
+                        next_generation(db)
         db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")  # a reader's can hold a title
     db.execute("VACUUM")
     set_meta(db, _STATE, _REMOVING)

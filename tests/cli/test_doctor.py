@@ -225,3 +225,15 @@ def test_a_call_log_may_bear_the_name_of_a_cli(name, cli, places):
     write_config(places, CALL_LOG.replace("bot", name))
     assert cli("summary", "--period", "all", "--json")["total"]["totals"]["calls"] == 1
     cli("limits", "--no-probe")
+
+
+CUT_OUTPUT = b'{"type":"user","message":{"role":"user","content":"it said \\"usage\\":{'
+
+
+@pytest.mark.parametrize(
+    ("line", "warns"), [(CUT_OUTPUT + b"\n", False), (CUT_OUTPUT + answer(2), True), (answer(2)[:40] + b"\n", True)]
+)
+def test_a_damaged_line_is_always_counted_and_warns_only_if_it_may_have_held_a_call(line, warns, cli, home):
+    append(home, answer(1), line)
+    report = cli("doctor", "--json")
+    assert (report["skippedLines"], bool(report["problems"])) == (1, warns)

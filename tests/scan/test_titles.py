@@ -1,7 +1,8 @@
 import json
 
-from tests.lines import answer, append
-from tests.support import write_config
+from adeusage_tui.core.rows import Call
+from tests.lines import NOON, answer, append
+from tests.support import add_calls, ledger_calls, write_config
 
 TITLE = json.dumps({"type": "ai-title", "aiTitle": "Buy Initech", "sessionId": "s1"}).encode() + b"\n"
 
@@ -19,3 +20,10 @@ def test_turning_titles_off_wipes_the_earlier_ones_and_turning_them_on_reads_the
     write_config(places, "")
     (task,) = cli("tasks", "--json")
     assert (task["title"], task["own"]["totals"]["calls"]) == ("Buy Initech", 1)
+
+
+def test_the_names_of_tools_go_with_the_titles(cli, workspace, places):
+    add_calls(workspace, [Call(1, NOON, "claude:s", "m", input=5, item_names="initech-server")])
+    write_config(places, "titles = false\n")
+    cli("summary")
+    assert [(call.input, call.item_names) for call in ledger_calls(workspace)] == [(5, "")]

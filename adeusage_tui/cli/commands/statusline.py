@@ -65,11 +65,11 @@ def _print_line(then: str | None, account: str | None = None) -> int:
         windows = _keep(report, account, now) if data else []
     except Exception:  # noqa: BLE001
         note = "reading not kept" if report.readings else ""
+    with suppress(Exception):
+        scan_in_background(Places.of_user())  # before the user's command, during which the next turn may end us
     line = (then and _output_of(then, data)) or f"{_line_of(report, windows, note, now)}\n".encode()
     with suppress(OSError):
         os.write(sys.stdout.fileno(), line)
-    with suppress(Exception):
-        scan_in_background(Places.of_user())
     return 0
 
 
