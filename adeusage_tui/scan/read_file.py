@@ -11,8 +11,9 @@ from typing import NamedTuple
 import msgspec
 
 from adeusage_tui.core.log import log_error
-from adeusage_tui.ledger.bookmarks import Bookmark
+from adeusage_tui.ledger.bookmarks import HARMLESS, Bookmark
 from adeusage_tui.scan.discover import Transcript
+from adeusage_tui.scan.harmless import is_harmless
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadStateError, skip_reason
 from adeusage_tui.sources.kit.formats import LineFormat, LineReader, ReadFormat, StoreFormat, WholeFormat
 from adeusage_tui.sources.kit.found import Found
@@ -177,7 +178,7 @@ def _feed(reader: LineReader, block: Block, lines_before: int, found: Found, log
             if not line.isspace():
                 feed(line)
         except UNREADABLE as error:
-            found.skipped.append((number, skip_reason(error)))
+            found.skipped.append((number, skip_reason(error) + HARMLESS * is_harmless(line)))
         except Exception as error:  # noqa: BLE001 - a fault in a reader costs one line, not the file
             found.skipped.append((number, f"the reader failed with {type(error).__name__}"))
             log_error(log_file, f"the {found.root.provider} reader", error)
