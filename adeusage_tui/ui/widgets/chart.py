@@ -191,7 +191,9 @@ class BarChart(Canvas, can_focus=True):
         at_note = width - len(note) if end <= width - len(note) else start - len(note) - 2
         placed = {start: Span(own, "accent")} | ({at_note: Span(note, "warn")} if note and at_note >= 0 else {})
         for bar in range(0, spacing.bars, every):
-            label, column = plot.label(bar * spacing.merged), spacing.column_of(bar)
+            if (column := spacing.column_of(bar)) == middle:
+                continue
+            label = plot.label(bar * spacing.merged)
             stop = column + text_width(label)
             if stop <= width and all(stop < at or column > at + text_width(one.text) for at, one in placed.items()):
                 placed[column] = Span(label, "muted")
