@@ -33,7 +33,7 @@ def rates_for(prices: PriceBook, step: Step, prompt_tokens: int) -> Rates | None
 
 def as_billed(step: Step, amount: int) -> int:
     """An amount at list prices, in the proportion of what the vendor billed for the call, where its files say so."""
-    if not (rates := step.rates) or step.read == rates.cache_read > 0:  # nearly always, and quicker to tell
+    if not (rates := step.rates) or _is_at_list_price(step):
         return amount
     listed = rates.cost(step.input, step.cache_read, step.cache_write, step.cache_write_1h, step.output, 0)
     billed = step.cost - step.fees
@@ -42,14 +42,18 @@ def as_billed(step: Step, amount: int) -> int:
 
 def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) -> Repriced:
     def price_key(step: Step) -> tuple[int, ...]:
-        return id(step.call_type), step.answered_at // DAY_MS, bisect_left(prices.thresholds, _prompt_size(step))
+        if not _is_at_list_price(step):
+            return (id(step),)
+        return id(step.call_type), step.answered_at // DAY_MS, bisect_left(prices.thresholds, step.context)
 
     found = Repriced(Counter(), Counter(), Counter())
     for alike in grouped(steps, price_key).values():
         step, of = alike[0], alike[0].call_type
         if not (rates := step.rates):
             continue
-        provider, at, size = step.origin.provider, step.answered_at, _prompt_size(step)
+        provider, at, size = step.origin.provider, step.answered_at, step.context
+        if step.aside and rates == rates_for(prices, step, 0):
+            size = 0  # a sum of calls crosses no threshold, however large
         standard = prices.rates(provider, step.model, at, size, "", "", of.geo)
         if surcharge := _saved_at(alike, rates, standard):
             found.standard_speed[step.model] += surcharge
@@ -64,9 +68,9 @@ def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) ->
     return found
 
 
-def _prompt_size(step: Step) -> int:
-    """The size that decides its rates. Sums of calls are among the steps set aside, and cross no threshold."""
-    return 0 if step.aside else step.context
+def _is_at_list_price(step: Step) -> bool:
+    """True of nearly every call. A vendor's own charge shows in `read`, as does a step that was set aside."""
+    return step.rates is not None and step.read == step.rates.cache_read > 0
 
 
 def _saved_at(alike: Sequence[Step], rates: Rates | None, other: Rates | None) -> int:

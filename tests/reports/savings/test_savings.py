@@ -1,12 +1,16 @@
+from random import Random
+
 import pytest
 
 from adeusage_tui import Usage
 from adeusage_tui.core import items
 from adeusage_tui.core.money import UNITS_PER_USD, Currency
 from adeusage_tui.query.request import Request
+from adeusage_tui.reports.savings import listing, replays
 from adeusage_tui.reports.savings.changes import Amount
 from adeusage_tui.reports.savings.cheaper_models import _BELOW_LARGE, _BELOW_MEDIUM, cheaper_model
 from adeusage_tui.reports.savings.documents import saving_document
+from adeusage_tui.reports.savings.listing import savings_listing
 from adeusage_tui.reports.savings.savings import savings_of
 from adeusage_tui.reports.savings.wording import amount_text
 from tests.made_tasks import NOW, call, main_thread, sub_agent
@@ -182,3 +186,33 @@ def test_the_command_and_the_api_agree_on_a_recording(home, cli):
 )
 def test_amounts_in_words(low, high, text):
     assert amount_text(Amount(round(low * UNITS_PER_USD), round(high * UNITS_PER_USD)), Currency()) == text
+
+
+def odd_call(chance, minutes_ago):
+    task, model = chance.choice([("a", OPUS), ("b", "claude-sonnet-4-6"), ("codex:c", "gpt-5.4"), ("a", "unpriced")])
+    counts = {name: chance.choice([0, 7, 3_000, 350_000]) for name in ("input", "cache_read", "cache_write", "output")}
+    counts["cache_write_1h"] = counts["cache_write"] // chance.choice([1, 3, 10**9])
+    oddities = {"calls": 9, "charge": 10**9, "speed": "fast", "compaction": True, "after_compaction": True}
+    odd = {name: value for name, value in oddities.items() if chance.random() < 0.1}
+    return call(task, minutes_ago, model=model, **counts, **odd)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_odd_calls_never_save_more_than_they_cost_and_live_figures_equal_fresh_ones(workspace, seed):
+    chance, request = Random(seed), Request.parse("today")
+    for minutes in (range(900, 300, -7), range(300, 0, -9), [650.5]):
+        add_calls(workspace, [odd_call(chance, ago) for ago in minutes])
+        live = workspace.ask(lambda view: savings_listing(view, request))
+        assert live == workspace.ask(lambda view: savings_listing(view.with_own_caches(), request))
+        cost = live.found.spent.cost
+        assert sum(sum(bucket.costs.values()) for bucket in live.buckets) == cost
+        assert {0 <= saving.amount.low <= saving.amount.high <= cost for saving in live.found.savings} == {True}
+
+
+def test_preparing_leaves_nothing_to_walk(workspace, monkeypatch):
+    monkeypatch.setattr(listing, "_CALLS_A_STEP", 2)
+    add_calls(workspace, [call(f"t{day}", day * 1440) for day in range(6)])
+    steps = iter(lambda: workspace.ask(lambda view: listing.prepare_listing(view, Request())), False)
+    assert len(list(steps)) == 3
+    monkeypatch.delattr(replays, "Replay")
+    assert workspace.ask(lambda view: savings_listing(view, Request())).found.spent.calls == 6

@@ -11,6 +11,10 @@ from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _MOST_DETAILS = 12
+_TRIED = (
+    "This page replays your calls with earlier compactions, no cache rebuilds, the other cache lifetime, standard "
+    "speed, smaller tool results, no unused MCP servers or skills, and cheaper models."
+)
 
 
 class AdvicePanel(Canvas, can_focus=True):
@@ -33,7 +37,7 @@ class AdvicePanel(Canvas, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self._shown:
-            return []
+            return wrapped(_TRIED, width, "muted")
         saving, words = self._shown
         lines = [line for one in saving.changes for line in (*_change_lines(one, words, width), [])]
         lines += wrapped(saving.note, width, "muted")

@@ -54,6 +54,7 @@ class SavingsPanels(PanelViews):
 
     def place_panels(self) -> None:
         super().place_panels()
+        self.parts.fit_rows()
         has_left = any(panel.display for panel in (self.savings, self.advice, self.tasks))
         self.set_class(has_left and (self.parts.display or self.chart.display), "-two-sides")
 

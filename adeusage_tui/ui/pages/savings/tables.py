@@ -111,15 +111,15 @@ class PartsTable(Table[PartRow]):
             ]
         )
         self.show([_group_row(group, words) for group in groups])
-        self._fit_rows()
 
     def action_fold(self, folded: bool | None, index: int | None = None) -> None:
         super().action_fold(folded, index)
-        self._fit_rows()
+        self.fit_rows()
 
-    def _fit_rows(self) -> None:
+    def fit_rows(self) -> None:
         """Leaves the chart the height that the rows do not need."""
-        self.styles.max_height = max(len(self.shown), 4) + 4
+        is_above_chart = self.parent and self.parent.has_class("-several")
+        self.styles.max_height = max(len(self.shown), 4) + 4 if is_above_chart else None
 
 
 def _group_row(group: PartGroup, words: Wording) -> PartRow:
