@@ -124,3 +124,11 @@ def test_the_manuals_hook_stops_only_at_a_limit(workspace, shell):
     status_line(workspace, "s1", now_ms(), (SHORT, 91, now_ms() + HOUR_MS))
     done = shell(entry["hooks"][0]["command"])
     assert (done.returncode, json.loads(done.stdout)["continue"]) == (0, False)
+
+
+@pytest.mark.parametrize("words", [("--account", "cod*"), ("--provider", "Codex")])
+def test_limits_can_be_narrowed(words, home, codex, cli):
+    codex(10)
+    append(home, answer(1, now_ms()))
+    assert [card["kind"] for card in cli("limits", "--no-probe", "--json", *words)["providers"]] == ["codex"]
+    assert "Claude" not in cli("limits", "--no-probe", *words)

@@ -111,6 +111,7 @@ def test_a_vendors_block_is_a_gauge_until_it_is_lifted(refusal, home, panes):
     codex(home, **refusal)
     assert max(used(panes.poll("codex")).values()) == 100
     assert first_card(panes).answer.brief == "No: blocked"
+    assert [row.verdict.text for row in first_card(panes).rows] == ["account blocked", "account blocked", "blocked"]
     codex(home)
     panes.now += HOUR_MS
     assert used(panes.poll("codex")) == {"5 hours": 12, "Week": 41}

@@ -11,6 +11,7 @@ from adeusage_tui.ledger.limits import fact_of, fresh_start, last_attempt, lates
 from adeusage_tui.probes.commands import ALWAYS_SHOWN, PROBED, obstacle_of
 from adeusage_tui.probes.errors import NO_PLAN, Unavailable, explain
 from adeusage_tui.probes.schedule import retry_at
+from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.sources.registry import SOURCES
@@ -66,6 +67,15 @@ def account_limits(view: LedgerView) -> list[AccountLimits]:
     return sorted(
         cards, key=lambda card: (PROBED.index(card.account.provider), card.account.id != card.account.provider)
     )
+
+
+def chosen_accounts(view: LedgerView, filters: Filters) -> tuple[str, ...] | None:
+    """The ids that the filters on accounts and providers keep, or None for all."""
+    if filters.providers is None:
+        return filters.accounts
+    of_providers = (account.id for account in view.accounts().values() if account.provider in filters.providers)
+    known = dict.fromkeys((*of_providers, *filters.providers))  # a default account has its CLI's id
+    return tuple(account for account in known if filters.accounts is None or account in filters.accounts)
 
 
 def may_probe(view: LedgerView, folder: CliFolder) -> bool:

@@ -89,9 +89,12 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
     )
 
 
-def budget_gauges(view: LedgerView, mask: Mask | None = None) -> list[Gauge]:
+def budget_gauges(view: LedgerView, mask: Mask | None = None, accounts: tuple[str, ...] | None = None) -> list[Gauge]:
+    """With `accounts`, the budgets of other accounts are left out."""
     gauges = []
     for terms in budgets_of(view):
+        if terms.account and accounts is not None and terms.account not in accounts:
+            continue
         spending, start, end = spending_in(view, terms.period, terms.filters), terms.period.start, terms.period.end
         if mask and terms.scope in ("project", "client"):
             terms = terms._replace(name=mask("project", terms.name))

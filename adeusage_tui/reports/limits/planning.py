@@ -50,6 +50,7 @@ class CloseUp(NamedTuple):
     evidence: Evidence = Evidence()
     room: Room | None = None
     cli: str = ""  # whose tasks `room` is measured in; empty for all
+    is_stopped: bool = False  # one of the account's limits stops all work
 
 
 class LimitsAnswer(NamedTuple):
@@ -61,25 +62,32 @@ class LimitsAnswer(NamedTuple):
 def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Mask | None = None) -> list[Card]:
     """Accounts with gauges, the budgets, and then the accounts without any. A CLI that the user never had has none."""
 
-    def is_chosen(account: str) -> bool:
-        return accounts is None or account in accounts
-
-    def rated(gauges: list[Gauge]) -> list[RatedGauge]:
-        return [RatedGauge(gauge, verdict_of(view.locale, gauge)) for gauge in gauges]
-
-    budgets = [g for g in budget_gauges(view, mask) if g.terms and (not g.terms.account or is_chosen(g.terms.account))]
+    budgets = budget_gauges(view, mask, accounts)
     cards = []
     for limits in account_limits(view):
-        if is_chosen(limits.account.id) and not limits.never_had:
+        if (accounts is None or limits.account.id in accounts) and not limits.never_had:
             gauges = account_gauges(view, limits)
-            cards.append(Card(limits, rated(gauges), account_answer(view, limits, gauges, budgets)))
+            cards.append(Card(limits, _rated(view, gauges), account_answer(view, limits, gauges, budgets)))
     rooms = [card.answer.room for card in cards if card.answer.room]
     if rooms and sum(bool(card.rows) for card in cards) > 1:
         best = roomiest([card.answer.room for card in cards if card.answer.room and card.answer.word == "Yes"] or rooms)
         cards = [card._replace(has_most_room=card.answer.room is best) for card in cards]
     if budgets:
-        cards.append(Card(None, rated(budgets), budgets_answer(view, budgets)))
+        cards.append(Card(None, _rated(view, budgets), budgets_answer(view, budgets)))
     return sorted(cards, key=lambda card: not card.rows)
+
+
+def _rated(view: LedgerView, gauges: list[Gauge]) -> list[RatedGauge]:
+    """What a window has left is no room while another stops the account."""
+    rows = [RatedGauge(gauge, verdict_of(view.locale, gauge)) for gauge in gauges]
+    if not (stopping := _stopping(gauges)):
+        return rows
+    held = Verdict("unknown", "account blocked" if stopping.is_block else "other limit full")
+    return [row if row.gauge.is_full or row.gauge.expired else row._replace(verdict=held) for row in rows]
+
+
+def _stopping(gauges: list[Gauge]) -> Gauge | None:
+    return next((gauge for gauge in gauges if gauge.account and gauge.is_full and gauge.window.stops == "all"), None)
 
 
 def answering(cards: list[Card]) -> list[Card]:
@@ -132,6 +140,7 @@ def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
         evidence_of(view, gauge),
         room_in(view, gauge, card.limits.account.provider if card.limits else None),
         card.title.partition(" · ")[0] if card.limits else "",
+        bool(_stopping([row.gauge for row in card.rows])),
     )
 
 

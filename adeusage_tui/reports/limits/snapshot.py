@@ -5,15 +5,18 @@ from typing import cast
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.readings import EXTRA_CAP
 from adeusage_tui.documents import limits as documents
+from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
+from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits, chosen_accounts
 from adeusage_tui.reports.limits.gauges import Gauge, budget_gauges, window_gauge
 from adeusage_tui.reports.limits.percent_worth import evidence_of
 
 
-def limits_snapshot(view: LedgerView) -> documents.LimitsSnapshot:
-    providers = [_provider(view, limits) for limits in account_limits(view)]
-    return documents.LimitsSnapshot(providers, [_budget(gauge) for gauge in budget_gauges(view)])
+def limits_snapshot(view: LedgerView, filters: Filters = NO_FILTERS) -> documents.LimitsSnapshot:
+    """Of the filters, only accounts and providers apply."""
+    chosen = chosen_accounts(view, filters)
+    providers = [_provider(view, own) for own in account_limits(view) if chosen is None or own.account.id in chosen]
+    return documents.LimitsSnapshot(providers, [_budget(gauge) for gauge in budget_gauges(view, accounts=chosen)])
 
 
 def _provider(view: LedgerView, limits: AccountLimits) -> documents.ProviderLimits:

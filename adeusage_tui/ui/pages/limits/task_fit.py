@@ -81,6 +81,8 @@ def _room_lines(room: Room, at: Locale, width: int) -> list[Line]:
 
 def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[Line]:
     gauge, sizes = room.gauge, room.task_sizes
+    if gauge.is_block:
+        return wrapped("No task starts while the vendor refuses work.", width, "muted")
     if not room.worth:
         lack = f"Cannot tell until it has risen by {MIN_POINTS}% in several steps, beside calls with a price."
         return wrapped(lack if gauge.window.duration_ms else "Its size is not known.", width, "muted")
@@ -93,7 +95,7 @@ def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[L
         if not gauge.budget:
             line = [*fitted(line, max(width_of(line), _LABEL_WIDTH + 5)), Span(f" {at.currency.show(cost)}", "muted")]
         fits = share <= room.free and not gauge.is_full
-        if gauge.is_sure or not (fits or gauge.expired):
+        if (gauge.is_sure and not close_up.is_stopped) or not (fits or gauge.expired):
             sign = TONES["good" if fits else "bad"]
             word = Span(f"  {sign.text} {'fits' if fits else 'too big'}", sign.ink)
             line = first_fitting(width, [*line, word], [*line, Span(" "), sign])
