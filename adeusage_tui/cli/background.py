@@ -7,10 +7,12 @@ from adeusage_tui.core.clock import MINUTE_MS, now_ms
 from adeusage_tui.core.places import Places
 from adeusage_tui.scan.collectors import marked_at, set_mark
 
+NO_BACKGROUND_SCAN = "ADEUSAGE_NO_BACKGROUND_SCAN"
+
 
 def scan_in_background(places: Places) -> None:
     """Returns at once, and never fails: the status line matters more."""
-    if places.env.get("ADEUSAGE_NO_BACKGROUND_SCAN") or not _is_due(places):
+    if places.env.get(NO_BACKGROUND_SCAN) or not _is_due(places):
         return
     from adeusage_tui.core.locks import file_lock
 

@@ -49,3 +49,15 @@ def test_a_cost_is_a_lower_bound_while_transcripts_are_unread(home, places, cli)
     assert cli("status", "--format", "{today} {month} {budget}") == "$1.50 $1.50 75%!\n"
     append(home, answer(2, now_ms()))
     assert cli("status", "--format", "{today} {budget}") == "≥$1.50 ~75%!\n"
+
+
+def test_filters_narrow_the_costs(cli, home):
+    append(home, answer(1, now_ms(), output=10**6), answer(2, now_ms(), output=10**5, folder="/code/api"))
+    cli("summary")
+    assert cli("status", "--format", "{month}", "--project", "API") == "$1.50\n"
+    cli("status", "--project", "api", status=2)
+
+
+def test_the_demo_leaves_the_users_data_alone(cli, places):
+    assert "%" in cli("status", "--demo")
+    assert not places.data_dir.exists()

@@ -5,7 +5,7 @@ import re
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from adeusage_tui.cli.background import scan_in_background
+from adeusage_tui.cli.background import NO_BACKGROUND_SCAN, scan_in_background
 from adeusage_tui.core.clock import now_ms
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
@@ -42,41 +42,48 @@ def add_arguments(parser: "ArgumentParser") -> None:
     from adeusage_tui.cli import options
 
     parser.add_argument("--format", default="plain", help=f"plain (default), tmux, or your own text with {_FIELDS}")
+    parser.add_argument("--demo", action="store_true", help="use generated data, and leave your own alone")
+    parser.set_defaults(time_zone=None, currency=None, offline=True)
     options.add_filter_options(parser)
 
 
 def run_quickly(words: list[str]) -> int | None:
     if not words or (len(words) == 2 and words[0] == "--format"):
-        return _print_line(words[1] if words else "plain")
+        return _print_line(Places.of_user(), words[1] if words else "plain")
     return None
 
 
 def run(arguments: "Namespace") -> int:
     from adeusage_tui.cli.options import request_of
 
-    return _print_line(arguments.format, request_of(arguments))
+    if not arguments.demo:
+        return _print_line(Places.of_user(), arguments.format, request_of(arguments))
+    from adeusage_tui.cli.scanning import temporary_demo
+
+    with temporary_demo(arguments) as demo:
+        places = demo.places._replace(env={**demo.places.env, NO_BACKGROUND_SCAN: "1"})
+        return _print_line(places, arguments.format, request_of(arguments))
 
 
-def _print_line(format: str, request: "Request | None" = None) -> int:
+def _print_line(places: Places, format: str, request: "Request | None" = None) -> int:
     template, now = _NAMED_FORMATS.get(format.lower(), format), now_ms()
     if "{" not in template:
         raise InputError(f"the format {format!r} is neither plain nor tmux, and has none of the fields {_FIELDS}")
     if request and request.filters.in_force() and not re.search(r"\{(today|month)\}", template):
         raise InputError("filters narrow only {today} and {month}, and the format has neither")
-    scan_in_background(Places.of_user())
-    gauges = _gauges(now)
-    known = _costs(request) if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
+    scan_in_background(places)
+    gauges = _gauges(places, now)
+    known = _costs(places, request) if re.search(r"(?<!#)\{(today|month|budget)\}", template) else {}
     if "{waiting}" in template:
         from adeusage_tui.cli.commands.status_agents import waiting_count
 
-        known["waiting"] = str(waiting_count(Places.of_user(), now))
+        known["waiting"] = str(waiting_count(places, now))
     # tmux's own #{…} is left as it is.
     print(re.sub(r"(?<!#)\{([^{}]*)\}", lambda field: known.get(field[1]) or _value(field[1], gauges, now), template))
     return 0
 
 
-def _gauges(now: int) -> Gauges:
-    places = Places.of_user()
+def _gauges(places: Places, now: int) -> Gauges:
     if not places.ledger_file.exists():
         return {}
     with closing(open_as_it_is(places.ledger_file, _LEDGER_WAIT_S)) as db:
@@ -123,7 +130,7 @@ def _limits(gauges: Gauges, coloured: bool) -> str:
     return " · ".join(parts) or "no limit reading"
 
 
-def _costs(request: "Request | None") -> dict[str, str]:
+def _costs(places: Places, request: "Request | None") -> dict[str, str]:
     """These need the config and the prices, which take several times as long as all the rest."""
     from adeusage_tui.query.filters import NO_FILTERS
     from adeusage_tui.query.tally import total_of
@@ -131,7 +138,7 @@ def _costs(request: "Request | None") -> dict[str, str]:
     from adeusage_tui.reports.limits.budgets import budget_periods
     from adeusage_tui.workspace import Workspace
 
-    with closing(Workspace(Places.of_user(), read_only=True)) as workspace, workspace.reading() as view:
+    with closing(Workspace(places, read_only=True)) as workspace, workspace.reading() as view:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
         spans = {"today": periods["daily"], "month": periods["monthly"]}
         filters = request.filters_in(view) if request else NO_FILTERS
