@@ -30,10 +30,12 @@ class TaskDetail(NamedTuple):
     kept: list[CallRow]  # by the filter, latest first
     costs: CostBreakdown
     course: Course
-    items: list[ItemLife]  # those that cost most over their life
+    items: list[ItemLife] | None  # those that cost most over their life, if they were asked for
 
 
-def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | None) -> TaskDetail | None:
+def task_detail(
+    view: LedgerView, task: str, whole: bool, keep: CallFilter | None, with_items: bool = True
+) -> TaskDetail | None:
     """One task with its calls, and with `whole` those beneath it. None once it has no calls."""
     if (node := task_node(view, task)) is None:
         return None
@@ -50,6 +52,6 @@ def task_detail(view: LedgerView, task: str, whole: bool, keep: CallFilter | Non
         case _:
             kept = rows
     parent, origin = task_node(view, node.parent), task_node(view, node.forked_from)
-    items = item_lives(view, whole_threads(view, nodes if whole else [node.id]))[:_MOST_ITEMS]
+    items = item_lives(view, whole_threads(view, nodes if whole else [node.id]))[:_MOST_ITEMS] if with_items else None
     course = course_of(view, node, rows)
     return TaskDetail(state_of(view, node), nodes, parent, origin, rows, kept[::-1], costs, course, items)

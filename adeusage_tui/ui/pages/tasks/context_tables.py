@@ -25,7 +25,7 @@ class ItemTable(Table[ItemLife]):
 
     def __init__(self) -> None:
         key = attrgetter("task", "turn", "label", "tokens")
-        super().__init__([], key, sort="-cost", empty="No large item is known", id="items", classes="panel")
+        super().__init__([], key, sort="-cost", id="items", classes="panel")
         self.set_title("Most expensive items, over their life")
 
     def show_items(self, detail: TaskDetail, words: Wording) -> None:
@@ -58,7 +58,8 @@ class ItemTable(Table[ItemLife]):
                 ),
             ]
         )
-        self.show(detail.items)
+        self.empty = "" if detail.items is None else "No large item is known"
+        self.show(detail.items or [])
 
 
 class RebuildTable(Table[CallRow]):

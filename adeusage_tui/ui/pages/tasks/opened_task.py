@@ -42,7 +42,7 @@ class OpenedTask(PanelViews):
     ]
 
     class Changed(Message):
-        """Other calls are wanted: `whole` or `keep` has changed."""
+        """Other calls are wanted: `whole` or `keep` has changed, or the items have come into sight."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,6 +95,11 @@ class OpenedTask(PanelViews):
         else:
             views |= {"Context": [self.contexts, self.items], "Rebuilds": [self.costs, self.rebuilds]}
         return views | {"Charts": self.panels[:2], "Breakdown": self._shares}
+
+    def place_panels(self) -> None:
+        super().place_panels()
+        if self.children and self.items.display and self._shown and self._shown[0].items is None:
+            send(self, self.Changed())
 
     def show(self, detail: TaskDetail, words: Wording) -> None:
         if (before := self.selected) and before.id != detail.state.task.id:
