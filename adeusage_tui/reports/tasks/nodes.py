@@ -110,7 +110,7 @@ def task_name(node: TaskNode, zone: ZoneInfo) -> str:
 
 def short_task_name(node: TaskNode, zone: ZoneInfo) -> str:
     """A task's name in a table that has columns for the model and the branch."""
-    return node.title or f"untitled, {_start_text(node, zone)}"
+    return node.title or f"{_start_text(node, zone)}, untitled"
 
 
 def _start_text(node: TaskNode, zone: ZoneInfo) -> str:

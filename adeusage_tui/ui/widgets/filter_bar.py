@@ -26,7 +26,8 @@ class FilterBar(Canvas):
 
     def _chips(self, widest: int, titled: bool) -> Line:
         def chip(field: str, name: str) -> Line:
-            remove, title = f"remove_filter({field!r})", f" {FIELDS[field].title}" * titled
+            remove, title = f"remove_filter({field!r})", FIELDS[field].title
+            title = f" {title}" if titled and not name.startswith(f"{title} ") else ""  # as a masked name does
             text = f" {shortened(name, widest)} ✕ "
             return [Span(title, "muted on:track", remove), Span(text, "accent on:track", remove)]
 

@@ -8,9 +8,7 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 
-from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.query.filters import FIELDS, Filters
 from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.query.periods import day_of
@@ -25,18 +23,16 @@ from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.usage.columns import bucket_columns, group_columns, model_columns
 from adeusage_tui.ui.pages.usage.headline import Headline
 from adeusage_tui.ui.pages.usage.heat_maps import WeekHeatMap, YearHeatMap
+from adeusage_tui.ui.pages.usage.layout import LAYOUTS, TABLES, layout_for, panels_in
 from adeusage_tui.ui.pages.usage.plot import plot_of, series_inks
 from adeusage_tui.ui.pages.usage.welcome import Welcome
-from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES
+from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES, price_note
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.table import Table
 
-# styles/usage.tcss places the panels of each layout.
-LAYOUTS = ("single", "pair", "stack", "side", "large")
-TABLES = ("models", "projects", "buckets")  # the second holds any of `_FIELD_OF`
 _FIELD_OF = {field.name: name for name, field in FIELDS.items()}  # by grouping
 _GROUPINGS = ("project", *(name for name in _FIELD_OF if name not in ("project", "model")))
 _STACKINGS = ("model", "provider", "group")
@@ -117,8 +113,8 @@ class UsagePage(Page[UsageBreakdown]):
 
     def _arrange(self) -> bool:
         """Shows the panels that fit. Returns whether they are others than before."""
-        layout = "single" if self._zoomed else _layout_for(self.screen.size)
-        shown = ("headline", *_panels_in(layout, self._chosen_panel))
+        layout = "single" if self._zoomed else layout_for(self.screen.size)
+        shown = ("headline", *panels_in(layout, self._chosen_panel))
         if self.usage and self.usage.ledger_is_empty:
             layout, shown = "single", ("welcome",)
         if shown == self._shown and self.has_class(f"-{layout}"):
@@ -179,7 +175,7 @@ class UsagePage(Page[UsageBreakdown]):
         if usage := self.usage:
             merged = self._chart.values_to_a_bar
             span = counted(merged, usage.resolution) if merged > 1 else usage.resolution
-            self._chart.set_title(f"{self.measure.title()} per {span}", _price_note(usage))
+            self._chart.set_title(f"{self.measure.title()} per {span}", price_note(usage))
 
     def _mask_of(self, grouping: str) -> Callable[[str], str]:
         return partial(self.shared.mask.of_filter, _FIELD_OF[grouping])
@@ -191,8 +187,8 @@ class UsagePage(Page[UsageBreakdown]):
         labels = {
             self._chart: opens,
             self._tables["buckets"]: opens,
-            self._tables["models"]: "Filter" if len(usage.models) > 1 or filters.models is None else "Tasks",
-            self._tables["projects"]: "Filter" if len(usage.groups) > 1 or not is_set else "Tasks",
+            self._tables["models"]: "Only this" if len(usage.models) > 1 or filters.models is None else "Tasks",
+            self._tables["projects"]: "Only this" if len(usage.groups) > 1 or not is_set else "Tasks",
         }
         if any(panel.enter_label != label for panel, label in labels.items()):
             for panel, label in labels.items():
@@ -328,30 +324,3 @@ def _table(name: str) -> Table[UsageRow]:
         id=name,
         classes="panel",
     )
-
-
-def _price_note(usage: UsageBreakdown) -> str:
-    currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
-    note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
-    if currency.code == "USD":
-        return note
-    return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
-
-
-def _layout_for(size: Size) -> str:
-    if size.height < 15:
-        return "single"
-    if size.width >= 110 and size.height >= 20:
-        return "large" if size.height >= 44 else "side"
-    return "stack" if size.height >= 32 else "pair"
-
-
-def _panels_in(layout: str, chosen: str) -> tuple[str, ...]:
-    """The panels in sight. `chosen` is the one that the user last asked for."""
-    if layout == "single":
-        return (chosen,)
-    if layout == "pair":
-        return "chart", chosen if chosen in TABLES else "models"
-    if layout == "large":
-        return "chart", *TABLES, "year", "week"
-    return "chart", "models", "buckets" if chosen == "buckets" else "projects"

@@ -2,13 +2,14 @@
 
 from zoneinfo import ZoneInfo
 
+from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown
 from adeusage_tui.text.dates import day_range, short_day, time_range
-from adeusage_tui.text.figures import short_count
+from adeusage_tui.text.figures import counted, short_count
 
 MEASURES = ("cost", "tokens", "calls")
 GLOSSARY = {
@@ -58,6 +59,14 @@ def axis_label(amount: float, measure: str, currency: Currency) -> str:
 def percent(share: float) -> str:
     """The share in percent. Only nothing is 0%, and only all is 100%."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def price_note(usage: UsageBreakdown) -> str:
+    currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
+    note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
+    if currency.code == "USD":
+        return note
+    return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
 
 
 def span_name(usage: UsageBreakdown, start: int, end: int) -> str:
