@@ -73,9 +73,10 @@ class TasksPage(Page[Answer]):
             self.opened.keep, self.opened.wanted_view = None, ""
         self._asked_task = choices.task
         whole, keep = (self.opened.whole, self.opened.keep) if self.opened else (True, None)
+        with_items = self.opened is not None and self.opened.items.display
 
         def ask(view: LedgerView) -> Answer:
-            detail = task_detail(view, choices.task, whole, keep) if choices.task else None
+            detail = task_detail(view, choices.task, whole, keep, with_items) if choices.task else None
             return detail or task_listing(view, choices.request), Wording.of(view, mask, model_ink)
 
         return ask
