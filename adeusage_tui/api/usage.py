@@ -92,12 +92,16 @@ class Usage:
         document = self._ask(lambda view: summary_of(view, asked, resolution, groupings))
         return Summary.model_validate(to_builtins(document))
 
-    def limits(self, *, probe: bool = True) -> LimitsSnapshot:
+    def limits(
+        self, *, probe: bool = True, accounts: NameOrNames = None, providers: NameOrNames = None
+    ) -> LimitsSnapshot:
         """How much of each plan is left. With `probe`, the installed CLIs are asked too if their readings are old."""
         self.scan()
         if probe:
             poll_limits(self._workspace)
-        return LimitsSnapshot.model_validate(to_builtins(self._workspace.ask(limits_snapshot)))
+        asked = Request.parse(accounts=accounts, providers=providers)
+        snapshot = self._workspace.ask(lambda view: limits_snapshot(view, asked.filters_in(view)))
+        return LimitsSnapshot.model_validate(to_builtins(snapshot))
 
     def tasks(
         self,

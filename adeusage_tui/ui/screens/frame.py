@@ -151,8 +151,8 @@ class Frame(Screen[None]):
         self.refresh_bindings()
 
     def _question(self) -> Question[_Bars]:
-        request = self._shared.request
-        return lambda view: (header_figures(view, request.period), shown_names(view, request.filters))
+        request, mask = self._shared.request, self._shared.mask
+        return lambda view: (header_figures(view, request.period, mask), shown_names(view, request.filters))
 
     def _show(self, answer: _Bars) -> None:
         before, (figures, self._filter_names) = self._figures, answer
