@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from adeusage_tui.core.activity import Activity
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.agents.states import agent_states
+from adeusage_tui.reports.agents.states import AgentState, states_in, watched
 from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.workspace import Workspace
 
 # What no file or process gives away, such as a prompt that was answered from a phone, is seen after this long.
-_LOOK_EVERY_MS = 60_000
+_LOOK_EVERY_MS = 120_000
 
 
 class Lookout:
@@ -20,7 +19,7 @@ class Lookout:
         self._on_change = on_change
         self._on_long_wait = on_long_wait
         self._look: Look | None = None
-        self._activities: dict[str, Activity] = {}
+        self._states: list[AgentState] = []
         self._alert_times: list[int] = []
         self._ledger_changed = False
 
@@ -32,21 +31,20 @@ class Lookout:
         if self._alert_times and self._alert_times[0] <= now:
             del self._alert_times[0]
             self._on_long_wait()
-        is_outdated = look is None or look.is_outdated()
-        is_old = look is None or not 0 <= now - look.now < _LOOK_EVERY_MS
-        if is_outdated or is_old or self._ledger_changed or (look and look.may_have_new_title()):
-            before, self._ledger_changed = self._activities, False
+        is_fresh = look is not None and 0 <= now - look.now < _LOOK_EVERY_MS and not self._ledger_changed
+        if not (look and is_fresh) or look.is_outdated() or look.may_have_new_title():
+            before, self._look, self._ledger_changed = self._states, None, False
             self._workspace.ask(self._look_again)
-            # A page may have seen a state that came and went between two of our looks.
-            if is_outdated or self._activities != before:
+            if self._states != before:
                 self._on_change()
 
     def _look_again(self, view: LedgerView) -> None:
-        look = Look(view.places, view.now)
-        self._activities = {state.task: state.activity for state in agent_states(view, look)}
+        look, shared = Look(view.places, view.now), watched(view)
+        shared.states = None  # so that an error leaves no old states on screen
+        shared.states = self._states = states_in(view, look)
         self._look = look
         if (config := view.config.alerts).agent_waiting:
             from adeusage_tui.reports.agents.alerts import wait_alert_at
 
-            times = (wait_alert_at(activity, config) for activity in self._activities.values())
+            times = (wait_alert_at(state.activity, config) for state in self._states)
             self._alert_times = sorted(at for at in times if at and at > view.now)

@@ -12,7 +12,7 @@ from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.habits import FAST_BURN_FACTOR, ToolRun, high_burn, if_unusual, latest_run
-from adeusage_tui.reports.agents.states import AgentState, agent_states
+from adeusage_tui.reports.agents.states import AgentState, agent_states, states_in
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
 from adeusage_tui.reports.tasks.running import RunningTask, state_of
 from adeusage_tui.reports.tasks.tree import task_node, trees_with
@@ -69,7 +69,7 @@ def open_tasks(view: LedgerView, filters: Filters) -> list[RunningTask]:
 def pane_of(view: LedgerView, task: str) -> str | None:
     """The id of the tmux pane that shows an agent, if that is certain."""
     look = Look(view.places, view.now, for_panes=True)
-    pid = next((state.activity.window_pid for state in agent_states(view, look) if state.task == task), 0)
+    pid = next((state.activity.window_pid for state in states_in(view, look) if state.task == task), 0)
     return pane.id if pid and (pane := look.pane_of(pid)) else None
 
 

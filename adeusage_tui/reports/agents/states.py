@@ -33,9 +33,25 @@ class AgentCounts(NamedTuple):
     working: int = 0
 
 
-def agent_states(view: LedgerView, look: Look | None = None) -> list[AgentState]:
+class Watched:
+    """The states as a lookout last saw them. While one keeps them up to date, no question looks for itself."""
+
+    states: list[AgentState] | None = None
+
+
+def watched(view: LedgerView) -> Watched:
+    return view.memo.kept("watched agents", Watched)
+
+
+def agent_states(view: LedgerView) -> list[AgentState]:
     """Those that are alive or were in the last hour, the most urgent first. Builds no task tree."""
-    look, recent = look or Look(view.places, view.now), _recent_sessions(view)
+    if (states := watched(view).states) is None:
+        return states_in(view, Look(view.places, view.now))
+    return [state for state in states if state.activity.is_listed(view.now)]
+
+
+def states_in(view: LedgerView, look: Look) -> list[AgentState]:
+    recent = _recent_sessions(view)
     # When each one that this process has seen alive was first found gone; 0 while it lives.
     gone_at: dict[Session, int] = view.memo.kept("agents seen alive", dict)
     told: dict[Session, Activity] = {}

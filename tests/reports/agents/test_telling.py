@@ -82,6 +82,7 @@ def test_a_long_wait_is_told_on_time_and_once(replay):
     told = ["An agent has waited for 31 s: shop · Tidy the checkout page · needs permission"]
     assert (alerts(replay), alerts(replay)) == (told, [])
     replay.edit(".claude/sessions/3480.json", '"statusUpdatedAt":1798280357537', f'"statusUpdatedAt":{replay.now}')
+    assert step() == ["change"]
     replay.now += MINUTE_MS
     assert len(alerts(replay)) == 1
 

@@ -32,7 +32,7 @@ from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
-_TICK_S, _TICK_WHILE_SECONDS_SHOW_S = 30, 5
+_TICK_S, _TICK_WHILE_SECONDS_SHOW_S = 60, 5
 
 
 class OverviewPage(Page[Overview]):
@@ -79,8 +79,8 @@ class OverviewPage(Page[Overview]):
         self._earlier.set_columns(self._earlier_columns(answer))
         self._earlier.show(answer.earlier)
         self._details.redraw()
-        is_fresh = any(answer.locale.now - agent.activity.since < MINUTE_MS for agent in answer.agents)
-        self.tick_s = _TICK_WHILE_SECONDS_SHOW_S if is_fresh else _TICK_S
+        shows_seconds = any(answer.locale.now - agent.activity.since < MINUTE_MS for agent in answer.agents)
+        self.tick_s = _TICK_WHILE_SECONDS_SHOW_S if shows_seconds else _TICK_S
 
     def on_resize(self) -> None:
         self._arrange()
