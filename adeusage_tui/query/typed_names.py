@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -128,14 +129,22 @@ def _matching(view: LedgerView, typed: str, known: list[Known]) -> list[str]:
         return any(fnmatchcase(_folded(name), pattern) for name in names for pattern in patterns)
 
     if "*" not in text:
+        checkout = _checkout_around(path) if is_path else None
         for exact in (
             [one.value for one in known if typed in (one.value, one.name)],
             [one.value for one in known if _folded(text) == _folded(one.value)],
             [one.value for one in known if paths & one.folders],
+            [one.value for one in known if checkout in one.folders],
         ):
             if exact:
                 return exact
     return [one.value for one in known if fits([pattern], _names(one, text)) or fits(folder_patterns, one.folders)]
+
+
+def _checkout_around(path: str) -> str | None:
+    """The top of the git checkout that a folder on this machine lies in."""
+    above = Path(os.path.abspath(path)).parents if os.path.isdir(path) and not os.path.exists(f"{path}/.git") else ()
+    return next((_as_folder(str(one)) for one in above if os.path.exists(one / ".git")), None)
 
 
 def _names(known: Known, typed: str) -> set[str]:

@@ -61,8 +61,9 @@ def test_what_typed_names_keep(filters, tasks, ledger):
 
 
 def test_the_working_folder_names_its_project(ledger, home, monkeypatch):
-    (home / "shop-admin").mkdir()
-    monkeypatch.chdir(home / "shop-admin")
+    for name in (".git", "src"):
+        (home / "shop-admin" / name).mkdir(parents=True)
+    monkeypatch.chdir(home / "shop-admin/src")
     assert ledger.ask(Request.parse(projects=".").filters_in).projects == ("/work/shop",)
 
 
