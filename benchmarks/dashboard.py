@@ -74,7 +74,7 @@ def in_a_terminal(home: Home, tokscale_s: float, runs: int, idle_s: int) -> Iter
 def _changes(home: Home, pane: Pane, frame: float, runs: int) -> Iterator[Row]:
     """The slowest kind of change counts. The first time, a page's code is loaded and a period's calls are summed."""
     totals = {period: total_row(home, period) for period in ("today", "7d", "30d", "90d", "all")}
-    steps = [("3", "whole-life"), ("2", "Will a job fit"), ("0", "Tasks today"), ("1", totals["30d"])]
+    steps = [("3", "In period"), ("2", "Will a job fit"), ("0", "Tasks today"), ("1", totals["30d"])]
     steps += [(key, totals[period]) for key, period in zip("--++", ("7d", "today", "7d", "30d"), strict=True)]
     longer = [(key, totals[period]) for key, period in zip("++--", ("90d", "all", "90d", "30d"), strict=True)]
     times = defaultdict(list)
