@@ -1,0 +1,212 @@
+"""Notes the kind, name and size of what Claude Code adds to a conversation between two calls."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from msgspec import DecodeError, Raw, Struct, field
+from msgspec.json import Decoder
+
+from adeusage_tui.core import items
+from adeusage_tui.core.items import Entry, plain_name, tool_entry
+from adeusage_tui.core.rows import Call
+from adeusage_tui.sources.claude.attachments import SHORT_HASH, attachment_entries, base_entries
+from adeusage_tui.sources.claude.records import Answer, BlockHead
+from adeusage_tui.sources.kit.items import nameless, size_of
+from adeusage_tui.sources.kit.records import decode_line
+
+
+class _Part(Struct, gc=False):
+    """A block of a user line, or of a tool's result."""
+
+    type: str = ""
+    text: str = ""
+    tool_use_id: str = ""
+    content: "str | list[_Part] | None" = None
+
+
+class _Message(Struct, gc=False):
+    content: str | list[_Part] = ""
+
+
+class _UserLine(Struct, gc=False, rename="camel"):
+    message: _Message = field(default_factory=_Message)
+    is_meta: bool | None = None
+    is_compact_summary: bool | None = None
+    skill_call: str | None = field(default=None, name="sourceToolUseID")
+
+
+class _SkillInput(Struct, gc=False):
+    skill: str = ""
+    command: str = ""  # its name in version 2.0
+
+
+_USER = Decoder(_UserLine)
+_PARTS = Decoder(list[_Part])
+_SKILL = Decoder(_SkillInput)
+_RESULTS_FROM = len(b'[{"tool_use_id":"')
+_UNKNOWN_TOOL = (items.TOOL, "")
+_MOST_KEPT = 20  # shapes, and places to which a rewind may lead
+_CALL_FRAME = 40  # bytes that a tool call takes besides its input
+_NOT_TYPED = ("<command-name>", "<local-command-", "<bash-", "<system-reminder>", "[Request interrupted")
+_command_in = re.compile(r"<command-name>/([\w.:-]+)</command-name>").search
+
+
+class Items(Struct, omit_defaults=True):
+    """What the next call will send for the first time. A line that cannot be measured is only passed over."""
+
+    entries: list[Entry] = field(default_factory=list)
+    begun: bool = False
+    copy_at: int = 0  # the time of the latest call, if that is a fork's copy
+    tools: dict[str, tuple[str, str]] = field(default_factory=dict)  # the latest answer's, by id; "" for a command
+    prompt_parents: list[str] = field(default_factory=list)
+    renders: bool = False  # whether this version writes down what each attachment sent
+
+    shapes: dict[str, list[Entry]] = field(default_factory=dict)  # base prompts, by their hashes
+    shape: str = ""  # of the latest request
+    told_shape: str = ""
+
+    answer_bytes: int = 0
+    answer_thought: bool = False  # and has no count of that
+    answer_is_final: bool = True
+
+    def give_to(self, call: Call, answer: Answer, keeps_names: bool) -> None:
+        """At the first line of an answer."""
+        entries = self.entries
+        if not self.answer_is_final:
+            entries.append((items.UNCOUNTED, self.answer_bytes, ""))
+        if self.answer_thought:
+            entries.append((items.THOUGHT, self.answer_bytes, ""))
+        if not self.begun:
+            entries.append((items.START, 0, ""))
+        if call.copied:
+            self.copy_at = call.at
+        elif self.copy_at:
+            entries.append((items.FOLLOWS, self.copy_at, ""))
+            self.copy_at = 0
+        if self.shape != self.told_shape:
+            entries += self.shapes.get(self.shape, ())
+        if answer.diagnostics and (reason := _miss_reason(answer.diagnostics)):
+            entries.append((items.MISS, reason, ""))
+        call.items, call.item_names = items.packed(entries, keeps_names)
+        self.entries, self.tools, self.begun, self.told_shape = [], {}, True, self.shape
+        self.answer_bytes, self.answer_thought = 0, False
+
+    def note_answer(self, answer: Answer, call: Call) -> None:
+        """At each of its lines."""
+        self.answer_is_final = answer.stop_reason is not None
+        for block in answer.content or ():
+            if type(block) is not BlockHead:
+                continue
+            if type(block.name) is str:
+                self.answer_bytes += len(block.input) + _CALL_FRAME
+                self.tools[str(block.id)] = (
+                    _skill_entry(block.input) if block.name == "Skill" else tool_entry(block.name)
+                )
+            elif block.text:
+                self.answer_bytes += len(block.text)
+            else:
+                self.answer_thought = not call.reasoning
+
+    def add_usual_results(self, raw: bytes, id_start: int) -> None:
+        """For a line as the CLI lays it out. Decoding a result would slow a scan by half.
+
+        So the text of a lone one is measured as it is spelled: its size hardly matters, since the counts give it.
+        """
+        end = raw.find(b'}]},"', id_start)
+        if len(self.tools) == 1 and (start := raw.find(b'"content":"', id_start, id_start + 100)) > 0:
+            ((letter, name),) = self.tools.values()
+            self.entries.append((letter, max(end - start - len('"content":""'), 0), name))
+            return
+        try:
+            parts = _PARTS.decode(raw[id_start - _RESULTS_FROM : end + 2])
+        except (DecodeError, UnicodeDecodeError):
+            self.add_user_line(raw)
+        else:
+            for part in parts:
+                self._add(self.tools.get(part.tool_use_id, _UNKNOWN_TOOL), part.content or part.text)
+
+    def add_user_line(self, raw: bytes) -> None:
+        try:
+            line = decode_line(_USER, raw)
+        except DecodeError:
+            return
+        content = line.message.content
+        for part in [_Part("text", content)] if isinstance(content, str) else content:
+            if part.type == "tool_result":
+                self._add(self.tools.get(part.tool_use_id, _UNKNOWN_TOOL), part.content or "")
+            else:
+                self._add(self._sort_of(line, part.text), part.text or [part])
+
+    def note_prompt(self, parent_uuid: str | None) -> None:
+        """Before its line is added. A second prompt beneath one line means that the user went back to there."""
+        if parent_uuid in self.prompt_parents:
+            self.entries = [(items.REWIND, 0, "")]
+        elif parent_uuid:
+            self.prompt_parents = [*self.prompt_parents[-_MOST_KEPT:], parent_uuid]
+
+    def add_attachment(self, raw: bytes) -> None:
+        self.renders = self.renders or b'"rendered":' in raw
+        self.entries += attachment_entries(raw, self.renders)
+
+    def add_shape(self, raw: bytes) -> None:
+        if shape := base_entries(raw):
+            self.shape, self.shapes[shape[0]] = shape
+            if len(self.shapes) > _MOST_KEPT:
+                del self.shapes[next(iter(self.shapes))]
+
+    def note_request(self, shape_hash: object) -> None:
+        self.shape = shape_hash[:SHORT_HASH] if isinstance(shape_hash, str) else self.shape
+
+    def note_compaction(self, raw: bytes) -> None:
+        """Messages that it keeps are not written again. They end with the latest answer and what followed that."""
+        keeps_some = b'"preservedSegment":' in raw or b'"preservedMessages":' in raw
+        self.entries = [(items.KEPT_OUTPUT, self.answer_bytes, ""), *self.entries] if keeps_some else []
+        self.told_shape, self.answer_thought, self.answer_is_final = "", False, True
+
+    def drop_names(self) -> None:
+        self.entries = nameless(self.entries)
+        self.tools = {call_id: (letter, "") for call_id, (letter, _) in self.tools.items()}
+        self.shapes = {shape: nameless(entries) for shape, entries in self.shapes.items()}
+
+    def _sort_of(self, line: _UserLine, text: str) -> tuple[str, str]:
+        """The letter and name for a text in a user line. A skill's text follows its tool call or its command."""
+        if line.is_compact_summary:
+            return items.SUMMARY, ""
+        if text.startswith("<task-notification>"):
+            return items.REPORT, ""
+        if text.startswith(_NOT_TYPED):
+            return items.NOTICE, ""
+        if line.is_meta:
+            skills = (sort for sort in reversed(self.tools.values()) if sort[0] == items.SKILL)
+            return self.tools.get(line.skill_call or "") or next(skills, (items.NOTICE, ""))
+        if text.startswith("<command-message>") and (command := _command_in(text)):
+            self.tools[""] = items.SKILL, plain_name(command[1])
+        return items.USER, ""
+
+    def _add(self, sort: tuple[str, str], content: str | list[_Part]) -> None:
+        letter, name = sort
+        if isinstance(content, str):
+            self.entries.append((letter, size_of(content), name))
+            return
+        self.entries.append((letter, sum(size_of(part.text) for part in content), name))
+        counts = Counter(_COUNTED.get(part.type) for part in content if not part.text)
+        self.entries += [(counted, count, "") for counted, count in counts.items() if counted]
+
+
+_COUNTED = {"image": items.IMAGES, "document": items.IMAGES, "tool_reference": items.TOOL_REFERENCES}
+
+
+def _skill_entry(tool_input: Raw) -> tuple[str, str]:
+    try:
+        named = _SKILL.decode(tool_input)
+    except (DecodeError, UnicodeDecodeError):
+        return items.SKILL, ""
+    return items.SKILL, plain_name((named.skill or named.command).removeprefix("/").partition(" ")[0])
+
+
+def _miss_reason(diagnostics: Any) -> int:
+    match diagnostics:
+        case {"cache_miss_reason": {"type": reason}} if reason in items.MISS_REASONS:
+            return items.MISS_REASONS.index(reason)
+    return 0
