@@ -61,6 +61,8 @@ def side_calls(call: Call, iterations: list[TokenCounts]) -> list[Call]:
                 speed=call.speed if step.type == "compaction" else "",
                 compaction=step.type == "compaction",
                 duration_ms=NO_DURATION,
+                items="",
+                item_names="",
                 truncated=False,
                 after_compaction=False,
             )

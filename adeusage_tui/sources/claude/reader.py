@@ -10,6 +10,7 @@ from msgspec.json import Decoder, encode
 from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.sources.claude import calls, records
 from adeusage_tui.sources.claude.calls import Response, raise_counts, response_key, side_calls
+from adeusage_tui.sources.claude.items import Items
 from adeusage_tui.sources.claude.limits import limit_reading
 from adeusage_tui.sources.claude.records import Answer, Line, is_prompt, is_usual_tool_result, tool_result_time
 from adeusage_tui.sources.claude.tasks import SPAWN_TOOLS, Owner, Spawn, Spawns, branch_of, is_unmarked_copy, session_of
@@ -36,6 +37,7 @@ class _State(Struct, omit_defaults=True):
     responses: dict[str, Response] = field(default_factory=dict)  # by message id, oldest first
     requests: dict[str, Stamp] = field(default_factory=dict)  # when each went out, by id
     spawns: Spawns = field(default_factory=Spawns)
+    items: Items = field(default_factory=Items)
     asked_at: Stamp = None  # the latest user line, until it is answered
     model: str = ""  # the latest, for failures
     prompt: int = 0
@@ -55,10 +57,11 @@ class Reader:
         self._task_id = ""
 
     def feed(self, raw: bytes) -> None:
-        if is_usual_tool_result(raw):
+        if result := is_usual_tool_result(raw):
             spawns = self._state.spawns
             if not spawns.waiting and not spawns.links and (timestamp := tool_result_time(raw)):
                 self._state.asked_at = timestamp
+                self._state.items.add_usual_results(raw, result.end())
                 return
         try:
             line = _LINE.decode(raw)
@@ -70,10 +73,16 @@ class Reader:
             self._read_assistant(line, raw)
         elif line.type == "user":
             self._read_user(line, decode_line(_USER, raw))
+            if not self._is_inline(line):
+                self._state.items.add_user_line(raw)
+        elif line.type == "attachment":
+            self._state.items.add_attachment(raw)
+        elif line.type == "api-request-shape":
+            self._state.items.add_shape(raw)
         elif line.type == "api-request":
             self._read_request(line, decode_line(_REQUEST, raw))
         elif line.type == "system":
-            self._read_system(line, decode_line(_SYSTEM, raw))
+            self._read_system(line, decode_line(_SYSTEM, raw), raw)
         elif line.type == "ai-title":
             self._state.titles += 1
             self._name(line, decode_line(_TITLE, raw).ai_title or "", self._state.titles)
@@ -83,6 +92,8 @@ class Reader:
     def checkpoint(self) -> bytes:
         for response in self._state.responses.values():
             response.handed_over = True
+        if not self._found.keeps_titles:
+            self._state.items.drop_names()
         return encode(self._state)
 
     def _read_assistant(self, line: Line, raw: bytes) -> None:
@@ -106,6 +117,8 @@ class Reader:
                 self._state.spawns.follow(line)
         else:
             response = self._start_response(line, raw, answer, usage, at, id_was_reused=response is not None)
+        if not (line.is_sidechain and self._is_inline(line)):
+            self._state.items.note_answer(answer, response.call)
         response.open_end = None if answer.stop_reason else line.uuid
         if usage.iterations:
             for side in side_calls(response.call, usage.iterations):
@@ -124,6 +137,8 @@ class Reader:
         call = self._place(line, raw, response_key(line, message_id, id_was_reused), at, asked_at or state.asked_at)
         raise_counts(call, usage, answer.stop_reason)
         self._found.add_call(call)
+        if not (line.is_sidechain and self._is_inline(line)):
+            state.items.give_to(call, answer, self._found.keeps_titles)
         call.after_compaction, state.compacted, state.asked_at = state.compacted, False, None
         if id_was_reused:
             del state.responses[message_id]
@@ -193,6 +208,7 @@ class Reader:
                 state.spawns = Spawns()
             if self._file.agent and content.content == "Warmup":
                 self._describe_agent(line, self._file.agent, Spawn("warmup"))
+            state.items.note_prompt(line.parent_uuid)
             state.requests.clear()
             for response in state.responses.values():
                 response.open_end = None
@@ -226,17 +242,19 @@ class Reader:
     def _read_request(self, line: Line, request: records.RequestLine) -> None:
         state = self._state
         state.requests[request.id or ""] = line.timestamp
+        state.items.note_request(request.shape_hash)
         if len(state.requests) > _MOST_OPEN:
             del state.requests[next(iter(state.requests))]
         if request.params and request.params.model:
             state.model = request.params.model
 
-    def _read_system(self, line: Line, system: records.SystemLine) -> None:
+    def _read_system(self, line: Line, system: records.SystemLine, raw: bytes) -> None:
         if system.subtype == "api_error":
             # Older versions write these after the answer, so the user line does not tell when they went out.
             self._fail(line, calls.retry_error(system.error), None)
         elif system.subtype == "compact_boundary":
             self._state.compacted = True
+            self._state.items.note_compaction(raw)
         elif system.subtype == "local_command" and (match := _renamed_to(str(system.content))):
             self._name(line, match[1], epoch_ms_or_zero(line.timestamp))
         elif self._is_inline(line):

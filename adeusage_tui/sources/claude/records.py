@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
 from adeusage_tui.sources.kit.times import Stamp
 from adeusage_tui.sources.kit.tokens import Count
@@ -44,6 +44,9 @@ class TokenCounts(Struct, gc=False, kw_only=True):
 
 
 class BlockHead(Struct, gc=False):
+    id: Any = None
+    input: Raw = Raw()  # this and the text are only measured
+    text: Raw = Raw()
     name: Any = None
 
 
@@ -53,6 +56,7 @@ class Answer(Struct, gc=False):
     content: list[BlockHead | str | None] | str | None = None
     stop_reason: str | None = None
     usage: TokenCounts | None = None
+    diagnostics: Any = None
 
 
 class ForkedFrom(Struct, gc=False, rename="camel"):
@@ -155,6 +159,7 @@ class Asked(Struct, gc=False):
 
 class RequestLine(Struct, gc=False):
     id: str | None = None
+    shape_hash: Any = field(default=None, name="shapeHash")
     params: Asked | None = None
 
 

@@ -12,6 +12,7 @@ from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.codex import records, tasks
 from adeusage_tui.sources.codex.calls import Stopwatch, describe_error, hit_output_limit
+from adeusage_tui.sources.codex.items import Items
 from adeusage_tui.sources.codex.limits import LimitsReader, LimitsState
 from adeusage_tui.sources.codex.records import Line
 from adeusage_tui.sources.kit.errors import BadRecordError
@@ -26,7 +27,7 @@ _META = Decoder(Line[records.SessionMeta])
 _CONTEXT = Decoder(Line[records.TurnContext])
 _SETTINGS = Decoder(Line[records.SettingsApplied])
 _TURN_EVENT = Decoder(Line[records.TurnEvent])
-_MESSAGE = Decoder(Line[records.Message])
+
 _ITEM = Decoder(Line[records.ItemCompleted])
 _COMPACTED = Decoder(Line[records.Compacted])
 _TOKEN_COUNT = Decoder(Line[records.TokenCount])
@@ -71,6 +72,7 @@ class _State(Struct, omit_defaults=True):
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     last_record: Call | None = None  # in this turn; later lines say whether it was cut off or a compaction
     model_before_turn: str = ""
+    items: Items = field(default_factory=Items)
     limits: LimitsState = field(default_factory=LimitsState)
 
 
@@ -98,6 +100,8 @@ class Reader:
 
     def checkpoint(self) -> bytes:
         self._limits.flush()
+        if not self._found.keeps_titles:
+            self._state.items.drop_names()
         return encode(self._state)
 
     def _own(self, thread: str) -> None:
@@ -116,6 +120,7 @@ class Reader:
             state.copy_has_records |= tasks.writes_records(meta)
         else:
             self._own(meta.id)
+            state.items.add_meta(meta.base_instructions, continues=bool(meta.history_base))
             state.is_agent = bool(task.agent)
             state.copying = bool(task.forked_from) and not meta.history_base
             # A file that continues another may open with a repeat of that one's last count.
@@ -147,6 +152,7 @@ class Reader:
     def _start_turn(self, raw: bytes, timestamp: Stamp) -> None:
         event, state = decode_line(_TURN_EVENT, raw).payload, self._state
         state.turn = event.turn_id or ""
+        state.items.start_turn()
         users_turn = event.root_turn_id or ("" if state.is_agent else state.turn)
         state.turn_key = key_of(users_turn) if users_turn else 0
         inherited = tasks.is_inherited(state.turn, self._thread) if state.copying else False
@@ -182,26 +188,38 @@ class Reader:
         self._settle_early_call()
 
     def _read_item(self, raw: bytes, timestamp: Stamp) -> None:
+        if self._state.items.inner_calls is not None:
+            self._state.items.note_inner_call(raw)
         if b'"UserMessage"' in raw:
             item = decode_line(_ITEM, raw).payload.item
             if item and item.type == "UserMessage":
                 self._read_prompt(raw, timestamp)
 
     def _read_message(self, raw: bytes, timestamp: Stamp) -> None:
-        if decode_line(_MESSAGE, raw).payload.role == "assistant":
+        if self._state.items.add_item(raw) == "assistant":
             self._state.stopwatch.note_answer(timestamp)
         else:
             self._state.stopwatch.input_at = timestamp
 
-    def _note_input(self, _raw: bytes, timestamp: Stamp) -> None:
+    def _note_input(self, raw: bytes, timestamp: Stamp) -> None:
+        self._state.items.add_output(raw)
         self._state.stopwatch.input_at = timestamp
 
+    def _note_tools(self, raw: bytes, _timestamp: Stamp) -> None:
+        self._state.items.add_item(raw)
+
+    def _note_tool_call(self, raw: bytes, timestamp: Stamp) -> None:
+        self._state.items.note_tool_call(raw)
+        self._state.stopwatch.note_answer(timestamp)
+
     def _note_answer(self, _raw: bytes, timestamp: Stamp) -> None:
+        self._state.items.note_answer()
         self._state.stopwatch.note_answer(timestamp)
 
     def _read_compacted(self, raw: bytes, timestamp: Stamp) -> None:
         response_id, state = decode_line(_COMPACTED, raw).payload.compaction_response_id, self._state
         state.compacted = True
+        state.items.note_compaction(raw)
         state.stopwatch.restart(timestamp)
         if state.last_record and state.last_record.key == key_of(f"codex:{response_id}"):
             state.last_record = replace(state.last_record, compaction=True)
@@ -285,10 +303,12 @@ class Reader:
             reasoning=usage.reasoning_output_tokens,
         )
         call.after_compaction, self._state.compacted = self._state.compacted, False
+        self._state.items.give_to(call, self._found.keeps_titles)
         self._found.add_call(call)
 
 
-_ANSWERS = ("reasoning", "function_call", "custom_tool_call", "local_shell_call", "tool_search_call", "web_search_call")
+_ANSWERS = ("reasoning", "web_search_call")
+_TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "tool_search_call")
 _INPUTS = ("agent_message", "function_call_output", "custom_tool_call_output", "tool_search_output")
 _BY_TYPE: dict[str, _Handler] = {
     "session_meta": Reader._read_meta,
@@ -304,6 +324,8 @@ _BY_KIND: dict[tuple[str, str], _Handler] = {
     ("event_msg", "user_message"): Reader._read_prompt,
     ("event_msg", "item_completed"): Reader._read_item,
     ("response_item", "message"): Reader._read_message,
+    ("response_item", "additional_tools"): Reader._note_tools,
+    **{("response_item", kind): Reader._note_tool_call for kind in _TOOL_CALLS},
     **{("response_item", kind): Reader._note_answer for kind in _ANSWERS},
     **{("response_item", kind): Reader._note_input for kind in _INPUTS},
 }

@@ -41,6 +41,7 @@ class SessionMeta(Struct, gc=False):
     source: Any = None
     history_base: Any = None
     git: Git | None = None
+    base_instructions: Raw = Raw()  # only measured
 
 
 class TurnContext(Struct, gc=False):
@@ -67,10 +68,6 @@ class TurnEvent(Struct, gc=False):
     turn_id: str | None = None
     root_turn_id: str | None = None
     error: TurnError | None = None
-
-
-class Message(Struct, gc=False):
-    role: str | None = None
 
 
 class ItemCompleted(Struct, gc=False):
