@@ -127,11 +127,17 @@ class LinuxProcesses(PortableProcesses):
         return _linux_domain()
 
     def process(self, pid: int) -> Process | None:
-        if not (stat := _read(f"/proc/{pid}/stat")):
+        """An open dashboard asks this for every agent all day, so it does without a file object."""
+        try:
+            file = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
+            try:
+                state, parent, *_, ticks, _rest = os.read(file, 1024).rpartition(b")")[2].split(None, 20)
+            finally:
+                os.close(file)
+        except (OSError, ValueError):
             return None
-        state, parent, *rest = stat.rpartition(")")[2].split()
-        started_at = _booted_at() + int(rest[17]) * 1000 // os.sysconf("SC_CLK_TCK")
-        return None if state in "ZX" else Process(pid, int(parent), started_at, rest[17], state == "T")
+        started_at = _booted_at() + int(ticks) * 1000 // os.sysconf("SC_CLK_TCK")
+        return None if state in b"ZX" else Process(pid, int(parent), started_at, ticks.decode(), state == b"T")
 
     def named(self, name: str) -> list[int]:
         pids = filter(str.isdecimal, os.listdir("/proc"))

@@ -8,7 +8,7 @@ from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.workspace import Workspace
 
 # What no file or process gives away, such as a prompt that was answered from a phone, is seen after this long.
-_LOOK_EVERY_MS = 120_000
+_LOOK_EVERY_MS = 300_000
 
 
 class Lookout:

@@ -22,7 +22,7 @@ class FullestGauges(Canvas):
         """The lines needed for only the fullest gauges, and for all."""
         cards = self.overview.cards if self.overview else []
         gauged = [card for card in cards if card.rows]
-        return len(gauged or cards), sum(len(card.rows) or 1 for card in cards)
+        return len(gauged or cards[:1]), sum(len(card.rows) or 1 for card in cards)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not (overview := self.overview):
