@@ -72,6 +72,19 @@ class ModelReport(Contract):
     """An override to fill in and paste into config.toml. Null for calls that name no model."""
 
 
+class InexactCalls(Contract):
+    provider: str
+    """The CLI that made them."""
+    calls: int
+    """How many there are."""
+    first_at: int
+    """The time of the first, in epoch milliseconds."""
+    last_at: int
+    """The time of the last, in epoch milliseconds."""
+    reason: str
+    """What their files lack, as a sentence."""
+
+
 class PriceReport(PricingInfo):
     offline: bool
     """Whether downloads are turned off."""
@@ -164,6 +177,10 @@ class Doctor(Contract):
     """Models with calls that have no price, most tokens first."""
     estimated: list[ModelReport]
     """Models with calls whose price basis is `family`."""
+    lower_bounds: list[InexactCalls]
+    """Calls of which the files hold too few tokens, by CLI and reason."""
+    approximate_dates: list[InexactCalls]
+    """Calls for which the files have no time, by CLI."""
     pricing: PriceReport
     """The price table, and how its downloads go."""
     rate: RateReport | None

@@ -54,6 +54,8 @@ class Bucket(Contract):
     """The dollars that cache reads saved, against uncached input. Null when a call has no price."""
     sessions: int
     """How many sessions had a call in it."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class ModelUsage(Contract):
@@ -71,6 +73,8 @@ class ModelUsage(Contract):
     """The least certain way in which its calls were priced. `family` is an estimate; `override` is the config's."""
     priced_as: str | None
     """The entry of the price table that matched, if any."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class ProviderShare(Contract):
@@ -97,6 +101,8 @@ class ProjectUsage(Contract):
     """The calls that `costUsd` lacks, because their price is unknown."""
     client: str | None = None
     """The client that the config gives it, if any."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class Total(Contract):

@@ -48,6 +48,8 @@ class Call(Contract):
     """With `--context`: its prompt's tokens by kind, or by `tool:NAME`, `mcp:SERVER` and `skill:NAME`."""
     parts: tuple[ContextPart, ...] | None = Field(default=None, exclude_if=is_none)
     """With `--context`: the parts of its cost, which add up to it."""
+    lower_bound: bool = Field(default=False, exclude_if=lambda marked: not marked)
+    """Whether the files hold too few of its tokens, so that its counts and cost are too low. Left out if not."""
 
 
 class TaskSums(Contract):
@@ -59,6 +61,8 @@ class TaskSums(Contract):
     """The calls that `cost` lacks, because their price is unknown."""
     failed: int
     """The calls that ended in an error."""
+    lower_bound_calls: int = Field(default=0, exclude_if=lambda count: not count)
+    """The calls of which the files hold too few tokens, so that the sums are too low. Left out if there is none."""
 
 
 class _CallLists:

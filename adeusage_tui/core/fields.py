@@ -28,7 +28,6 @@ class Rule(Enum):
 
     ID = auto()  # names the row, so both have the same
     HIGHEST = auto()  # that of the better counts, or the higher of equally good ones
-    LOWEST = auto()  # likewise, but the lower
     SIGHTING = auto()  # that of the better sighting
     FULLEST = auto()  # a call's: that of the sighting that tells most of its context
     KNOWN = auto()  # a task's: that of the newest reader that could tell

@@ -71,8 +71,7 @@ class Call(Struct, gc=False, omit_defaults=True):
     echo: Annotated[Key, _SEEN] = 0  # for calls without an id: equal on a call and on its copies in forks
 
     provisional: Annotated[bool, _OF_COUNTS] = False  # a first guess at the counts, which final ones replace whole
-    lower_bound: Annotated[bool, Stored(Rule.LOWEST, "call_types")] = False  # the true counts may be higher
-    shortfall: Annotated[Text, _OF_COUNTS] = ""  # a name from `core.shortfalls`, which also makes it a lower bound
+    shortfall: Annotated[Text, _OF_COUNTS] = ""  # why its counts are a lower bound: a name from `core.shortfalls`
     approximate_date: Annotated[bool, _TYPE] = False  # the file has no time for it
     sum_key: Annotated[Key, _COUNT] = 0  # the running total of which this is a part
 

@@ -45,6 +45,14 @@ class ModelReport(Document):
     config: str | None
 
 
+class InexactCalls(Document):
+    provider: str
+    calls: int
+    first_at: int
+    last_at: int
+    reason: str
+
+
 class PriceReport(Document):
     source: PriceSource
     fetched_at: int
@@ -108,6 +116,8 @@ class Checkup(Document):
     skipped: list[SkippedLine]
     unpriced: list[ModelReport]
     estimated: list[ModelReport]
+    lower_bounds: list[InexactCalls]
+    approximate_dates: list[InexactCalls]
     pricing: PriceReport
     rate: RateReport | None
     paths: Paths

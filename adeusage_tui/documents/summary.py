@@ -18,6 +18,7 @@ class Bucket(Document, kw_only=True):
     cost_usd: float | None
     cache_savings_usd: float | None
     sessions: int
+    lower_bound_calls: int = 0
 
 
 class ModelUsage(Document, kw_only=True):
@@ -28,6 +29,7 @@ class ModelUsage(Document, kw_only=True):
     cost_usd: float | None
     price_basis: Literal["exact", "family", "override", "unknown"]
     priced_as: str | None
+    lower_bound_calls: int = 0
 
 
 class ProviderShare(Document):
@@ -44,6 +46,7 @@ class ProjectUsage(Document):
     cost_usd: float
     unpriced_calls: int
     client: str | None
+    lower_bound_calls: int = 0
 
 
 class Total(Document):

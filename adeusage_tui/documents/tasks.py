@@ -22,6 +22,7 @@ class Call(Document):
     rebuilt_tokens: int
     context: dict[str, int] | None = None
     parts: list[ContextPart] | None = None
+    lower_bound: bool = False
 
 
 class TaskSums(Document):
@@ -29,6 +30,7 @@ class TaskSums(Document):
     cost: str | None
     unpriced_calls: int
     failed: int
+    lower_bound_calls: int = 0
 
 
 class Task(Document):

@@ -31,12 +31,8 @@ def _taken(row: Struct, *rules: Rule) -> dict[str, Any]:
 def _counts(one: Row, other: Row, rank: Callable[[Row], Any]) -> dict[str, Any]:
     """The counts of the higher rank, whole. At equal ranks they are merged one by one."""
     if rank(one) != rank(other):
-        return _taken(max(one, other, key=rank), Rule.HIGHEST, Rule.LOWEST)
-    return {
-        name: choose(getattr(one, name), getattr(other, name))
-        for rule, choose in ((Rule.HIGHEST, max), (Rule.LOWEST, min))
-        for name in _names(type(one), rule)
-    }
+        return _taken(max(one, other, key=rank), Rule.HIGHEST)
+    return {name: max(getattr(one, name), getattr(other, name)) for name in _names(type(one), Rule.HIGHEST)}
 
 
 def _sighting_rank(call: Call) -> tuple[object, ...]:

@@ -121,9 +121,8 @@ class LedgerView:
 
     def tally_of(self, call: Call) -> Tally:
         counts = (call.calls, call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output)
-        return priced(
-            self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, int(bool(call.error))
-        )[0]
+        failed, is_short = int(bool(call.error)), bool(call.shortfall)
+        return priced(self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, failed, is_short)[0]
 
     def accounts(self) -> dict[str, Account]:
         """Every account the ledger has heard of, with or without calls."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from rich.cells import cell_len
 from rich.filesize import decimal
 
-from adeusage_tui.documents.doctor import Checkup, ModelReport, RootReport, Status
+from adeusage_tui.documents.doctor import Checkup, InexactCalls, ModelReport, RootReport, Status
 from adeusage_tui.text.figures import counted, short_count, short_span
 from adeusage_tui.text.paths import from_home
 
@@ -44,6 +44,8 @@ def sections_of(
         Section("projects", "Project folders that match nothing", list(_unmatched(report))),
         Section("suggestions", "Accounts to name", list(_suggestions(report))),
         Section("skipped", "Skipped lines", list(_skipped(report))),
+        Section("lower-bounds", "Lower bounds (≥)", list(_inexact(report.lower_bounds, report.at))),
+        Section("dates", "Approximate dates", list(_inexact(report.approximate_dates, report.at))),
         Section("unpriced", "Models without a price", list(_unpriced(report))),
         Section("prices", "Prices", list(_prices(report))),
         Section("files", "Files", list(_files(report))),
@@ -181,6 +183,12 @@ def _skipped(report: Checkup) -> Iterator[Line]:
         yield [(f"and {report.skipped_lines - shown:,} more", "muted")]
     if shown:
         yield [("The rest of each file is counted.", "muted")]
+
+
+def _inexact(groups: list[InexactCalls], now: int) -> Iterator[Line]:
+    for group in groups:
+        yield _fact(group.provider, counted(group.calls, "call"), f"the last {_ago(group.last_at, now)}")
+        yield [(f"  {group.reason}", "muted")]
 
 
 def _unpriced(report: Checkup) -> Iterator[Line]:

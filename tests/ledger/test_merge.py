@@ -62,9 +62,9 @@ def test_final_counts_replace_a_first_guess_whole():
     assert merged(merge_calls, guess, final, replace(guess, output=50)) == final
 
 
-def test_counts_are_a_lower_bound_only_if_every_sighting_says_so():
-    assert merged(merge_calls, replace(CALL, lower_bound=True), replace(CALL, lower_bound=True, output=6)).lower_bound
-    assert not merged(merge_calls, replace(CALL, lower_bound=True), replace(CALL, copied=True)).lower_bound
+def test_a_shortfall_stays_until_better_counts_come():
+    assert merged(merge_calls, replace(CALL, shortfall="output"), CALL).shortfall == "output"
+    assert not merged(merge_calls, replace(CALL, shortfall="output", provisional=True), CALL).shortfall
 
 
 def test_a_known_time_outranks_an_earlier_guess():

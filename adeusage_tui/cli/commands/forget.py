@@ -102,7 +102,7 @@ def _figures(view: LedgerView, cells: list[Cell]) -> str:
         return "no calls"
     tally = total_of(cells)
     failed = f", {tally.failed:,} failed" if tally.failed else ""
-    cost = view.currency.show(tally.cost, partial=tally.unpriced > 0)
+    cost = view.currency.show(tally.cost, partial=tally.is_partial)
     first, last = min(cell.first_at for cell in cells), max(cell.last_at for cell in cells)
     return f"{counted(tally.calls, 'call')}{failed}, {cost}, {day_of(first, view.zone)} to {day_of(last, view.zone)}"
 

@@ -42,7 +42,7 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
         return
     partial = bool(total.unpriced)
     console.print(
-        f"{shown_cost(total, money)} · {short_count(total.tokens)} tokens · "
+        f"{shown_cost(total, money)} · {'≥' * bool(total.lower_bound)}{short_count(total.tokens)} tokens · "
         f"{counted(total.calls, 'call')} · {counted(summary.sessions, 'session')} · "
         f"cache saved {money.show(total.savings, partial=partial)}"
     )
@@ -56,6 +56,8 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
         console.print(f"{rate_text(money)} ({money.date or 'fixed rate'}).", style="dim")
     if partial:
         console.print(f"No price for {counted(total.unpriced, 'call')}; `adeusage doctor` shows how to set one.")
+    if short := total.lower_bound:
+        console.print(f"The files hold too little of {counted(short, 'call')}; `adeusage doctor` says why.")
 
 
 def _print_rows(console: Console, table: Table, total: Tally, money: Currency, subtotals: bool) -> None:

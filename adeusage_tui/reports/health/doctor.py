@@ -9,8 +9,10 @@ from adeusage_tui.config.snippets import price_snippet
 from adeusage_tui.core.mounts import look_at_each
 from adeusage_tui.core.rows import Root
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.core.shortfalls import reason_for
 from adeusage_tui.documents.doctor import (
     Checkup,
+    InexactCalls,
     ModelReport,
     Paths,
     PriceReport,
@@ -28,6 +30,7 @@ from adeusage_tui.ledger.calls import summed_calls
 from adeusage_tui.ledger.connection import BACKUP_FOLDER
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.people import teammates
+from adeusage_tui.ledger.shortfalls import short_calls, undated_calls
 from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, prices_file
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import grouped, total_of
@@ -61,6 +64,14 @@ def checkup(view: LedgerView, warnings: Iterable[str], offline: bool, lasting: I
         skipped=[SkippedLine(printable(path), line, printable(reason)) for path, line, reason in skipped],
         unpriced=_models([cell for cell in cells if cell.tally.unpriced]),
         estimated=_models([cell for cell in cells if cell.basis == "family" and cell.tally.tokens]),
+        lower_bounds=[
+            InexactCalls(printable(provider), calls, first, last, reason_for(shortfall))
+            for provider, shortfall, calls, first, last in short_calls(view.db)
+        ],
+        approximate_dates=[
+            InexactCalls(printable(provider), calls, first, last, "The CLI wrote no time for them, so it is a guess.")
+            for provider, _, calls, first, last in undated_calls(view.db)
+        ],
         pricing=PriceReport(
             prices.source, prices.fetched_at, prices.model_count, offline, _download_problem(prices_file(places))
         ),

@@ -58,6 +58,7 @@ def call_notes(row: CallRow, money: Currency) -> list[str]:
     notes = (
         row.error,
         "truncated" if row.truncated else "",
+        "lower bound" if row.tally.lower_bound else "",
         f"cache rebuilt +{extra} ({CAUSES[row.cause]})" if row.rebuilt else "",
         "compaction" if row.compaction else "after compaction" if row.after_compaction else "",
         f"sum of {counted(row.tally.calls, 'call')}" if row.tally.calls > 1 else "",

@@ -135,7 +135,7 @@ def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: i
     for call in stored_calls.calls_of_origins(view.db, origins, since):
         of = types[call.call_type]
         rates = rates_of(provider, of.model, call.at, call.prompt_tokens, of.speed, of.tier, of.geo)
-        tally, basis = priced(rates, call.counts, call.searches, call.charge, failed=1 if of.error else 0)
+        tally, basis = priced(rates, call.counts, call.searches, call.charge, 1 if of.error else 0, of.lower_bound == 1)
         yield CallRow(
             task=origins[call.origin],
             model=of.model,

@@ -58,8 +58,9 @@ def call_document(row: CallRow) -> Call:
         prompt=row.prompt or None,
         calls=tally.calls or 1,
         rebuilt_tokens=row.sent_again,
+        lower_bound=bool(tally.lower_bound),
     )
 
 
 def _sums(tally: Tally) -> TaskSums:
-    return TaskSums(tally.totals(), cost_text(tally), tally.unpriced, tally.failed)
+    return TaskSums(tally.totals(), cost_text(tally), tally.unpriced, tally.failed, tally.lower_bound)

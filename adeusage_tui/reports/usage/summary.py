@@ -101,6 +101,7 @@ def _bucket(row: Row) -> documents.Bucket:
         cost_usd=_usd(tally.cost, tally),
         cache_savings_usd=_usd(tally.savings, tally),
         sessions=row.sessions,
+        lower_bound_calls=tally.lower_bound,
     )
 
 
@@ -114,6 +115,7 @@ def _model(group: Group) -> documents.ModelUsage:
         cost_usd=_usd(tally.cost, tally),
         price_basis=basis,
         priced_as=priced_as,
+        lower_bound_calls=tally.lower_bound,
     )
 
 
@@ -131,6 +133,7 @@ def _project(group: Group, period: Period) -> documents.ProjectUsage:
         cost_usd=tally.cost / UNITS_PER_USD,
         unpriced_calls=tally.unpriced,
         client=project.client or None,
+        lower_bound_calls=tally.lower_bound,
     )
 
 

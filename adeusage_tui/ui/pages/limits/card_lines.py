@@ -51,7 +51,7 @@ def _remedy(limits: AccountLimits, at: Locale) -> str:
 def _money_facts(card: Card, limits: AccountLimits, at: Locale) -> list[Line]:
     facts: list[Line] = []
     if value := card.value:
-        times = f"{'≥' if value.tally.unpriced else ''}{value.tally.cost / value.price:.1f}×"
+        times = f"{'≥' if value.tally.is_partial else ''}{value.tally.cost / value.price:.1f}×"
         use = f" the plan's price: {shown_cost(value.tally, at.currency)} since {short_day(value.since)}"
         facts.append([Span(times), Span(use, "muted")])
     if extra := limits.extra_usage:

@@ -139,7 +139,8 @@ class TaskList(PanelViews):
             return []
         words, tally = self._shown[1], node.all
         hits = tally.cache_hit_rate
-        beneath = f"{words.money.show(tally.cost - node.own.cost, partial=tally.unpriced > node.own.unpriced)}"
+        partial = tally.unpriced > node.own.unpriced or tally.lower_bound > node.own.lower_bound
+        beneath = words.money.show(tally.cost - node.own.cost, partial=partial)
         facts = {
             "Account": words.owner(node),
             "Client": words.mask("client", node.project.client),
