@@ -168,7 +168,8 @@ def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Co
 
 
 def call_types(db: Connection, after_id: int = 0) -> dict[int, CallType]:
-    rows = db.execute(f"SELECT id, {', '.join(CallType._fields)} FROM call_types WHERE id > ?", (after_id,))
+    columns = ("shortfall != ''" if name == "lower_bound" else name for name in CallType._fields)
+    rows = db.execute(f"SELECT id, {', '.join(columns)} FROM call_types WHERE id > ?", (after_id,))
     return {number: CallType(*values) for number, *values in rows}
 
 

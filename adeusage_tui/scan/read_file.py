@@ -3,7 +3,7 @@
 import sys
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from adeusage_tui.scan.harmless import is_harmless
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadStateError, skip_reason
 from adeusage_tui.sources.kit.formats import LineFormat, LineReader, ReadFormat, StoreFormat, WholeFormat
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.records import skipping
+from adeusage_tui.sources.kit.records import records_in, skipping
 
 MAX_LINE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 32 * 2**30
@@ -172,15 +172,21 @@ def _read_whole(
 
 
 def _feed(reader: LineReader, block: Block, lines_before: int, found: Found, log_file: Path) -> None:
-    feed = reader.feed
-    for number, line in enumerate(block.lines, lines_before + 1):
-        try:
-            if not line.isspace():
-                feed(line)
-        except UNREADABLE as error:
-            found.skipped.append((number, skip_reason(error) + HARMLESS * is_harmless(line)))
-        except Exception as error:  # noqa: BLE001 - a fault in a reader costs one line, not the file
-            found.skipped.append((number, f"the reader failed with {type(error).__name__}"))
-            log_error(log_file, f"the {found.root.provider} reader", error)
+    def feed(lines: Iterable[tuple[int, bytes]], may_be_joined: bool) -> None:
+        for number, line in lines:
+            try:
+                if not line.isspace():
+                    reader.feed(line)
+            except UNREADABLE as error:
+                is_no_json = may_be_joined and type(error) is msgspec.DecodeError
+                records, are_all = records_in(line) if is_no_json else ([], False)
+                if not are_all:
+                    found.skipped.append((number, skip_reason(error) + HARMLESS * is_harmless(line)))
+                feed(((number, record) for record in records), may_be_joined=False)
+            except Exception as error:  # noqa: BLE001 - a fault in a reader costs one line, not the file
+                found.skipped.append((number, f"the reader failed with {type(error).__name__}"))
+                log_error(log_file, f"the {found.root.provider} reader", error)
+
+    feed(enumerate(block.lines, lines_before + 1), may_be_joined=True)
     if block.too_long:
         found.skipped.append((lines_before + len(block.lines) + 1, f"longer than {MAX_LINE_BYTES:,} bytes"))

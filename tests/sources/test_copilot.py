@@ -58,7 +58,7 @@ def test_a_row_gives_branch_duration_cut_cache_writes_and_credits(home, store, w
     assert (call.input, call.cache_write, call.charge / 10**11) == (7000, 669, 0.025)
 
 
-@pytest.mark.parametrize("damage", ["output_tokens = -1", "input_tokens = 1.5", "created_at = 'soon'"])
+@pytest.mark.parametrize("damage", ["output_tokens = 'many'", "created_at = 'soon'"])
 def test_a_damaged_row_is_reported_for_as_long_as_it_is_there(damage, home, store, workspace):
     install("copilot/errors", home)
     execute(store, f"update assistant_usage_events set {damage} where id = 2")
@@ -105,3 +105,36 @@ def test_spans_with_the_older_names_give_cache_counts(home, workspace):
     append(home / ".copilot/otel/old.jsonl", {"type": "span", "spanId": "1", "attributes": attributes, **times})
     (call,) = scanned(workspace)
     assert (call.input, call.cache_read, call.cache_write, call.duration_ms) == (50, 20, 30, 1250)
+
+
+def test_spans_that_were_read_first_give_way_to_the_session(home, store, workspace):
+    expected = install("copilot/spans", home)
+    store.unlink()
+    shutil.rmtree(home / ".copilot/session-state")
+    scanned(workspace)
+    install("copilot/spans", home)
+    assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+def write_events(home, *events):
+    lines = [{"type": kind, "data": data, "id": kind, "timestamp": "2026-08-20T10:00:00Z"} for kind, data in events]
+    append(home / ".copilot/session-state/s/events.jsonl", *lines)
+
+
+def test_a_checkpoint_stands_in_until_the_run_writes_its_sums(home, workspace):
+    write_events(
+        home,
+        ("session.start", {"copilotVersion": "1.0.74"}),
+        ("assistant.message", {"model": "m", "outputTokens": 500}),
+        ("session.usage_checkpoint", {"totalNanoAiu": 300}),
+    )
+    assert [(call.output, call.charge, call.shortfall) for call in scanned(workspace)] == [(500, 300, "run")]
+    sums = {"requests": {"count": 2}, "usage": {"inputTokens": 9, "outputTokens": 600}, "totalNanoAiu": 400}
+    write_events(home, ("session.shutdown", {"modelMetrics": {"m": sums}}))
+    assert [(call.output, call.charge, call.shortfall) for call in scanned(workspace)] == [(600, 400, "")]
+
+
+def test_a_compaction_carries_its_charge(home, workspace):
+    spent = {"inputTokens": 9, "outputTokens": 5, "copilotUsage": {"totalNanoAiu": 70}}
+    write_events(home, ("session.compaction_complete", {"compactionTokensUsed": spent}))
+    assert [call.charge for call in scanned(workspace)] == [70]

@@ -66,6 +66,6 @@ def test_an_old_chat_is_read_again_once_it_is_whole(home, workspace):
 
 def test_one_damaged_message_of_an_old_chat_costs_only_itself(home, workspace):
     expected = install("gemini/v0.35-plain", home)
-    replace_in(only(home, ".gemini/tmp/*/chats/*.json"), '"output": 666', '"output": -666')
+    replace_in(only(home, ".gemini/tmp/*/chats/*.json"), '"output": 666', '"output": "many"')
     assert len(scanned(workspace)) == expected["totals"]["calls"] - 1
     assert [number for number, _ in skips(workspace)] == [2]

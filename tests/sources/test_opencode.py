@@ -92,7 +92,7 @@ def test_a_cancelled_answer_is_no_failure(write, workspace):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"tokens": TOKENS | {"input": count}} for count in (-1, 1.5, 10**15, "many")]
+    [{"tokens": TOKENS | {"input": count}} for count in ("many", [1])]
     + [{"finish": "stop", "usage": TOKENS}, {"tokens": TOKENS, "time": {"created": 5}}],
 )
 def test_a_damaged_row_costs_only_itself(damage, write, workspace):

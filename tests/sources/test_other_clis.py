@@ -168,15 +168,32 @@ LAST_OUTPUT = {
 }
 
 
-@pytest.mark.parametrize("damage", ["{key}:-1", "{key}:1.5", "{key}:1e15", '{key}:"many"', '"renamed":7'])
-@pytest.mark.parametrize("recording", LAST_OUTPUT)
-def test_a_count_that_cannot_be_right_costs_one_call_and_is_reported(recording, damage, home, workspace):
+def damage_last_output(recording, damage, home):
     expected = install(recording, home)
     for path in home.rglob("*.jsonl"):
         text = path.read_text(encoding="utf-8")
         damaged = re.sub(LAST_OUTPUT[recording], lambda count: damage.format(key=count[0].partition(":")[0]), text)
         path.write_text(damaged, encoding="utf-8")
-    assert totals_of(scanned(workspace))["calls"] == expected["totals"]["calls"] - 1
+    return expected["totals"]
+
+
+@pytest.mark.parametrize("count", ["-1", "1e15", "null"])
+@pytest.mark.parametrize("recording", LAST_OUTPUT)
+def test_a_count_that_cannot_be_right_costs_only_itself(recording, count, home, workspace):
+    billed = damage_last_output(recording, "{key}:" + count, home)
+    calls = scanned(workspace)
+    got, lost = totals_of(calls), int(re.search(r"\d+", LAST_OUTPUT[recording])[0])
+    assert (got["calls"], got["input"]) == (billed["calls"], billed["input"])
+    assert billed["output"] - lost <= got["output"] < billed["output"]  # its reasoning may be known
+    assert ([call.shortfall for call in calls if call.shortfall], skips(workspace)) == (["wrong-count"], [])
+
+
+@pytest.mark.parametrize("damage", ['{key}:"many"', '"renamed":7'])
+@pytest.mark.parametrize("recording", LAST_OUTPUT)
+def test_a_count_that_cannot_be_read_costs_one_call_and_is_reported(recording, damage, home, workspace):
+    billed = damage_last_output(recording, damage, home)
+    whole = [call for call in scanned(workspace) if not call.shortfall]
+    assert totals_of(whole)["calls"] == billed["calls"] - 1
     assert len(skips(workspace)) == 1
 
 

@@ -16,7 +16,7 @@ from adeusage_tui.sources.kit.tokens import Count, Counting, has_usage
 _STATUS_AND_KIND = re.compile(r"(\d{3})?[ :]*(\S*)")
 _NO_SESSION = "log"
 _REMEMBERED_LINES = 64
-_COUNTING = Counting(cache_in_input=False, reasoning_in_output=True)
+_COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, mends=False)  # its writer can be put right
 
 _Name = str | int | None
 

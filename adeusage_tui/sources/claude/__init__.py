@@ -8,6 +8,14 @@ from adeusage_tui.sources.kit.source import Folder, Manual, Source
 
 TITLE_FILE = "custom-title.json"
 
+# Claude Desktop has a Claude folder for each Cowork task. The `audit.jsonl` beside that only repeats its calls.
+_COWORK = "Claude/local-agent-mode-sessions/*/*/local_*/.claude/projects"
+_OTHER_FOLDERS = (
+    Folder(f".config/{_COWORK}", f"Library/Application Support/{_COWORK}", f"$APPDATA/{_COWORK}"),
+    Folder(f".config/{_COWORK}", windows=f"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/{_COWORK}"),
+    Folder("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"),
+)
+
 
 def _watched(folder: Path, places: Places) -> list[Path]:
     watched = [folder / "projects"]
@@ -19,7 +27,7 @@ def _watched(folder: Path, places: Places) -> list[Path]:
 SOURCE = Source(
     provider="claude",
     label="Claude Code",
-    version=1,
+    version=2,
     color=0,
     folder=Folder(".claude", moved_by=("$CLAUDE_CONFIG_DIR",)),
     watched=_watched,
@@ -29,6 +37,7 @@ SOURCE = Source(
         LineFormat(("*.jsonl.record",), "claude.side_files:ModelCallsReader", expects_calls=False),
         WholeFormat((TITLE_FILE,), "claude.side_files:read_title"),
     ),
+    other_folders=_OTHER_FOLDERS,
     resume_command=("claude", "--resume"),
     activity="claude.activity:read",
     tells_waiting=True,

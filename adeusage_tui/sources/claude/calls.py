@@ -6,23 +6,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, key_of
+from adeusage_tui.core.shortfalls import OUTPUT_NOT_FINAL
 from adeusage_tui.sources.claude.records import Answer, Line, SyntheticLine, TokenCounts
-from adeusage_tui.sources.kit.errors import BadRecordError, failure
+from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.tokens import cut_to_fit
 
 _SIDE_CALLS = ("advisor_message", "compaction")
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+_BILLED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")  # others are free unless there was output
+_MOST_AT_START = 100  # the output count with which a stream opens stays below this
 
 
 def raise_counts(call: Call, usage: TokenCounts, stop_reason: str | None) -> None:
-    """Keep the larger of each count, since a response's early lines may hold start values.
+    """Keep the larger of each count, since a response's lines may hold start values or zeros.
 
     This runs for every line, where `max` would take several times as long as a comparison.
     """
     written = usage.cache_creation_input_tokens or 0
     for_an_hour = (usage.cache_creation and usage.cache_creation.ephemeral_1h_input_tokens) or 0
     thinking = (usage.output_tokens_details and usage.output_tokens_details.thinking_tokens) or 0
-    if for_an_hour > written or thinking > usage.output_tokens:
-        raise BadRecordError("token counts contradict each other")
     if usage.input_tokens > call.input:
         call.input = usage.input_tokens
     if (read := usage.cache_read_input_tokens or 0) > call.cache_read:
@@ -37,8 +39,12 @@ def raise_counts(call: Call, usage: TokenCounts, stop_reason: str | None) -> Non
         call.reasoning = thinking
     if usage.server_tool_use and (searches := usage.server_tool_use.web_search_requests or 0) > call.searches:
         call.searches = searches
-    if usage.iterations and len(own := [step for step in usage.iterations if step.type not in _SIDE_CALLS]) > 1:
-        call.largest_prompt = max(call.largest_prompt, *(step.prompt_tokens for step in own))
+    if usage.had_wrong_count or call.cache_write_1h > call.cache_write or call.reasoning > call.output:
+        cut_to_fit(call)
+    if usage.iterations and len(usage.iterations) > 1:
+        own = [step for step in usage.iterations[_answering_from(usage.iterations) :] if step.type not in _SIDE_CALLS]
+        if len(own) > 1:
+            call.largest_prompt = max(call.largest_prompt, *(step.prompt_tokens for step in own))
     if stop_reason in _CUT_OFF:
         call.truncated = True
     if usage.speed == "fast":
@@ -49,15 +55,23 @@ def raise_counts(call: Call, usage: TokenCounts, stop_reason: str | None) -> Non
         call.tier = usage.service_tier
 
 
-def side_calls(call: Call, iterations: list[TokenCounts]) -> list[Call]:
+def _answering_from(iterations: list[TokenCounts]) -> int:
+    """Where the steps of the model that answered begin. Those before are attempts that another model declined."""
+    last = max((index for index, step in enumerate(iterations) if step.type == "fallback_message"), default=0)
+    while last and iterations[last - 1].model and iterations[last - 1].model == iterations[last].model:
+        last -= 1
+    return last
+
+
+def side_calls(call: Call, iterations: list[TokenCounts], refusal_is_billed: bool = False) -> list[Call]:
     """The calls that the server made within `call`, which its own counts leave out."""
-    calls = []
+    calls, declined = [], _answering_from(iterations) if len(iterations) > 1 else 0
     for index, step in enumerate(iterations):
-        if step.type in _SIDE_CALLS:
+        if step.type in _SIDE_CALLS or (index < declined and (step.output_tokens or refusal_is_billed)):
             side = replace(
                 call,
                 key=key_of(f"claude:{call.key}:{index}"),
-                model=step.model or call.model,
+                model=step.model or (call.model if step.type in _SIDE_CALLS else ""),
                 speed=call.speed if step.type == "compaction" else "",
                 compaction=step.type == "compaction",
                 duration_ms=NO_DURATION,
@@ -65,6 +79,8 @@ def side_calls(call: Call, iterations: list[TokenCounts]) -> list[Call]:
                 item_names="",
                 truncated=False,
                 after_compaction=False,
+                provisional=False,
+                shortfall="",
             )
             side.input = side.cache_read = side.cache_write = side.cache_write_1h = 0
             side.output = side.reasoning = side.searches = side.largest_prompt = 0
@@ -73,7 +89,12 @@ def side_calls(call: Call, iterations: list[TokenCounts]) -> list[Call]:
     return calls
 
 
+def is_billed_refusal(trigger: object) -> bool:
+    return isinstance(trigger, dict) and trigger.get("category") in _BILLED_REFUSALS
+
+
 _is_anthropic_id = re.compile(r"msg_(?:bdrk_|vrtx_)?01[0-9A-Za-z]{20,}").fullmatch
+_SHORTEST_UNIQUE_ID = 16
 
 
 class Response(Struct, gc=False, omit_defaults=True):
@@ -83,6 +104,41 @@ class Response(Struct, gc=False, omit_defaults=True):
     request_id: str | None
     open_end: str | None = None  # the uuid of its latest line, while that has no stop reason
     handed_over: bool = False
+    refusal_is_billed: bool = False
+    may_have_broken: bool = False  # it has a stop reason, but the counts with which a stream opens
+
+    def take(self, answer: Answer, usage: TokenCounts, is_first: bool) -> None:
+        """Takes a line's counts. Until the answer's end they are guesses, which the measured ones replace whole."""
+        call, output = self.call, usage.output_tokens
+        is_final = answer.stop_reason is not None or output >= _MOST_AT_START or (not is_first and output > call.output)
+        if is_first and not is_final:
+            call.provisional, call.shortfall = True, OUTPUT_NOT_FINAL
+        elif call.provisional and is_final and (output or usage.prompt_tokens):
+            call.provisional, call.shortfall = False, ""
+            if usage.prompt_tokens:
+                call.input = call.cache_read = call.cache_write = call.cache_write_1h = 0
+        elif call.provisional and not is_first and usage.prompt_tokens > usage.input_tokens and not call.cache_read:
+            call.input = 0  # only a measured prompt is split
+        if answer.model and answer.model != call.model and _fell_back(usage):
+            call.model = answer.model
+            call.input = call.cache_read = call.cache_write = call.cache_write_1h = call.output = call.reasoning = 0
+        raise_counts(call, usage, answer.stop_reason)
+        self.may_have_broken = call.output < _MOST_AT_START and not usage.iterations
+
+    def broke_before(self, next_answer: Line) -> bool:
+        """Older versions repeat a broken stream's request without a word, and keep its id."""
+        return self.call.provisional and self.request_id == next_answer.request_id
+
+    def plainly_goes_on_in(self, line: Line, answer: Answer, usage: TokenCounts) -> bool:
+        """Whether a line that `goes_on_in` does not place here cannot be an answer of its own."""
+        if line.request_id and self.request_id:
+            return False
+        if len(answer.id or "") < _SHORTEST_UNIQUE_ID:
+            return False
+        if not (usage.prompt_tokens or usage.output_tokens) or _fell_back(usage):
+            return True
+        # A tool's result may come between a gateway's guess and its measured counts.
+        return self.call.provisional and self.open_end is not None and answer.model == self.call.model
 
     def goes_on_in(self, line: Line, answer: Answer, usage: TokenCounts) -> bool:
         """Whether a line with the same message id belongs here. A gateway may give every answer the same id."""
@@ -96,6 +152,10 @@ class Response(Struct, gc=False, omit_defaults=True):
         known = (call.input, call.cache_read, call.cache_write)
         now = (usage.input_tokens, usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0)
         return known == now or (not any(known) and self.open_end is not None)
+
+
+def _fell_back(usage: TokenCounts) -> bool:
+    return any(step.type == "fallback_message" for step in usage.iterations or ())
 
 
 def response_key(line: Line, message_id: str, id_was_reused: bool) -> int:
@@ -139,8 +199,13 @@ def final_error(line: SyntheticLine) -> str:
     return _describe(status, line.api_error_type, line.error)
 
 
-def reports_output_limit(line: SyntheticLine) -> bool:
-    """Such a line is worded as an error, but tells of an answer that came and was cut off."""
+def reports_output_limit(line: SyntheticLine, ends_whole_answer: bool) -> bool:
+    """Such a line is worded as an error, but tells of an answer that came and was cut off.
+
+    Version 1 has no field for it. There it is the only error without a status that follows a fully counted answer.
+    """
+    if ends_whole_answer and not (line.error or line.api_error or _status_in(line.message.text)):
+        return True
     return line.api_error == "max_output_tokens" or line.message.text.startswith(_OUTPUT_LIMIT_IN_VERSION_1)
 
 

@@ -1,12 +1,13 @@
 """The parts of Claude Code's transcript lines that we read, and which of its `user` lines are prompts."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Raw, Struct, field
 
 from adeusage_tui.sources.kit.times import Stamp
-from adeusage_tui.sources.kit.tokens import Count
+from adeusage_tui.sources.kit.tokens import Count, reported
 
 
 class CacheCreation(Struct, gc=False):
@@ -37,6 +38,7 @@ class TokenCounts(Struct, gc=False, kw_only=True):
     speed: str | None = None
     type: str | None = None
     model: str | None = None
+    had_wrong_count: bool = False  # ours, set by `with_possible_counts`
 
     @property
     def prompt_tokens(self) -> int:
@@ -48,13 +50,14 @@ class BlockHead(Struct, gc=False):
     input: Raw = Raw()  # this and the text are only measured
     text: Raw = Raw()
     name: Any = None
+    trigger: Any = None  # on a `fallback` block, why the model before declined
 
 
 class Answer(Struct, gc=False):
     model: str | None = None
     id: str | None = None
     content: list[BlockHead | str | None] | str | None = None
-    stop_reason: str | None = None
+    stop_reason: str | None = ""  # null where the line was written before the answer's end
     usage: TokenCounts | None = None
     diagnostics: Any = None
 
@@ -78,6 +81,7 @@ class Line(Struct, gc=False, rename="camel"):
     cwd: str | None = None
     session_id: str | None = None
     git_branch: str | None = None
+    entrypoint: Any = None
     request_session_id: str | None = None
     forked_from: ForkedFrom | None = None
 
@@ -124,6 +128,7 @@ class UserLine(Struct, gc=False, rename="camel"):
     message: Content | None = None
     prompt_id: str | None = None
     is_meta: bool | None = None
+    own_note: Any = None  # the CLI asks the model to go on
     is_compact_summary: bool | None = None
     turn_origin: str | None = None
     tool_use_result: ToolResult | list[Raw] | str | float | bool | None = None
@@ -165,6 +170,24 @@ class RequestLine(Struct, gc=False):
 
 class TitleLine(Struct, gc=False, rename="camel"):
     ai_title: str | None = None
+    custom_title: str | None = None
+
+
+def with_possible_counts(usage: object) -> None:
+    """Puts 0 in the place of each impossible count of a decoded `usage`. Few lines need it, so it is done apart."""
+    if not isinstance(usage, dict):
+        return
+    parts = (usage.get(name) for name in ("cache_creation", "output_tokens_details", "server_tool_use"))
+    for part in (usage, *(part for part in parts if isinstance(part, dict))):
+        for name, value in list(part.items()):
+            is_needed = name in ("input_tokens", "output_tokens")
+            if name.endswith(("_tokens", "_requests")) and (value is not None or is_needed):
+                with suppress(TypeError, ValueError):
+                    count = reported(value)
+                    part[name] = max(int(count), 0)
+                    usage["had_wrong_count"] = usage.get("had_wrong_count", False) or count < 0
+    for step in usage["iterations"] if isinstance(usage.get("iterations"), list) else ():
+        with_possible_counts(step)
 
 
 _NOT_TYPED = ("<command-name>", "<local-command-", "<task-notification>", "<bash-", "[Request interrupted")

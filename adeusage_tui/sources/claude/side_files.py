@@ -54,7 +54,7 @@ def read_meta(path: Path, _state: bytes | None, found: Found) -> None:
 def read_title(path: Path, _state: bytes | None, found: Found) -> None:
     """`/branch` cuts a title from a prompt and `/clear` carries any title on, so only the user's own are taken.
 
-    A transcript's `custom-title` lines do not say who chose the title, and are never read.
+    A transcript's `custom-title` lines do not say who chose the title, and count only in Claude Desktop.
     """
     title = _load(_TITLE, path)
     if title.by not in _MAYBE_TYPED:

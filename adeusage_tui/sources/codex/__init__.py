@@ -8,7 +8,7 @@ _INDEX = "session_index.jsonl"
 SOURCE = Source(
     provider="codex",
     label="Codex",
-    version=1,
+    version=2,
     color=1,
     folder=Folder(".codex", moved_by=("$CODEX_HOME",)),
     watched=("sessions", "archived_sessions", _INDEX),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder, encode
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.sources.codex import records, tasks
+from adeusage_tui.sources.codex import origins, records, tasks
 from adeusage_tui.sources.codex.calls import Stopwatch, describe_error, hit_output_limit
 from adeusage_tui.sources.codex.items import Items
 from adeusage_tui.sources.codex.limits import LimitsReader, LimitsState
@@ -20,7 +21,7 @@ from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Counting
+from adeusage_tui.sources.kit.tokens import Counting, decode_reported
 
 _HEAD = Decoder(records.Head)
 _META = Decoder(Line[records.SessionMeta])
@@ -31,8 +32,8 @@ _TURN_EVENT = Decoder(Line[records.TurnEvent])
 _ITEM = Decoder(Line[records.ItemCompleted])
 _COMPACTED = Decoder(Line[records.Compacted])
 _TOKEN_COUNT = Decoder(Line[records.TokenCount])
-_COUNTERS = Decoder[records.Counters | None](records.Counters | None, strict=False)
-_RECORD = Decoder(Line[records.Record], strict=False)
+_COUNTERS = Decoder[records.Counters | None](records.Counters | None, strict=False, dec_hook=decode_reported)
+_RECORD = Decoder(Line[records.Record], strict=False, dec_hook=decode_reported)
 
 # The start of an item or an event just as the CLI writes it. Any other line is decoded to find its kind.
 _usual_head = re.compile(
@@ -50,6 +51,9 @@ class _State(Struct, omit_defaults=True):
     lineage: list[str] = field(default_factory=list)  # the file's thread, then the ancestors that it copies
     fork_named: bool = field(default=False, name="origin_named")  # whether the last of these says what it is a fork of
     is_agent: bool = False
+    unnamed_origin: str = ""  # the parent of a sub-agent that does not say whether it copies it
+    opened_at: int = 0
+    history_base: Any = None  # where a fork's history ends in its origin's file, until the fork's first turn context
     folder: str = ""
     branch: str = ""
     tier: str = ""
@@ -79,6 +83,7 @@ class _State(Struct, omit_defaults=True):
 class Reader:
     def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
         self._state = restored(state, _State())
+        self._path = path
         self._found = found
         self._limits = LimitsReader(found, self._state.limits)
         self._last_counters = Raw()
@@ -130,15 +135,31 @@ class Reader:
                 self._found.remotes.append((task.folder, meta.git.repository_url))
             task.branch = state.branch = (meta.git and meta.git.branch) or ""
             task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
+            state.opened_at, state.history_base = epoch_ms_or_zero(timestamp), meta.history_base
+            state.unnamed_origin = "" if task.forked_from else task.parent
+            if tasks.may_have_lost_its_link(meta) and origins.opens_with_a_copy(self._path, state.opened_at):
+                self._relink(task)
         state.lineage.append(meta.id)
         state.fork_named = bool(task.forked_from)
         self._found.add_task(task)
+
+    def _relink(self, fork: Task) -> None:
+        self._state.copying = True
+        if origin := origins.thread_copied_by(self._path, self._thread):
+            fork.forked_from = tasks.thread_task_id(origin)
+        else:
+            fork.started_at = 0  # or it would deny the link that the ledger may have from before the migration
 
     def _read_context(self, raw: bytes, _timestamp: Stamp) -> None:
         context, state = decode_line(_CONTEXT, raw).payload, self._state
         state.folder = context.cwd or state.folder
         state.chosen_model = state.context_model = context.model or state.chosen_model
         state.turn_has_context = True
+        if state.history_base:
+            if state.last_record and state.last_record.compaction:
+                before = origins.model_before(self._path, state.history_base)
+                state.model_before_turn = before or state.model_before_turn
+            state.history_base = None
         if context.root_turn_id:
             state.turn_key = key_of(context.root_turn_id)
 
@@ -241,11 +262,13 @@ class Reader:
         state, last = self._state, counters.last_token_usage
         total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
         if total != state.total and (last.input_tokens or last.output_tokens):
-            name = f"{total[0]}:{total[1]}:{last.input_tokens}:{last.cached_input_tokens or 0}:{last.output_tokens}"
-            echo = key_of(name)
+            echo = key_of(origins.count_name(counters))
             call = self._new_call(echo ^ self._thread_key, timestamp)
             call.echo = echo
             self._add_call(call, last)
+            if state.unnamed_origin and call.at - state.opened_at < origins.COPY_MS:
+                self._found.add_task(Task(self._task_id, forked_from=state.unnamed_origin))
+            state.unnamed_origin = ""
             if not state.lineage:
                 self._found.add_task(tasks.bare_task(self._thread))
         state.total = total

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Raw, Struct
 
 from adeusage_tui.sources.kit.times import Stamp
-from adeusage_tui.sources.kit.tokens import Count
+from adeusage_tui.sources.kit.tokens import Reported
 
 P = TypeVar("P")
 
@@ -40,6 +40,7 @@ class SessionMeta(Struct, gc=False):
     cli_version: str | None = None
     source: Any = None
     history_base: Any = None
+    history_mode: Any = None
     git: Git | None = None
     base_instructions: Raw = Raw()  # only measured
 
@@ -79,11 +80,11 @@ class Compacted(Struct, gc=False):
 
 
 class TokenCounts(Struct, gc=False, kw_only=True):
-    input_tokens: Count  # with the cached and the written
-    cached_input_tokens: Count | None = None
-    cache_write_input_tokens: Count | None = None
-    output_tokens: Count
-    reasoning_output_tokens: Count | None = None
+    input_tokens: Reported  # with the cached and the written
+    cached_input_tokens: Reported | None = None
+    cache_write_input_tokens: Reported | None = None
+    output_tokens: Reported
+    reasoning_output_tokens: Reported | None = None
 
 
 class Total(Struct, gc=False):

@@ -14,6 +14,7 @@ from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _FIRST_WITH_RECORDS = (0, 153)
+_FIRST_NAMING_FORKS = (0, 120)  # the oldest that is known to
 _is_uuid7 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-").match
 
 
@@ -46,7 +47,16 @@ def describe(meta: SessionMeta) -> Task:
 
 
 def writes_records(meta: SessionMeta) -> bool:
-    return tuple(map(int, re.findall(r"[0-9]{1,9}", meta.cli_version or "")[:2])) >= _FIRST_WITH_RECORDS
+    return _version(meta) >= _FIRST_WITH_RECORDS
+
+
+def may_have_lost_its_link(meta: SessionMeta) -> bool:
+    """`migrate-rollouts` removes the second `session_meta`, which is all that names an old fork's origin."""
+    return meta.history_mode == "paginated" and not meta.forked_from_id and _version(meta) < _FIRST_NAMING_FORKS
+
+
+def _version(meta: SessionMeta) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]{1,9}", meta.cli_version or "")[:2]))
 
 
 def is_inherited(turn: str, thread: str) -> bool | None:

@@ -8,7 +8,7 @@ STORE = "session-store.db"
 SOURCE = Source(
     provider="copilot",
     label="Copilot CLI",
-    version=1,
+    version=2,
     color=3,
     folder=Folder(".copilot", moved_by=("$COPILOT_HOME",)),
     watched=(".",),
@@ -37,13 +37,14 @@ SOURCE = Source(
         unchecked="AI credits, cache writes, cut-off answers, titles, span names from before 1.0.64",
         notes="""
             - From 1.0.69 the store has a row per call. Older versions write only sums, per model, when they exit:
-              such a run appears when it ends, on that day, and a run that crashed is lost. Its sub-agents are listed,
-              but their calls are in the main thread's sum.
+              such a run's sums appear when it ends, on that day. Its sub-agents are listed, but their calls are in
+              the main thread's sum.
+            - A run that has neither rows nor sums, because it is still going or was killed, counts as a
+              [lower bound](#lower-bounds): the output of its answers, and the credits of its last checkpoint.
             - If the store has no rows for a newer session, its last sums stand in until rows arrive. This does not
               hold for forks, whose sums include their parent's.
             - Spans in `otel/` repeat the same calls, so they count only for a session that has neither events nor
-              rows. When you copy a Copilot folder into place, let the copy finish before adeusage scans it: spans
-              read before their session's files arrive count twice.
+              rows. They are withdrawn if those arrive later.
             - One AI credit is $0.01. With your own provider there are no credits and the list price applies.
         """,
     ),

@@ -4,29 +4,35 @@ from msgspec import Raw, Struct, structs
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.sources.kit.records import NOTHING, Charge
-from adeusage_tui.sources.kit.tokens import Count, Counting
+from adeusage_tui.sources.kit.tokens import Count, Counting, Reported, reported
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=True, trims_reasoning=True)
 
 
 class Tokens(Struct, rename="camel"):
-    input_tokens: Count  # with cache reads and writes
-    output_tokens: Count  # with reasoning
-    cache_read_tokens: Count | None = None
-    cache_write_tokens: Count | None = None
-    reasoning_tokens: Count | None = None
+    input_tokens: Reported  # with cache reads and writes
+    output_tokens: Reported  # with reasoning
+    cache_read_tokens: Reported | None = None
+    cache_write_tokens: Reported | None = None
+    reasoning_tokens: Reported | None = None
 
     def fill(self, call: Call) -> None:
+        read, written = self.cache_read_tokens or 0, self.cache_write_tokens or 0
+        # Writes that do not fit into the input were counted beside it.
+        beside = written if 0 <= read <= self.input_tokens < read + written else 0
         _COUNTING.fill(
             call,
-            self.input_tokens,
+            self.input_tokens + beside,
             self.output_tokens,
-            cache_read=self.cache_read_tokens,
-            cache_write=self.cache_write_tokens,
+            cache_read=read,
+            cache_write=written,
             reasoning=self.reasoning_tokens,
         )
-        if call.input < 0:  # writes that do not fit into the input were counted beside it
-            call.input += call.cache_write
+
+    @classmethod
+    def of(cls, *counts: float | None) -> "Tokens":
+        """From counts in the order of the fields, which did not come from a decoder."""
+        return cls(*(reported(count or 0) for count in counts))
 
 
 def compaction_name(tokens: Tokens) -> str:
@@ -37,6 +43,11 @@ def compaction_name(tokens: Tokens) -> str:
 def stand_in_name(session: str, model: str) -> str:
     """The sum that stands in for a session's rows while the store is missing, and which those rows withdraw."""
     return f"sum:{session}:{model}"
+
+
+def unfinished_name(session: str, run: int) -> str:
+    """What stands in for a run until it writes its sums, or the store has its rows."""
+    return f"unfinished:{session}:{run}"
 
 
 # By model: calls, charge, then the fields of `Tokens`.
@@ -62,7 +73,7 @@ class Shutdown(Struct, rename="camel"):
 
     def sums(self) -> Sums:
         return {
-            model: [part or 0 for part in (used.requests.count, used.total_nano_aiu, *structs.astuple(used.usage))]
+            model: [int(n or 0) for n in (used.requests.count, used.total_nano_aiu, *structs.astuple(used.usage))]
             for model, used in self.model_metrics.items()
         }
 

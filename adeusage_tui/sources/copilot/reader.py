@@ -5,17 +5,20 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
+from adeusage_tui.core.rows import key_of
 from adeusage_tui.sources.copilot import STORE
-from adeusage_tui.sources.copilot.calls import Shutdown, Sums, Tokens, compaction_name, stand_in_name
+from adeusage_tui.sources.copilot.calls import Shutdown, Sums, Tokens, compaction_name, stand_in_name, unfinished_name
+from adeusage_tui.sources.copilot.stand_ins import withdraw_spans
 from adeusage_tui.sources.copilot.store import first_row_time
+from adeusage_tui.sources.copilot.unfinished import Answer, Checkpoint, Credits, Run
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, Typed, decode
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Count, has_usage
+from adeusage_tui.sources.kit.tokens import Count, Reported, has_usage
 
 _FIRST_WITH_ROWS = [1, 0, 69]
 _FORKED_FROM = re.compile(r'^Forked from (?:".*?" \()?([0-9a-f]{8}-[0-9a-f-]{27})', re.DOTALL)
@@ -58,16 +61,18 @@ class _Note(Struct, rename="camel"):
 class _Spent(Tokens, rename="camel"):
     model: str | None = None
     duration: Milliseconds | None = None
+    copilot_usage: Credits | None = None
 
 
 class _Compaction(Struct, rename="camel"):
     compaction_tokens_used: Raw = NOTHING
+    copilot_usage: Credits | None = None
 
 
 class _OldSpent(Struct, rename="camel"):
-    input: Count | None = None
-    output: Count | None = None
-    cached_input: Count | None = None
+    input: Reported | None = None
+    output: Reported = Reported(0)
+    cached_input: Reported | None = None
 
 
 class _Details(Struct):
@@ -88,6 +93,7 @@ class _State(TaskState):
     fills_store: bool = False  # a version that writes rows has had the session
     inherited: bool = False  # its sums include calls that are counted under another key
     answers: int = 0  # since the process started
+    run: Run = field(default_factory=Run)
     sums: Sums = {}  # noqa: RUF012 - of the last shutdown
     reasoning: dict[int, int] = {}  # noqa: RUF012 - of the last side call, by its output
 
@@ -107,6 +113,9 @@ class Reader(StatefulReader[_State]):
                 state.prompt += not (event.agent_id or self._is_copy(event))
             case "assistant.message":
                 state.answers += 1
+                self._answered(decode(line, _Event))
+            case "session.usage_checkpoint":
+                self._checked(decode(line, _Event))
             case "session.usage_record":
                 state.fills_store = True
             case "subagent.started":
@@ -137,13 +146,36 @@ class Reader(StatefulReader[_State]):
         if not event.agent_id:
             state.model = start.new_model or start.selected_model or state.model
         if kind == "session.resume":
-            state.answers = 0
+            state.answers, state.run = 0, state.run.next()
         elif kind == "session.start":
             state.session, state.started_at = start.session_id or state.session, epoch_ms_or_zero(start.start_time)
             version = [int(part) for part in re.findall(r"\d{1,9}", start.copilot_version or "")[:3]]
             state.fills_store = version >= _FIRST_WITH_ROWS
+            withdraw_spans(self._store.parent, state.session, self._found)
             if start.context:
                 state.folder, state.branch = start.context.cwd or "", start.context.branch or ""
+
+    def _answered(self, event: _Event) -> None:
+        if not self._is_copy(event):
+            self._state.run.note(decode(event.data, Answer))
+            if not self._state.fills_store:  # or its row is about to come
+                self._add_unfinished(event)
+
+    def _checked(self, event: _Event) -> None:
+        run = self._state.run
+        run.credits = decode(event.data, Checkpoint).total
+        if self._is_copy(event):
+            run.counted = run.credits
+        else:
+            self._add_unfinished(event)
+
+    def _add_unfinished(self, event: _Event) -> None:
+        state, at = self._state, epoch_ms_or_zero(event.timestamp)
+        call = state.call(unfinished_name(state.session, state.run.number), at, state.run.model or state.model)
+        state.run.fill(call)
+        if at and (call.output or call.charge) and not self._has_rows(at):
+            state.run.is_stored = True
+            state.add(self._found, call)
 
     def _forked(self, event: _Event, forked_from: str) -> None:
         if not self._is_copy(event):
@@ -168,15 +200,18 @@ class Reader(StatefulReader[_State]):
 
     def _compacted(self, event: _Event) -> None:
         """No shutdown's sums include this call."""
-        state, raw = self._state, decode(event.data, _Compaction).compaction_tokens_used
+        state, compaction = self._state, decode(event.data, _Compaction)
+        raw = compaction.compaction_tokens_used
         if self._is_copy(event) or bytes(raw) in (b"{}", b"null"):
             return
         old = decode(raw, _OldSpent)
-        spent = decode(raw, _Spent) if old.input is None else _Spent(old.input, old.output or 0, old.cached_input)
-        spent.reasoning_tokens = spent.reasoning_tokens or state.reasoning.get(spent.output_tokens)
+        spent = decode(raw, _Spent) if old.input is None else _Spent(old.input, old.output, old.cached_input)
+        spent.reasoning_tokens = spent.reasoning_tokens or Reported(state.reasoning.get(spent.output_tokens, 0))
         call = state.call(compaction_name(spent), epoch_ms(event.timestamp), spent.model or state.model, spent.duration)
         spent.fill(call)
-        call.compaction = True
+        credits = spent.copilot_usage or compaction.copilot_usage or Credits()
+        call.compaction, call.charge = True, credits.total_nano_aiu or 0
+        state.run.counted += call.charge
         if has_usage(call):
             state.add(self._found, call, agent=event.agent_id or "")
 
@@ -185,6 +220,8 @@ class Reader(StatefulReader[_State]):
         added = shutdown.since(state.sums, state.answers)
         state.sums, state.answers = shutdown.sums(), 0
         state.fills_store = state.fills_store or shutdown.agent_metrics != NOTHING
+        run, found_before = state.run, len(self._found.calls)
+        state.run = run.next(decode(event.data, Checkpoint).total)
         if self._is_copy(event):
             state.inherited = True
         elif self._has_rows(at):
@@ -194,6 +231,8 @@ class Reader(StatefulReader[_State]):
             self._add_sums({f"{event.id or state.session}:{at}:{model}": model for model in added}, added, at)
         elif not (state.inherited or state.forked_from):
             self._add_sums({stand_in_name(state.session, model): model for model in state.sums}, state.sums, at)
+        if run.is_stored and len(self._found.calls) > found_before:
+            self._found.reject(key_of(f"copilot:{unfinished_name(state.session, run.number)}"))
 
     def _has_rows(self, until: int) -> bool:
         if self._state.fills_store and self._state.inherited:
@@ -207,7 +246,7 @@ class Reader(StatefulReader[_State]):
         for name, model in names.items():
             call = self._state.call(name, at, model)
             calls, call.charge, *tokens = sums[model]
-            Tokens(*tokens).fill(call)
+            Tokens.of(*tokens).fill(call)
             call.calls, call.prompt, call.prompt_key = calls or 1, 0, 0
             if has_usage(call):
                 self._state.add(self._found, call)

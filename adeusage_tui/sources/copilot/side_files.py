@@ -8,12 +8,13 @@ from msgspec import Raw, Struct, field
 
 from adeusage_tui.sources.copilot import STORE
 from adeusage_tui.sources.copilot.calls import Tokens
+from adeusage_tui.sources.copilot.stand_ins import span_name
 from adeusage_tui.sources.copilot.store import first_row_time
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Typed, decode, skipping
 from adeusage_tui.sources.kit.state import TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Count, has_usage
+from adeusage_tui.sources.kit.tokens import has_usage
 
 _SpanTime = tuple[int, int] | Stamp  # seconds and nanoseconds
 
@@ -35,19 +36,19 @@ class _Chat(Struct):
     asked: str | None = field(default=None, name="gen_ai.request.model")
     answered: str | None = field(default=None, name="gen_ai.response.model")
     finish: list[str] | None = field(default=None, name="gen_ai.response.finish_reasons")
-    input: Count = field(default=0, name="gen_ai.usage.input_tokens")
-    output: Count = field(default=0, name="gen_ai.usage.output_tokens")
-    cache_read: Count = field(default=0, name="gen_ai.usage.cache_read.input_tokens")
-    cache_write: Count = field(default=0, name="gen_ai.usage.cache_creation.input_tokens")
-    reasoning: Count = field(default=0, name="gen_ai.usage.reasoning.output_tokens")
+    input: float = field(default=0, name="gen_ai.usage.input_tokens")
+    output: float = field(default=0, name="gen_ai.usage.output_tokens")
+    cache_read: float = field(default=0, name="gen_ai.usage.cache_read.input_tokens")
+    cache_write: float = field(default=0, name="gen_ai.usage.cache_creation.input_tokens")
+    reasoning: float = field(default=0, name="gen_ai.usage.reasoning.output_tokens")
     # As they were named before 1.0.64.
-    old_cache_read: Count = field(default=0, name="gen_ai.usage.cache_read_input_tokens")
-    old_cache_write: Count = field(default=0, name="gen_ai.usage.cache_creation_input_tokens")
-    old_reasoning: Count = field(default=0, name="gen_ai.usage.reasoning_output_tokens")
+    old_cache_read: float = field(default=0, name="gen_ai.usage.cache_read_input_tokens")
+    old_cache_write: float = field(default=0, name="gen_ai.usage.cache_creation_input_tokens")
+    old_reasoning: float = field(default=0, name="gen_ai.usage.reasoning_output_tokens")
 
     def tokens(self) -> Tokens:
         cached = self.cache_read or self.old_cache_read, self.cache_write or self.old_cache_write
-        return Tokens(self.input, self.output, *cached, self.reasoning or self.old_reasoning)
+        return Tokens.of(self.input, self.output, *cached, self.reasoning or self.old_reasoning)
 
 
 class SpansReader:
@@ -70,7 +71,7 @@ class SpansReader:
             return
         state, at = TaskState("copilot", chat.session), _epoch_ms(span.end_time)
         model, duration = chat.answered or chat.asked or "", max(at - _epoch_ms(span.start_time), 0)
-        call = state.call(f"{span.trace_id}:{span.span_id}", at, model, duration)
+        call = state.call(span_name(span.trace_id, span.span_id), at, model, duration)
         chat.tokens().fill(call)
         call.truncated = "length" in (chat.finish or ())
         if has_usage(call):

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
 from adeusage_tui.sources.copilot.calls import Tokens, compaction_name, stand_in_name
+from adeusage_tui.sources.copilot.stand_ins import withdraw_spans, withdraw_unfinished_runs
 from adeusage_tui.sources.kit.formats import Checkpoint
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Charge, Milliseconds, skipping
@@ -29,11 +30,11 @@ class _Session(Struct):
 
 
 class _Row(Struct):
-    input_tokens: Count | None
-    output_tokens: Count | None
-    cache_read_tokens: Count | None = None
-    cache_write_tokens: Count | None = None
-    reasoning_tokens: Count | None = None
+    input_tokens: float | None
+    output_tokens: float | None
+    cache_read_tokens: float | None = None
+    cache_write_tokens: float | None = None
+    reasoning_tokens: float | None = None
     total_nano_aiu: Charge | None = None  # 10⁻⁹ credits of one cent, which is our unit of money
     model: str | None = None
     agent_id: str | None = None
@@ -48,15 +49,19 @@ def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkp
     position = restored(saved, TablePosition())
     with open_store(path, _TABLES) as store:
         if _CALLS in tables_in(store):
-            read_rows = partial(_read_rows, store, found)
+            read_rows = partial(_read_rows, path.parent, store, found)
             for share_done in position.advance(store, _CALLS, "session_id, created_at", found, read_rows):
                 yield Checkpoint(msgspec.json.encode(position), share_done)
 
 
-def _read_rows(store: sqlite3.Connection, found: Found, after: int, last: int) -> None:
+def _read_rows(folder: Path, store: sqlite3.Connection, found: Found, after: int, last: int) -> None:
     grown = f"select distinct +session_id from {_CALLS} where rowid > ? and rowid <= ?"
+    earlier = f"select 1 from {_CALLS} where session_id = ? and rowid <= ?"
     for (session,) in store.execute(grown, (after, last)).fetchall():
         _read_session(store, str(session), after, last, found)
+        if not store.execute(earlier, (session, after)).fetchone():
+            withdraw_spans(folder, str(session), found)
+            withdraw_unfinished_runs(folder, str(session), found)
 
 
 def first_row_time(path: Path, session: str) -> int | None:
@@ -100,13 +105,8 @@ def _read_session(store: sqlite3.Connection, session: str, after: int, last: int
 
 def _add(state: TaskState, row: _Row, found: Found) -> None:
     at, agent = epoch_ms(row.created_at), row.agent_id or ""
-    tokens = Tokens(
-        row.input_tokens or 0,
-        row.output_tokens or 0,
-        row.cache_read_tokens,
-        row.cache_write_tokens,
-        row.reasoning_tokens,
-    )
+    counts = (row.input_tokens, row.output_tokens, row.cache_read_tokens, row.cache_write_tokens, row.reasoning_tokens)
+    tokens = Tokens.of(*counts)
     # A row's number starts again in a new store, so it is no part of the key.
     name = f"{state.session}:{agent}:{at}:{tokens.input_tokens}:{tokens.output_tokens}"
     is_compaction = row.initiator == "compaction"

@@ -6,7 +6,7 @@ from adeusage_tui.sources.kit.source import Folder, Manual, Source
 SOURCE = Source(
     provider="gemini",
     label="Gemini CLI",
-    version=1,
+    version=2,
     color=2,
     folder=Folder(".gemini", moved_by=("$GEMINI_CLI_HOME/.gemini",)),
     watched=("tmp",),
@@ -14,6 +14,7 @@ SOURCE = Source(
         LineFormat(("chats/*.jsonl", "chats/*/*.jsonl"), "gemini.reader:Reader"),
         WholeFormat(("chats/*.json", "chats/*/*.json"), "gemini.reader:read_whole"),
     ),
+    other_folders=(Folder(".cache/.gemini/tmp", moved_by=("$GEMINI_CLI_HOME/.cache/.gemini/tmp",)),),  # in its sandbox
     max_depth=3,
     resume_command=("gemini", "--resume"),
     activity="gemini.activity:read",
@@ -27,8 +28,8 @@ SOURCE = Source(
         notes="""
             - Tool-use prompt tokens count as input, and thoughts as output.
             - A rewind refunds nothing, so rewound calls stay.
-            - `--session-file` makes a fork. Its parent is named only if that chat is still in the same project's
-              folder.
+            - `--session-file` makes a fork. Its parent is named if that chat can still be found, where it was or in
+              any project's folder.
             - Gemini CLI deletes chats after 30 days. The ledger keeps what it has read.
         """,
     ),

@@ -1,8 +1,9 @@
 """Gemini CLI: a chat file per session or sub-agent, as JSON Lines or, in old versions, one JSON object."""
 
 import re
+from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from msgspec import Raw, Struct, field
 
@@ -18,10 +19,10 @@ from adeusage_tui.sources.kit.records import (
 )
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Count, Counting, has_usage
+from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=False)
-_IMPORTED = re.compile(r"^Imported session from .*?([^\\/]+\.jsonl?)$")
+_IMPORTED = re.compile(r"^Imported session from (.+\.jsonl?)$")
 _SESSION_ID = re.compile(rb'"sessionId"\s*:\s*"([\w-]+)"')
 _CONTEXT_NOTE = "d04923d38bb0f6017037e74183378ef4"  # opens every session, and is no prompt
 
@@ -40,11 +41,11 @@ class _Record(_Edit, rename="camel"):
 
 
 class _Tokens(Struct):
-    input: Count
-    output: Count
-    cached: Count | None = None
-    thoughts: Count | None = None
-    tool: Count | None = None
+    input: Reported
+    output: Reported
+    cached: Reported | None = None
+    thoughts: Reported | None = None
+    tool: Reported | None = None
 
 
 class _ToolCall(Struct, rename="camel"):
@@ -119,9 +120,16 @@ class Reader(StatefulReader[_State]):
             case "info":
                 note = decode(data, _Content).content
                 if isinstance(note, str) and (imported := _IMPORTED.match(note)) and not self._state.forked_from:
-                    self._state.forked_from = _session_in(self._chats / imported[1])
+                    self._state.forked_from = self._origin(imported[1])
             case _:
                 refuse_unknown_usage(data, b"tokens")
+
+    def _origin(self, imported: str) -> str:
+        """The session in the file that a fork names. That folder may since have been moved or copied."""
+        name = PureWindowsPath(imported).name
+        projects = sorted(self._chats.parents[1].glob("*/chats"))
+        chats = (self._chats / name, *(folder / name for folder in projects), Path(self._state.folder, imported))
+        return next((session for session in map(_session_in, chats) if session not in ("", self._state.session)), "")
 
     def _messages(self, messages: list[Raw]) -> None:
         """One damaged message in a list costs only itself."""
@@ -146,9 +154,8 @@ class Reader(StatefulReader[_State]):
             return
         state, at = self._state, epoch_ms(message.timestamp)
         call = state.call(message.id or str(at), at, message.model or "")
-        _COUNTING.fill(
-            call, tokens.input + (tokens.tool or 0), tokens.output, cache_read=tokens.cached, reasoning=tokens.thoughts
-        )
+        prompt = tokens.input + max(tokens.tool or 0, 0) if tokens.input >= 0 else tokens.input
+        _COUNTING.fill(call, prompt, tokens.output, cache_read=tokens.cached, reasoning=tokens.thoughts)
         # Written again after later prompts: the first sighting knows which prompt it answered.
         call.secondary = at < state.prompted_at
         if has_usage(call):
@@ -181,11 +188,12 @@ def read_whole(path: Path, _saved: bytes | None, found: Found) -> None:
 
 def _session_in(chat: Path) -> str:
     """A file's name holds only the start of its session's id."""
-    if not chat.is_file():
-        return ""
-    with chat.open("rb") as file:
-        named = _SESSION_ID.search(file.read(4096))
-    return named[1].decode() if named else ""
+    with suppress(OSError, ValueError):
+        if chat.is_file():
+            with chat.open("rb") as file:
+                if named := _SESSION_ID.search(file.read(4096)):
+                    return named[1].decode()
+    return ""
 
 
 def _working_folder(project: Path) -> str:

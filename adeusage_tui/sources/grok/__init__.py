@@ -29,7 +29,7 @@ def children_of(summary: Path) -> list[tuple[Path, Path]]:
 SOURCE = Source(
     provider="grok",
     label="Grok",
-    version=1,
+    version=2,
     color=7,
     folder=Folder(".grok", moved_by=("$GROK_HOME",)),
     watched=("sessions",),

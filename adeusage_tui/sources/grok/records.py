@@ -11,22 +11,22 @@ from adeusage_tui.sources.grok import SUMMARY
 from adeusage_tui.sources.kit.errors import UNREADABLE
 from adeusage_tui.sources.kit.records import NOTHING, Charge, decode, decode_neighbour
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms
-from adeusage_tui.sources.kit.tokens import Count
+from adeusage_tui.sources.kit.tokens import Count, Reported
 
 
 class Sums(Struct, rename="camel"):
-    input_tokens: Count  # with cache reads and writes
-    output_tokens: Count  # with reasoning
-    cached_read_tokens: Count | None = None
-    cache_creation_tokens: Count | None = None
-    reasoning_tokens: Count | None = None
+    input_tokens: Reported  # with cache reads and writes
+    output_tokens: Reported  # with reasoning
+    cached_read_tokens: Reported | None = None
+    cache_creation_tokens: Reported | None = None
+    reasoning_tokens: Reported | None = None
     model_calls: Count | None = None
     api_duration_ms: Count | None = None
     cost_usd_ticks: Charge | None = None
 
     def without(self, part: "Sums") -> "Sums":
         pairs = zip(structs.astuple(self)[:8], structs.astuple(part)[:8], strict=True)
-        rest = Sums(*(max((whole or 0) - (taken or 0), 0) for whole, taken in pairs))
+        rest = Sums(*(Reported(max((whole or 0) - max(taken or 0, 0), min(whole or 0, 0))) for whole, taken in pairs))
         if not part.cost_usd_ticks:  # the rest of the charge is then not known either
             rest.cost_usd_ticks = None
         return rest

@@ -1,9 +1,11 @@
 """Typed reading of JSON records whose writers add fields, write nulls and spell 12 as 12.0."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +14,7 @@ from msgspec.json import Decoder
 
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, skip_reason
 from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.tokens import decode_reported
 
 T = TypeVar("T")
 
@@ -42,7 +45,7 @@ class Typed(Struct):
     type: object = None
 
 
-_decoder: "Callable[[Any], Decoder[Any]]" = cache(partial(Decoder, strict=False))
+_decoder: "Callable[[Any], Decoder[Any]]" = cache(partial(Decoder, strict=False, dec_hook=decode_reported))
 
 
 def decode(data: bytes | Raw, shape: type[T]) -> T:
@@ -56,6 +59,26 @@ def refuse_unknown_usage(data: bytes | Raw, count_key: bytes) -> None:
         raise BadRecordError("usage on a line of an unknown type")
 
 
+_RAW = Decoder(Raw)
+_RECORD_START = re.compile(rb'(?<![:,\[ ])\{"')  # what is nested comes after one of these
+_MOST_STARTS = 8
+
+
+def records_in(line: bytes) -> tuple[list[bytes], bool]:
+    """The whole records on a line that is no JSON, and whether they are all of it.
+
+    A CLI that is stopped may leave a record without its line end, half of one, or NULs, and then write on.
+    """
+    line = line.replace(b"\0", b"")
+    starts = (match.start() for match in islice(_RECORD_START.finditer(line, 1), _MOST_STARTS))
+    for start in chain([0], starts):
+        with suppress(DecodeError, RecursionError):
+            records = [bytes(record) + b"\n" for record in _RAW.decode_lines(line[start:])]
+            if all(record.startswith(b"{") for record in records):
+                return records, start == 0
+    return [], False
+
+
 def decode_file(path: Path, shape: type[T]) -> T:
     return decode(path.read_text(encoding="utf-8-sig", errors="replace").encode(), shape)
 
@@ -66,6 +89,17 @@ def decode_neighbour(path: Path, shape: type[T]) -> T | None:
         return decode_file(path, shape) if path.is_file() else None
     except (OSError, *UNREADABLE):
         return None
+
+
+def neighbour_lines(path: Path, shape: type[T], word: bytes = b"") -> Iterator[T]:
+    """Another transcript's readable lines that hold a word. The rest is reported where that is read for itself."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                for line in file:
+                    if word in line:
+                        with suppress(*UNREADABLE):
+                            yield decode(line.removeprefix(BOM_UTF8), shape)
 
 
 @contextmanager

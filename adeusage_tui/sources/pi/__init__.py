@@ -29,11 +29,14 @@ def _session_folder_in(settings: Path) -> str:
 SOURCE: Source = Source(
     provider="pi",
     label="pi",
-    version=1,
+    version=2,
     color=5,
     folder=Folder(".pi/agent", moved_by=("$PI_CODING_AGENT_DIR",)),
     watched=_watched,
-    formats=(LineFormat(("*.jsonl",), "pi.reader:Reader"),),
+    formats=(
+        LineFormat(("subagent-artifacts/*.jsonl",), "pi.reader:Reader", expects_calls=False),
+        LineFormat(("*.jsonl",), "pi.reader:Reader"),
+    ),
     resume_command=("pi", "--session"),
     activity="pi.activity:read",
     folder_variable="PI_CODING_AGENT_DIR",
@@ -52,7 +55,9 @@ SOURCE: Source = Source(
         ),
         notes="""
             - Calls on abandoned branches of a session count.
-            - Usage that a tool reported names no model, so its cost is unknown.
+            - Usage that a tool reported names no model, so its cost is unknown. Where it repeats that of a child
+              session beside or beneath its own, only the child counts.
+            - The copies of messages that an extension keeps in `subagent-artifacts/` are not counted.
         """,
     ),
 )

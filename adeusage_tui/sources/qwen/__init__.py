@@ -6,7 +6,7 @@ from adeusage_tui.sources.kit.source import Folder, Manual, Source
 SOURCE = Source(
     provider="qwen",
     label="Qwen Code",
-    version=1,
+    version=2,
     color=6,
     folder=Folder(".qwen", moved_by=("$QWEN_RUNTIME_DIR", "$QWEN_HOME")),
     watched=("projects",),

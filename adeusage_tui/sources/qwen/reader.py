@@ -18,7 +18,7 @@ from adeusage_tui.sources.kit.records import (
 )
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Count, Counting, has_usage
+from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 
 class _ForkedFrom(Struct, rename="camel"):
@@ -61,11 +61,11 @@ class _Event(Struct):
 
 
 class _Counts(Struct):
-    input_token_count: Count
-    output_token_count: Count
-    cached_content_token_count: Count | None = None
-    thoughts_token_count: Count | None = None
-    total_token_count: Count | None = None
+    input_token_count: Reported
+    output_token_count: Reported
+    cached_content_token_count: Reported | None = None
+    thoughts_token_count: Reported | None = None
+    total_token_count: Reported | None = None
 
 
 class _Agent(Struct, rename="camel"):
@@ -128,7 +128,7 @@ def _count(call: Call, counts: _Counts) -> bool:
     prompt, output, thoughts = counts.input_token_count, counts.output_token_count, counts.thoughts_token_count or 0
     # OpenAI-style APIs count thoughts inside the output and Gemini's beside it; only the total tells which.
     total = counts.total_token_count
-    apart = total >= prompt + output + thoughts if total else thoughts > output
+    apart = total >= prompt + output + thoughts if total and total > 0 else thoughts > output
     counting = Counting(cache_in_input=True, reasoning_in_output=not apart, trims_reasoning=True)
     counting.fill(call, prompt, output, cache_read=counts.cached_content_token_count, reasoning=thoughts)
     return has_usage(call)

@@ -94,8 +94,7 @@ def test_what_bears_on_the_price_is_kept():
 @pytest.mark.parametrize(
     "bad",
     [
-        *(answer(1, "x", usage={"output_tokens": count}) for count in (-1, 1.5, 10**15, "many", None)),
-        answer(1, "x", usage={"cache_creation": {"ephemeral_1h_input_tokens": 5}}),
+        *(answer(1, "x", usage={"output_tokens": count}) for count in ("many", [1])),
         *(answer(1, "x", timestamp=time) for time in (None, "soon", "1999-01-01T00:00:00Z", "2999-01-01T00:00:00Z")),
         answer(1, "x", type="reply"),
         line("assistant", 1, message={"id": "x", "usage": {"inputTokens": 1, "outputTokens": 1}}),

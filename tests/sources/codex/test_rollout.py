@@ -156,8 +156,7 @@ def test_failed_turns_have_a_kind():
 @pytest.mark.parametrize(
     "bad",
     [
-        *(count(1, 5, last) for last in (-1, 1.5, 10**15, "many")),
-        count(1, 5, 5, cached_input_tokens=6),
+        *(count(1, 5, last) for last in ("many", [5])),
         event(1, "token_count", info={"total": 5}),
         event(1, "token_count", tokens=5),
         {**count(1, 5, 5), "timestamp": "1999-01-01T00:00:00.000Z"},
@@ -262,3 +261,41 @@ def test_threads_have_roles_titles_and_a_branch(name, described, home, workspace
     tasks = ledger_tasks(workspace).values()
     assert {(task.role, task.title) for task in tasks} == described
     assert {task.branch for task in tasks} == {"feature/tokens"}
+
+
+@pytest.mark.parametrize(("last", "cached", "wanted"), [(-1, 0, (0, 0, 30)), (5, 6, (0, 6, 30))])
+def test_a_wrong_count_costs_only_itself(last, cached, wanted):
+    fed = read(count(1, 5, last, cached_input_tokens=cached))
+    assert (fed.each("input", "cache_read", "output", "shortfall"), fed.skipped) == ([(*wanted, "wrong-count")], [])
+
+
+def test_a_sub_agent_that_repeats_its_parent_without_saying_so_adds_only_its_own_calls(home, workspace):
+    child = [meta(5, parent_thread_id=made_at(0)), count(1, 500, 500), count(6, 560, 60)]
+    assert [size for _, size, _ in scan(workspace, home, [meta(0), count(1, 500, 500)], child)] == [500, 60]
+
+
+def test_a_migrated_old_fork_finds_its_origin(home, workspace):
+    expected = install("codex/v0.80-fork", home)
+    for path in home.rglob("rollout-*.jsonl"):
+        head, *rest = map(json.loads, path.read_bytes().splitlines())
+        head["payload"]["history_mode"] = "paginated"
+        path.write_bytes(b"".join(map(as_line, [head, *(one for one in rest if one["type"] != "session_meta")])))
+    workspace.scan()
+    calls = sorted((call.task, call.output) for call in ledger_calls(workspace))
+    assert calls == sorted((f"codex:{call['session']}", call["output"]) for call in expected["calls"])
+
+
+def test_a_fork_opened_with_another_model_compacts_on_that_of_its_origin(home, workspace):
+    base = {"thread_id": "rollout-0", "end_ordinal_exclusive": 5}
+    turns = [{**line(1, "turn_context", model=model), "ordinal": n} for n, model in ((2, "old"), (9, "later"))]
+    fork = [
+        meta(2, forked_from_id=made_at(0), history_base=base),
+        event(2, "thread_settings_applied", thread_settings={"model": "new"}),
+        event(2, "task_started", turn_id="t"),
+        record(3, 10, model="new"),
+        line(4, "compacted", compaction_response_id="resp_3"),
+        line(5, "turn_context", model="new"),
+        record(6, 10),
+    ]
+    scan(workspace, home, [meta(0), *turns], fork)
+    assert [call.model for call in ledger_calls(workspace)] == ["old", "new"]
