@@ -14,7 +14,7 @@ from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.typed_names import filters_text, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import context_answer
-from adeusage_tui.reports.context.labels import COSTS_ONLY, label_text
+from adeusage_tui.reports.context.labels import CAUSES, COSTS_ONLY, label_text
 from adeusage_tui.reports.context.lives import ItemLife, item_lives
 from adeusage_tui.reports.context.parts import Parts
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
@@ -79,7 +79,7 @@ def print_context(table: ContextTable) -> None:
     console, parts = stdout_console(), table.parts
     console.print(printable(f"Where the money went · {table.heading}"), style="bold", soft_wrap=True)
     if not parts.parts:
-        console.print("No calls with usage match.")
+        console.print("No calls in this period; try --period all, or fewer filters.")
         return
     console.print()
     _print_parts(console, table)
@@ -133,7 +133,7 @@ def print_prompts(locale: Locale, task: TaskNode, rows: Sequence[CallRow], parts
     console, prompts = stdout_console(), [_by_kind(one) for one in parts]
     console.print(printable(f"{task_name(task, locale.zone)} ({task.id})"), style="bold", soft_wrap=True)
     if not rows:
-        console.print("It has no such calls of its own; --all lists those of its sub-agents too.")
+        console.print("It has no such calls. Without --all, those of its sub-agents are left out.")
         return
     sizes = sum(prompts, Counter[str]())
     kinds = [kind for kind in _TITLE_OF_KIND if sizes[kind]]
@@ -143,12 +143,13 @@ def print_prompts(locale: Locale, task: TaskNode, rows: Sequence[CallRow], parts
         [
             *(f"{'' if row.task == task.id else '└ '}{row.turn}", short_count(prompt.total())),
             *(short_count(prompt[kind]) if prompt[kind] else "" for kind in kinds),
-            ", ".join(call_notes(row, locale.currency)),
+            locale.currency.show(row.rebuild_cost if row.rates else None) if row.rebuilt else "",
+            CAUSES.get(row.cause) or ", ".join(call_notes(row, locale.currency)),
         ]
         for row, prompt in zip(rows, prompts, strict=True)
     ]
     console.print()
-    print_table(console, [*columns, Column("Notes", is_name=True, drop_order=4)], lines)
+    print_table(console, [*columns, Column("Rebuild"), Column("Notes", is_name=True, drop_order=4)], lines)
     console.print()
     console.print("Tokens in each call's prompt. --json has each part's name, cost and accuracy.", style="dim")
 
