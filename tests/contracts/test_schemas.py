@@ -2,12 +2,12 @@
 
 import msgspec
 import pytest
-from adeusage_tui.documents.agents import Agent
 from pydantic import BaseModel
 
 import adeusage_tui
 from adeusage_tui.contracts.schemas import OUTPUTS, schema_of
 from adeusage_tui.documents import doctor, limits, summary, tasks
+from adeusage_tui.documents.agents import Agent
 from adeusage_tui.documents.savings import Saving
 
 DOCUMENTS = {

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.workspace import Workspace
+from tests.sources.others import comparable
 from tests.support import RECORDINGS, install, ledger_calls, ledger_tasks, recordings
 
 if sys.version_info >= (3, 14):
@@ -31,7 +32,7 @@ def scanned(home):
         assert workspace.shown_warnings() == []
         calls = [replace(call, root=NO_ROOT) for call in ledger_calls(workspace)]
         tasks = ledger_tasks(workspace)
-        return calls, {call.task: replace(tasks[call.task], root=NO_ROOT) for call in calls}
+        return comparable(calls), {call.task: replace(tasks[call.task], root=NO_ROOT) for call in calls}
 
 
 def write(path, data):
@@ -54,7 +55,7 @@ def test_appends_cut_anywhere_in_any_order_with_restarts(recording, seed, tmp_pa
     written_first = json.loads((RECORDINGS / recording / "expected.json").read_bytes()).get("written_first", ())
     pieces = {path: [len(data)] for path, data in files.items()}
     for path, data in files.items():
-        if path.name in written_first:
+        if any(map(path.match, written_first)):
             write(path, data)
         elif len(data) > 3 and path.suffix in (".jsonl", ".json"):
             pieces[path][:0] = sorted(pick.sample(range(len(data)), 3))

@@ -2,7 +2,10 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
+
+from msgspec.structs import replace
 
 from adeusage_tui.ledger.bookmarks import skipped_lines
 from adeusage_tui.sources.registry import SOURCES
@@ -32,6 +35,15 @@ def skips(workspace):
 
 def totals_of(calls):
     return {name: sum(getattr(call, field) for call in calls) for name, field in COUNTS.items()}
+
+
+def comparable(calls):
+    """Without what depends on when the files were read: a guessed time, and the steps in which a sum grew."""
+    single = [replace(call, at=0) if call.approximate_date else call for call in calls if not call.sum_key]
+    parts = defaultdict(list)
+    for call in (call for call in calls if call.sum_key):
+        parts[call.sum_key, call.task, call.model, call.folder].append(call)
+    return sorted(single, key=lambda call: call.key), {name: totals_of(own) for name, own in parts.items()}
 
 
 def billed(calls):

@@ -1,5 +1,6 @@
 """Tasks and calls as the documents that `tasks` and `calls` print."""
 
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.documents.tasks import Call, Task, TaskSums
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
@@ -26,7 +27,7 @@ def task_document(node: TaskNode, in_period: Tally | None = None) -> Task:
         forked_from=node.forked_from or None,
         provider=node.provider,
         account=node.account,
-        session=node.session,
+        session=cli_id_of(node.session),
         agent=node.agent or None,
         role=node.role or None,
         title=node.title or None,

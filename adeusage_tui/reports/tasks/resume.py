@@ -6,6 +6,7 @@ import shlex
 from pathlib import PureWindowsPath
 
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
@@ -20,12 +21,14 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
     if not source.resume_command or not node.session[:1].isalnum():
         return None
     if node.root.machine == this_machine(view.db):
+        if any(node.root.path == os.path.realpath(view.places.expand(log.folder)) for log in view.config.call_logs):
+            return None  # a call log may bear a CLI's name
         is_default = node.root.path == os.path.realpath(source.folder.default(view.places))
     else:  # its home is not known here
         is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
     quote = _powershell_quote if powershell else shlex.quote
-    command = " ".join([*source.resume_command, quote(node.session)])
+    command = " ".join([*source.resume_command, quote(cli_id_of(node.session))])
     if source.folder_variable and not is_default:
         setting = f"{source.folder_variable}={quote(node.root.path)}"
         command = f"$env:{setting}; {command}" if powershell else f"{setting} {command}"

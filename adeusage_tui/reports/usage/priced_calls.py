@@ -9,6 +9,7 @@ from msgspec.structs import astuple
 
 from adeusage_tui.core.money import decimal_text
 from adeusage_tui.core.rows import Root, Task
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.exchange.records import key_text
 from adeusage_tui.ledger.calls import calls_between
@@ -39,7 +40,7 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
         origin = view.origin_of(Task(task, folder=folder, branch=branch, root=root))
         if not filters.keep([_Sample(origin, model)]):
             return None
-        session = origin.session.partition(":")[2]
+        session = cli_id_of(origin.session.partition(":")[2])
         return [origin.provider, origin.account, origin.machine, origin.project.name, folder, branch, session, task]
 
     for call in calls_between(view.db, period.start, period.end):

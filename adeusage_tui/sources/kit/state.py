@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct, field, structs
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of, task_id
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.sources.kit.errors import BadStateError
 from adeusage_tui.sources.kit.found import Found
 
@@ -44,6 +45,11 @@ class TaskState(Struct):
         task.parent = task_id(self.provider, self.session, parent) if parent else ""
         task.folder, task.branch, task.started_at = self.folder, self.branch, started_at
         return task
+
+    def beneath(self, parent_session: str, role: str = "") -> Task:
+        """This task as a sub-agent, for a CLI that gives each sub-agent a session of its own."""
+        parent = task_id(self.provider, parent_session)
+        return structs.replace(self.task(), agent=cli_id_of(self.session), parent=parent, role=role)
 
     def call(self, name: str, at: int, model: str, duration_ms: float | None = None) -> Call:
         """A call without counts yet. `name` is the same wherever the call is seen; `at` is its end."""

@@ -1,17 +1,20 @@
 """Reads another program's SQLite store without writing to its folder or making it wait."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
 from adeusage_tui.sources.kit.formats import write_ahead_log
 from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.records import skipping
 
 BATCH_ROWS = 10_000
+_BATCH_SESSIONS = 500
 _REMEMBERED_SKIPS = 1000
 
 
@@ -46,8 +49,55 @@ def open_store(path: Path, tables: Collection[str]) -> Iterator[Store]:
             )
         )
         store.execute("begin")
+        _load_schema(store)
         yield store
         store.check_unchanged()
+
+
+def _load_schema(store: Store) -> None:
+    """SQLite calls a store malformed if any table or trigger in it uses syntax that came after its own version."""
+    try:
+        tables_in(store)
+    except sqlite3.DatabaseError as error:
+        if not str(error).startswith(("malformed database schema", "unsupported file format")):
+            raise
+        reason = f"this Python's SQLite {sqlite3.sqlite_version} is too old for the store, or the store is damaged"
+        raise sqlite3.DatabaseError(f"{reason}: {error}") from None
+
+
+def rows_of(store: sqlite3.Connection, table: str, shape: type[Struct], *clause: Any) -> Iterator[dict[str, Any]]:
+    """The values for a shape's fields, without nulls and the columns that this version of the table lacks.
+
+    `clause` is SQL to follow the table's name, then its parameters.
+    """
+    present = {column[0] for column in store.execute(f"select * from {table} limit 0").description}
+    names = [name for name in shape.__struct_encode_fields__ if name in present]
+    sql, *parameters = clause or ("",)
+    for row in store.execute(f"select {', '.join(names) or 'null'} from {table} {sql}", parameters):
+        yield {name: value for name, value in zip(names, row, strict=False) if value is not None}
+
+
+def read_changed(
+    store: Store, marks: Mapping[str, object], seen: dict[str, int], found: Found, read: Callable[[str], None]
+) -> Iterator[float]:
+    """For a store whose rows change in place: reads each session whose mark is not the one `seen`.
+
+    Yields the share done after each batch. A session with an unreadable row is read, and reported, every time.
+    """
+    for gone in seen.keys() - marks.keys():
+        del seen[gone]
+    changed = [(name, key) for name, mark in marks.items() if seen.get(name) != (key := key_of(repr(mark)))]
+    for number, (name, key) in enumerate(changed, 1):
+        skips = len(found.skipped)
+        with skipping(found, number):
+            read(name)
+        if len(found.skipped) == skips:
+            seen[name] = key
+        if number % _BATCH_SESSIONS == 0 and number < len(changed):
+            store.check_unchanged()
+            yield number / len(changed)
+    store.check_unchanged()
+    yield 1
 
 
 def tables_in(store: sqlite3.Connection) -> set[str]:

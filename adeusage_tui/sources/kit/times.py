@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from adeusage_tui.core.clock import DAY_MS, now_ms
@@ -39,6 +40,15 @@ def epoch_ms_or_zero(stamp: Stamp) -> int:
         return epoch_ms(stamp)
     except BadRecordError:
         return 0
+
+
+def local_epoch_ms(stamp: Stamp) -> int:
+    """For a CLI that writes this machine's local time where it names no zone."""
+    at = epoch_ms(stamp)
+    with suppress(ValueError, TypeError, OverflowError, OSError):
+        if isinstance(stamp, str) and (moment := _from_iso(stamp.strip())).tzinfo is None:
+            return (moment.astimezone() - _EPOCH) // _MILLISECOND
+    return at
 
 
 def _from_text(stamp: str) -> int:

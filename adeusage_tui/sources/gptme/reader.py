@@ -1,0 +1,130 @@
+"""gptme: each answer carries its usage, but no id, and several files and forks may hold it."""
+
+from pathlib import Path
+
+from msgspec import Raw, Struct, structs
+
+from adeusage_tui.core.rows import Call
+from adeusage_tui.core.sessions import marked_session
+from adeusage_tui.sources.gptme import side_files
+from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, decode, decode_neighbour, refuse_unknown_usage
+from adeusage_tui.sources.kit.state import StatefulReader, TaskState
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms, local_epoch_ms
+from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
+
+_COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, trims_reasoning=True)
+
+
+class _Line(Struct):
+    role: object = None
+    timestamp: Stamp = None
+    metadata: Raw = NOTHING
+
+
+class _Text(Struct):
+    content: str = ""
+
+
+class _Usage(Struct):
+    input_tokens: Reported
+    output_tokens: Reported
+    cache_read_tokens: Reported | None = None
+    cache_creation_tokens: Reported | None = None
+    reasoning_tokens: Reported | None = None
+
+
+class _Timings(Struct):
+    ttft_ms: Milliseconds | None = None
+    gen_ms: Milliseconds | None = None
+
+
+class _Metadata(Struct):
+    model: str | None = None
+    served_model: str | None = None
+    usage: _Usage | None = None
+    output_tokens: Reported | None = None  # older versions have the counts here
+    timings: _Timings | None = None
+    error: object = None
+    error_class: object = None
+    compaction_artifact: object = None
+
+
+class _State(TaskState):
+    model: str = ""
+    is_sub_agent: bool = False
+    first_at: int = 0  # the time of the first line as it is written
+
+
+class Reader(StatefulReader[_State]):
+    def __init__(self, path: Path, saved: bytes | None, found: Found) -> None:
+        super().__init__(saved, _State(found.provider, ""), found)
+        is_branch = path.parent.name in ("branches", "views") and path.name != "conversation.jsonl"
+        self._folder = path.parent.parent if is_branch else path.parent
+        self._is_described = False
+
+    def feed(self, raw: bytes) -> None:
+        line, state = decode(raw, _Line), self._state
+        if line.role not in ("user", "assistant", "system"):
+            refuse_unknown_usage(line.metadata, b"output_tokens")
+            return
+        if not state.session:
+            self._begin(line)
+        if line.role == "user":
+            state.prompt += not decode(raw, _Text).content.startswith("<system>")  # else the CLI's own nudge
+            return
+        metadata = _Metadata() if bytes(line.metadata) == b"null" else decode(line.metadata, _Metadata)
+        state.compacted |= bool(metadata.compaction_artifact)
+        if line.role == "assistant" and (metadata.usage or metadata.output_tokens is not None):
+            self._add_answer(line, metadata, metadata.usage or decode(line.metadata, _Usage))
+        elif line.role == "system" and metadata.error is True and metadata.error_class:
+            call = self._call(line, "error", None)
+            call.calls, call.error = 0, failure(message=decode(raw, _Text).content)
+            state.add(self._found, call)
+
+    def _begin(self, line: _Line) -> None:
+        first_at = side_files.first_time(self._folder) or epoch_ms(line.timestamp)
+        self._state.started_at = local_epoch_ms(line.timestamp)
+        self._state.session, self._state.first_at = marked_session(self._folder.name, first_at), first_at
+
+    def _describe(self) -> None:
+        """At a reading's first call, by when the files beside the conversation have been written."""
+        state, folder = self._state, self._folder
+        agent = decode_neighbour(folder / "subagent-meta.json", side_files.SubAgent) or side_files.SubAgent()
+        state.folder = agent.workdir or side_files.workspace_of(folder)
+        state.is_sub_agent = bool(agent.parent)
+        if agent.parent:
+            task = state.beneath(side_files.session_in(folder.parent / agent.parent))
+            self._found.add_task(structs.replace(task, title=agent.agent_id or ""))
+        elif not side_files.is_generated(folder.name):
+            state.forked_from = state.forked_from or side_files.origin_of(folder, state.first_at)
+        self._is_described = True
+
+    def _call(self, line: _Line, name: str, duration_ms: float | None) -> Call:
+        state = self._state
+        if not self._is_described:
+            self._describe()
+        state.prompt *= not state.is_sub_agent
+        # The name takes the time as it is written, so that it is the same in every zone.
+        call = state.call(
+            f"{epoch_ms(line.timestamp)}:{name}", local_epoch_ms(line.timestamp), state.model, duration_ms
+        )
+        call.secondary = not side_files.is_generated(self._folder.name)
+        return call
+
+    def _add_answer(self, line: _Line, metadata: _Metadata, usage: _Usage) -> None:
+        self._state.model = (metadata.served_model or metadata.model or "").rpartition("/")[2].partition("@")[0]
+        timings = metadata.timings or _Timings()
+        duration = None if timings.ttft_ms is None else timings.ttft_ms + (timings.gen_ms or 0)
+        call = self._call(line, f"{usage.input_tokens}:{usage.output_tokens}:{usage.cache_read_tokens or 0}", duration)
+        _COUNTING.fill(
+            call,
+            usage.input_tokens,
+            usage.output_tokens,
+            cache_read=usage.cache_read_tokens,
+            cache_write=usage.cache_creation_tokens,
+            reasoning=usage.reasoning_tokens,
+        )
+        if has_usage(call):
+            self._state.add(self._found, call)

@@ -1,0 +1,32 @@
+"""Hermes Agent: one SQLite store, and one more for each named profile."""
+
+from adeusage_tui.sources.kit.formats import StoreFormat
+from adeusage_tui.sources.kit.source import Folder, Manual, Source
+
+SOURCE = Source(
+    provider="hermes",
+    label="Hermes Agent",
+    version=1,
+    color=6,
+    folder=Folder(".hermes", windows="$LOCALAPPDATA/hermes", moved_by=("$HERMES_HOME",)),
+    watched=("state.db", "profiles"),
+    formats=(StoreFormat(("state.db",), "hermes.reader:read_store"),),
+    max_depth=1,
+    resume_command=("hermes", "--resume"),
+    folder_variable="HERMES_HOME",
+    manual=Manual(
+        row="a part of a sum",
+        sub_agents="any depth",
+        forks="yes",
+        branch="yes",
+        charge="where reported",
+        unchecked="profiles, branches, charges, stores without `session_model_usage`",
+        notes="""
+            - The store has a sum for each session and model. Its growth is spread evenly over the requests that were
+              made since it was last read, so the totals are exact and their split over time is an estimate.
+            - Titles and other side calls count. A manual `/compress`, the background review of memory and skills, and
+              failures leave no trace.
+            - To resume a session of a named profile, add `--profile NAME` to the command.
+        """,
+    ),
+)
