@@ -42,7 +42,8 @@ def totals_of(
         yield from ((one, replace(total, key=one.key, sum_key=total.key, at=one.at)) for one in current)
     before = max((one for one in current if one.at < times[-1]), key=lambda one: one.at, default=None)
     start = _parts(before) if before else _NOTHING
-    new_times = [at for at in times if not before or at > before.at]
+    # No more times than new calls: any others belong to calls that were counted before their own time was written.
+    new_times = [at for at in times if not before or at > before.at][-max(reached["calls"] - start["calls"], 1) :]
     ends = {at // QUARTER_MS: (at, number) for number, at in enumerate(new_times, 1)}
     for at, number in ends.values():
         parts = {name: start[name] + (reached[name] - start[name]) * number // len(new_times) for name in _COUNTS}

@@ -15,6 +15,12 @@ _PROVIDERS = (
     "pi",
     "qwen",
     "grok",
+    "goose",
+    "hermes",
+    "vibe",
+    "continue",
+    "droid",
+    "gptme",
 )
 
 SOURCES: dict[str, Source] = {name: import_module(f"adeusage_tui.sources.{name}").SOURCE for name in _PROVIDERS}

@@ -17,12 +17,13 @@ from msgspec.structs import astuple, replace
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_ROOT, Root
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.query.origins import parent_of, session_of
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.formats import LineFormat, WholeFormat
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
-from tests.sources.others import PROVIDERS, billed, records_in, scanned, skips, totals_of
+from tests.sources.others import PROVIDERS, billed, comparable, records_in, scanned, skips, totals_of
 from tests.support import RECORDINGS, install, ledger_tasks, recordings
 
 ALL = recordings(*PROVIDERS)
@@ -32,7 +33,7 @@ SAMPLES = [max(recordings(name), key=lambda own: len([*(RECORDINGS / own).rglob(
 
 def rows_of(workspace):
     calls = [replace(call, root=NO_ROOT) for call in scanned(workspace)]
-    return calls, {name: replace(task, root=NO_ROOT) for name, task in ledger_tasks(workspace).items()}
+    return comparable(calls), {name: replace(task, root=NO_ROOT) for name, task in ledger_tasks(workspace).items()}
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, hom
 
     assert totals_of(calls) == expected["totals"]
     assert sum(bool(call.error) for call in calls) == expected["errors"]
-    assert {call.folder for call in calls} == {"/home/dev/code/shop"}
+    assert {re.sub(r".*[/\\]code/(shop|blog)$", "ours", call.folder) for call in calls} == {"ours"}
     assert skips(workspace) == []
     assert all(path.name.endswith("-shm") for path in set((home / expected["place"]).rglob("*")) ^ theirs)
     assert not any(b"CANARY-" in path.read_bytes() for path in workspace.places.data_dir.glob("ledger*"))
@@ -64,7 +65,7 @@ def test_the_ledger_holds_what_the_mock_billed_in_the_right_tasks(recording, hom
             task = tasks[call.task]
             above = tasks[parent_of(task)].agent if task.agent else ""
             if call.calls:
-                got[session_of(task.id, tasks), task.agent or None, above or None, call.model].append(call)
+                got[cli_id_of(session_of(task.id, tasks)), task.agent or None, above or None, call.model].append(call)
         for call in wanted:
             want[call["session"], call["agent"], call["parent_agent"], call["model"]].append(call)
         assert {key: totals_of(own) for key, own in got.items()} == {key: billed(own) for key, own in want.items()}
@@ -77,7 +78,8 @@ def test_a_fork_names_its_parent(recording, home, workspace):
     parent, *_, fork = (call["session"] for call in install(recording, home)["calls"])
     scanned(workspace)
     provider = recording.partition("/")[0]
-    links = {task.session: task.forked_from for task in ledger_tasks(workspace).values() if task.forked_from}
+    forks = [task for task in ledger_tasks(workspace).values() if task.forked_from]
+    links = {cli_id_of(task.session): cli_id_of(task.forked_from) for task in forks}
     assert links == {fork: f"{provider}:{parent}"}
 
 
