@@ -13,8 +13,8 @@ _SETTINGS = {
         "1h": 'Set `"{ttl_key}": "1h"` in settings.json.',
         "5m": 'Set `"{ttl_key}": "5m"` in settings.json.',
         "speed": "Turn fast mode off with `/fast`. It stays on from one session to the next.",
-        "results": "Set `CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS={result_cap}`, `MAX_MCP_OUTPUT_TOKENS={result_cap}` "
-        "and `BASH_MAX_OUTPUT_LENGTH={result_characters}`.",
+        "results": "In its environment, set `CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS={result_cap}`, "
+        "`MAX_MCP_OUTPUT_TOKENS={result_cap}` and `BASH_MAX_OUTPUT_LENGTH={result_characters}`.",
         "mcp": "Turn these servers off in `/mcp`.",
         "skill": "Turn these skills off in `/skills`, or their plugin in `/plugin`.",
         "model": "For routine work, run `/model {model}` before the first prompt.",

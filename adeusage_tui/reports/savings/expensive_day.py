@@ -1,7 +1,7 @@
 """One day set against the user's usual day: the tasks, models and causes that make the difference."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from operator import attrgetter
 from statistics import median
@@ -15,8 +15,10 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Label
-from adeusage_tui.reports.context.parts import period_parts
+from adeusage_tui.reports.context.parts import parts_of
+from adeusage_tui.reports.context.threads import Selected, selected_threads
 from adeusage_tui.reports.savings.groups import group_of
+from adeusage_tui.reports.savings.repricing import repriced
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
 
@@ -27,6 +29,7 @@ _FEWEST_DAYS = 3
 _REACH = timedelta(days=90)
 _MOST_NAMED = 5
 _ENOUGH = 0.8  # of the difference
+_NOTABLE = 0.1
 
 
 class Figures(NamedTuple):
@@ -57,6 +60,7 @@ class ExpensiveDay(NamedTuple):
     tasks: list[Difference[TaskNode]]  # top tasks with their trees, against a usual day's task of the same rank
     models: list[Difference[str]]
     causes: list[Difference[str]]  # groups of parts
+    surcharges: list[Difference[str]]  # for speed and for long contexts, which are within the causes
     main_parts: dict[str, Difference[Label]]  # for a cause, the part of it that differs most
 
 
@@ -74,7 +78,8 @@ def expensive_day(view: LedgerView, request: Request, first: date, last: date) -
     figures = _figures([own], [tasks])
     usual_figures = _figures(others, usual_tasks) if usual else None
     extra = figures.cost - (usual_figures.cost if usual_figures else 0)
-    parts = _differences(_cost_by_part(view, day, filters), [_cost_by_part(view, other, filters) for other in usual])
+    threads = [_threads_on(view, one, filters) for one in (day, *usual)]
+    parts, surcharges = _compared(view, threads, _cost_by_part), _compared(view, threads, _surcharges)
     sign = 1 if extra >= 0 else -1
     return ExpensiveDay(
         day,
@@ -85,6 +90,7 @@ def expensive_day(view: LedgerView, request: Request, first: date, last: date) -
         _the_few(_by_rank(view, tasks, usual_tasks), extra),
         _the_few(_differences(_cost_by_model(own), [_cost_by_model(cells) for cells in others]), extra),
         _the_few(_by_group(parts), extra),
+        [one for one in surcharges if sign * one.extra > _NOTABLE * abs(extra)],
         {group_of(part.key): part for part in sorted(parts, key=lambda part: sign * part.extra)},
     )
 
@@ -124,9 +130,25 @@ def _cost_by_model(cells: list[Cell]) -> Counter[str]:
     return costs
 
 
-def _cost_by_part(view: LedgerView, day: date, filters: Filters) -> Counter[Label]:
+def _threads_on(view: LedgerView, day: date, filters: Filters) -> list[Selected]:
     period = Period(day, day, view.zone)
-    return Counter({part.label: part.cost for part in period_parts(view, period.start, period.end, filters).parts})
+    return selected_threads(view, period.start, period.end, filters)
+
+
+def _cost_by_part(view: LedgerView, threads: list[Selected]) -> Counter[Label]:
+    return Counter({part.label: part.cost for part in parts_of(view, threads).parts})
+
+
+def _surcharges(view: LedgerView, threads: list[Selected]) -> Counter[str]:
+    found = repriced(view.prices, [step for one in threads for step in one.steps], is_sub_agent=False)
+    return Counter({"Fast mode": found.standard_speed.total(), "Long-context rates": found.short_context.total()})
+
+
+def _compared(
+    view: LedgerView, days: Sequence[list[Selected]], costs_of: Callable[[LedgerView, list[Selected]], Counter[K]]
+) -> list[Difference[K]]:
+    """The first day against the others."""
+    return _differences(costs_of(view, days[0]), [costs_of(view, day) for day in days[1:]])
 
 
 def _differences(own: Counter[K], usual_days: Sequence[Counter[K]]) -> list[Difference[K]]:

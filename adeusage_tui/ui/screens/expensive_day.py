@@ -132,6 +132,7 @@ def _lines(found: ExpensiveDay, words: Wording, asked: tuple[date, date], width:
         *section("Tasks", found.tasks, task),
         *section("Models", found.models, lambda _, model: words.model(model)),
         *section("Causes", found.causes, cause),
+        *section("Surcharges within those", found.surcharges, lambda _, name: [Span(name)]),
         *heading("Work"),
         *work,
         [],

@@ -71,3 +71,8 @@ def test_the_usual_day_is_under_the_same_filters(workspace):
 def test_a_day_without_calls(workspace):
     add_calls(workspace, usual_days())
     assert explained(workspace).spent.calls == 0
+
+
+def test_a_day_in_fast_mode_is_put_down_to_that(workspace):
+    add_calls(workspace, [*usual_days(), on(1, "a", 30, speed="fast"), on(1, "b", 15)])
+    assert cents(explained(workspace).surcharges) == [("Fast mode", 30)]
