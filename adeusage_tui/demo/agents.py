@@ -15,17 +15,18 @@ _FILLS = {"claude": Fill(window=200_000), "codex": Fill(window=258_400, reserved
 
 def with_agents(folders: list[CliFolder], history: History, now: int) -> list[CliFolder]:
     """The folders, with sources that tell of made-up agents and look at no process."""
-    last_at = {call.task: call.at for call in sorted(history.calls, key=lambda call: call.at)}
-    mains = [task for task in history.tasks if not task.agent and task.root.provider in _FILLS and task.id in last_at]
+    last = {call.task: call for call in sorted(history.calls, key=lambda call: call.at)}
+    mains = [task for task in history.tasks if not task.agent and task.root.provider in _FILLS and task.id in last]
     running = [thread.task for thread in history.running]
-    others = sorted((task for task in mains if task not in running), key=lambda task: -last_at[task.id])
+    others = sorted((task for task in mains if task not in running), key=lambda task: -last[task.id].at)
     cast = [(task, Activity("working", since=now - (1 + 3 * at) * MINUTE_MS)) for at, task in enumerate(running)]
     held_up = (Activity("waiting", "permission"), Activity("waiting", "turn-ended"), Activity("stopped", "error"))
     for task, activity in zip(others, held_up, strict=False):
-        cast.append((task, activity._replace(since=last_at[task.id] + 5 * SECOND_MS)))
+        cast.append((task, activity._replace(since=last[task.id].at + 5 * SECOND_MS)))
     by_root: dict[Root, dict[str, Activity]] = {}
     for task, activity in cast:
-        alive = activity._replace(fill=_FILLS[task.root.provider], is_alive=True)
+        fill = Fill(window=1_000_000) if "opus" in last[task.id].model else _FILLS[task.root.provider]
+        alive = activity._replace(fill=fill, is_alive=True)
         by_root.setdefault(task.root, {})[task.session] = alive
     return [_telling(folder, by_root.get(folder.root, {})) for folder in folders]
 

@@ -161,14 +161,14 @@ def _registered(folder: Path, own: _Registration, sessions: Collection[str], loo
         return None
     ending = _ending(folder, own.session_id, look)
     changed_at = epoch_ms_or_zero(own.status_updated_at)
+    last_sign = max(ending.written_at, changed_at)
     if not process:
-        since = max(ending.written_at, changed_at)
         gone = Activity("ended", "killed") if is_here else Activity("unknown", "elsewhere")
-        return gone._replace(since=since, fill=ending.fill)
+        return gone._replace(since=last_sign, fill=ending.fill)
     if (own.entrypoint or "").startswith("sdk") and not ending.last:
         return None  # a program that has asked no model, as our own limits probe
-    activity = Activity("stopped", "suspended") if process.suspended else _doing(own, ending)
-    since = activity.since or changed_at or ending.written_at
+    activity = Activity("stopped", "suspended", last_sign) if process.suspended else _doing(own, ending)
+    since = activity.since or changed_at or last_sign
     return activity._replace(since=since, fill=ending.fill, folder=own.cwd or "", is_alive=True, window_pid=own.pid)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from adeusage_tui.core.clock import MINUTE_MS
 from adeusage_tui.probes.tightest import Tightest
+from adeusage_tui.reports.agents.states import AgentCounts
 from adeusage_tui.reports.header import HeaderFigures
 from adeusage_tui.text.figures import counted, short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
@@ -50,14 +51,15 @@ class HeaderBar(Canvas):
             return [first_fitting(width, *map(self._tabs, range(5)))]
         for tabs, limits, state in _WORDINGS:
             left = self._tabs(tabs)
-            right = joined([_limits(figures.tightest, limits), self._state(figures, state)], "  " if state else "   ")
+            parts = [_agents(figures.agents, state), _limits(figures.tightest, limits), self._state(figures, state)]
+            right = joined(parts, "  " if state else "   ")
             if width_of(left) + width_of(right) + 1 <= width:
                 return [spread(left, right, width)]
         fullest = sorted(figures.tightest, key=lambda window: -(window.percent or 0))
         while fullest and width_of(left) + width_of(right) + 1 > width:
             fullest.pop()
             more = [Span(f"+{len(figures.tightest) - len(fullest)}", "muted", "show_page('limits')")]
-            right = joined([_limits(fullest, 2), more, self._state(figures, 2)], " ")
+            right = joined([_agents(figures.agents, 2), _limits(fullest, 2), more, self._state(figures, 2)], " ")
         return [spread(left, right, width)]
 
     def _tabs(self, terse: int) -> Line:
@@ -76,9 +78,7 @@ class HeaderBar(Canvas):
 
     def _state(self, figures: HeaderFigures, terse: int) -> Line:
         scan, currency = figures.scan, figures.currency
-        counts = count_parts(figures.agents, with_words=not terse, action="show_page('overview')")
-        # Where room is short, only the most urgent of them.
-        parts = [joined(counts[:1] if terse > 1 else counts, " " if terse else "  ")]
+        parts = []
         if currency.date and not terse:
             parts.append([Span(f"{currency.code} of {currency.date}", "muted", _SOURCES)])
         if self._masked:
@@ -92,11 +92,8 @@ class HeaderBar(Canvas):
         elif scan.running or scan.at is None:
             parts.append([Span("○" + " scan" * (terse < 2), "accent")])
         else:
-            # Beside the agents' counts, a bare sign would pass for one of theirs.
-            word = "scan failed" if scan.failed else self._mode
-            sign = "" if counts else "✕" if scan.failed else "●"
-            text = f"{sign} {word}".strip() if terse < 2 else sign or "!" * scan.failed
-            state = [Span(text, "bad" if scan.failed else "good", _SOURCES)] if text else []
+            sign, word = ("✕", " fail") if scan.failed else ("●", f" {self._mode}")
+            state = [Span(sign + word * (terse < 2), "bad" if scan.failed else "good", _SOURCES)]
             if figures.call_span and terse < 2:
                 age = figures.now - figures.call_span[1]
                 ago = (
@@ -124,6 +121,12 @@ class WarningLine(Canvas):
         more = [Span(f"+{len(warnings) - 1}  " if warnings[1:] else "", "warn", _SOURCES)]
         more += [Span("i", "key", _SOURCES), Span(" Details" if width > 70 else "", "muted", _SOURCES)]
         return [spread([Span(f"⚠ {warnings[0]}", "warn", _SOURCES)], more, width)]
+
+
+def _agents(counts: AgentCounts, terse: int) -> Line:
+    """How many are in each state or, where room is short, in the most urgent one."""
+    parts = count_parts(counts, with_words=not terse, action="show_page('overview')")
+    return joined(parts[:1] if terse > 1 else parts, " " if terse else "  ")
 
 
 def _limits(windows: list[Tightest], terse: int) -> Line:
