@@ -59,10 +59,10 @@ def _load_schema(store: Store) -> None:
     try:
         tables_in(store)
     except sqlite3.DatabaseError as error:
-        if not str(error).startswith(("malformed database schema", "unsupported file format")):
-            raise
-        reason = f"this Python's SQLite {sqlite3.sqlite_version} is too old for the store, or the store is damaged"
-        raise sqlite3.DatabaseError(f"{reason}: {error}") from None
+        if str(error).startswith(("malformed database schema", "unsupported file format")):
+            reason = f"this Python's SQLite {sqlite3.sqlite_version} is too old for the store, or it is damaged"
+            error.args = (f"{reason}: {error}",)
+        raise
 
 
 def rows_of(store: sqlite3.Connection, table: str, shape: type[Struct], *clause: Any) -> Iterator[dict[str, Any]]:

@@ -34,11 +34,11 @@ def _generation(folder: Path) -> Path:
 
 class _Session:
     def __init__(self, folder: Path) -> None:
-        generation = _generation(folder)
+        self.folder, generation = folder, _generation(folder)
         manifest = decode_file(generation / "manifest.json", records.Manifest)
         self.runtime = decode_file(generation / "runtime-state.json", Runtime)
         snapshot = decode_file(generation / "projection-state.json", records.Projection).snapshot
-        self.sum, self.turn, self.entries = snapshot.session, snapshot.latest_turn, snapshot.history.entries or []
+        self.sum, self.entries = snapshot.session, snapshot.history.entries or []
         for chunk in manifest.projection_state.chunks or ():
             self.entries += decode_neighbour(folder / "chunks" / f"{_plain(chunk)}.json", list[Entry]) or []
         self.calls = sum(operation.state == "succeeded" for operation in self.runtime.provider_operations)
@@ -72,10 +72,27 @@ class _Session:
             or (entry.turn_id and entry.type == "effect" and before.role != "assistant")
         ]
 
-    def unanswered(self) -> list[int]:
-        """The times at which the turns that end in no answer stop."""
+    def unanswered(self) -> list[Entry]:
+        """The last entries of the turns that end in no answer."""
         ends = {entry.turn_id: entry for entry in self.entries if entry.turn_id}
-        return [epoch_ms_or_zero(entry.created_at) for entry in ends.values() if entry.role != "assistant"]
+        return [entry for entry in ends.values() if entry.role != "assistant"]
+
+
+def _open(folder: Path) -> _Session:
+    for _ in range(2):  # a turn may end meanwhile, and take the generation with it
+        with suppress(FileNotFoundError):
+            return _Session(folder)
+    raise BadRecordError("the current generation lacks a file")
+
+
+def _causes(folder: Path) -> dict[str | None, str]:
+    """Why turns failed, by their ids. A generation tells it only of its last turn."""
+    causes = {}
+    for path in folder.glob("generations/*/projection-state.json"):
+        projection = decode_neighbour(path, records.Projection)
+        if projection and (turn := projection.snapshot.latest_turn) and turn.error:
+            causes[turn.id] = failure((turn.error.details or {}).get("httpStatus"), turn.error.code)
+    return causes
 
 
 def _model(folder: Path, runtime: Runtime) -> str:
@@ -104,24 +121,21 @@ def _agent_name(folder: Path, runtime: Runtime) -> str:
 
 
 def _add_failures(session: _Session, state: TaskState, model: str, known: set[str], found: Found) -> None:
-    """A failed request has no time, so new ones take those of the last unanswered turns. Only the last has a cause."""
-    failed = [one.operation_id for one in session.runtime.provider_operations if one.state == "failed"]
-    times, error = session.unanswered(), session.turn.error if session.turn else None
-    for name in (name for name in failed if name not in known):
-        call = state.call(name, (times and times.pop()) or epoch_ms(session.sum.updated_at), model)
-        call.calls, call.error = 0, failure((error.details or {}).get("httpStatus"), error.code) if error else failure()
+    """A failed request names no time or turn, so new ones are matched with the last unanswered turns."""
+    failed = {one.operation_id for one in session.runtime.provider_operations if one.state == "failed"}
+    ends, causes = session.unanswered(), _causes(session.folder) if failed - known else {}
+    for name in sorted(failed - known):
+        end = ends.pop() if ends else Entry()
+        call = state.call(name, epoch_ms(end.created_at or session.sum.updated_at), model)
+        call.calls, call.error = 0, causes.get(end.turn_id) or failure()
         state.add(found, call)
         known.add(name)
-        error = None
 
 
 def read_session(path: Path, saved: bytes | None, found: Found) -> bytes:
     """The saved state names the failures that were reported."""
     folder, failures = path.parent, restored(saved, set(), set[str])
-    try:
-        session = _Session(folder)
-    except FileNotFoundError:
-        session = _Session(folder)  # a turn ended meanwhile, and took the generation with it
+    session = _open(folder)
     runtime, identity = session.runtime, session.runtime.identity
     state = TaskState(found.provider, identity.session_id, folder=runtime.session_metadata.cwd or "")
     state.started_at, model = epoch_ms_or_zero(session.sum.created_at), _model(folder, runtime)

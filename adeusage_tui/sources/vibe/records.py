@@ -38,6 +38,7 @@ class _Error(Struct):
 
 
 class Turn(Struct):
+    id: str | None = None
     error: _Error | None = None
 
 
