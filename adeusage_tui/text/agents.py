@@ -55,7 +55,7 @@ def state_label(activity: Activity, now: int, zone: ZoneInfo, *, short: bool = F
     if activity.resets_at <= now:
         return "limit over" if short else "limit has reset"
     reset = short_time(activity.resets_at, now, zone)
-    return f"til {reset}" if short else f"limit until {reset}"
+    return f"limit→{reset}" if short else f"limit until {reset}"
 
 
 def state_sentence(activity: Activity, now: int, zone: ZoneInfo) -> str:

@@ -180,7 +180,7 @@ def _doing(own: _Registration, ending: _Ending) -> Activity:
     if own.status not in ("idle", "shell", "waiting"):
         return Activity("unknown")
     if not (last := ending.last):
-        return Activity("waiting", "no-prompt-yet")
+        return Activity("waiting", "no-prompt-yet", ending.written_at)  # `/clear` leaves the status as it was
     if (at := epoch_ms_or_zero(last.timestamp)) < epoch_ms_or_zero(own.started_at) and not last.is_api_error_message:
         return Activity("waiting", "resumed")
     if not last.is_api_error_message:

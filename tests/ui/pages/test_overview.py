@@ -22,7 +22,7 @@ async def test_the_board_keeps_the_spend_and_a_limit_in_sight(replay, size):
     async with opened(replay.open(), "overview", size) as pilot:
         header, _, body = screen_text(pilot).partition("\n")
         assert re.search(r"◆ ?1", header)
-        rows = r"◆ (needs )?permission +shop.*✕ (limit un)?til 12:23.*◇ your turn +parser.*● working +shop"
+        rows = r"◆ (needs )?permission +shop.*✕ limit( until |→)12:23.*◇ your turn +parser.*● working +shop"
         assert re.search(rf"Today.*claude 5h.*{rows}", body, re.DOTALL)
 
 
