@@ -14,6 +14,7 @@ from adeusage_tui.sources.kit.records import decode, decode_neighbour
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _FIRST_TO_REGISTER = (2, 1, 139)
+_KNOWN_TO_NAME_REQUESTS = (2, 1, 358)
 _CLOCK_SLACK_MS = 2000
 _ASKS: dict[str | None, Reason] = {"permission prompt": "permission", "input needed": "question"}
 _LOCAL_COMMAND = re.compile(rb'"content": ?"<(?:command-name|local-command-|bash-input|bash-stdout)')
@@ -87,6 +88,10 @@ class _Ending:
         self.has_sub_agents_out = False
 
     @property
+    def release(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"[0-9]{1,9}", self.version)[:3]))
+
+    @property
     def is_enough(self) -> bool:
         return self.last is not None and self.fill.tokens is not None
 
@@ -105,7 +110,9 @@ class _Ending:
         ):
             self.last, self.has_sub_agents_out = line, False
             if line.message and line.message.usage and (tokens := line.message.usage.prompt_tokens):
-                self.fill = Fill(tokens, context_window(line.message.model or "", line.requested_model, tokens))
+                model = line.message.model or ""
+                requested = line.requested_model or (model if self.release >= _KNOWN_TO_NAME_REQUESTS else None)
+                self.fill = Fill(tokens, context_window(model, requested, tokens))
 
 
 def context_window(model: str, requested: str | None, tokens: int) -> int:
@@ -115,7 +122,7 @@ def context_window(model: str, requested: str | None, tokens: int) -> int:
     if not (named := _MODEL.search(model)):
         return 0
     generation = int(named[1]), int(named[2] or 0)
-    if generation[0] == 5 or tokens > _USUAL_WINDOW:
+    if generation[0] == 5 or tokens > _USUAL_WINDOW or (requested and generation in ((4, 7), (4, 8))):
         return _LARGE_WINDOW
     # Without the requested name, only Haiku is sure not to have been given the large window.
     return _USUAL_WINDOW if generation <= (4, 6) and (requested or "haiku" in model) else 0
@@ -134,7 +141,7 @@ def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activ
             found[own.session_id] = min(activity, rival, key=lambda one: (one.urgency, -one.since))
     for session in set(sessions) - set(found):
         ending = _ending(folder, session, look)
-        if tuple(map(int, re.findall(r"[0-9]{1,9}", ending.version)[:3])) >= _FIRST_TO_REGISTER:
+        if ending.release >= _FIRST_TO_REGISTER:
             found[session] = Activity("ended", "exited", ending.written_at, ending.fill)
         elif ending.last:
             found[session] = Activity("unknown", None, ending.written_at, ending.fill)

@@ -179,6 +179,7 @@ def test_codexs_percentage_is_the_one_that_it_shows_itself(replay):
     ("model", "requested", "tokens", "window"),
     [
         ("claude-opus-5-6", "claude-opus-5-6", 9, 1_000_000),
+        ("claude-opus-4-7", "claude-opus-4-7", 9, 1_000_000),
         ("claude-haiku-5-5", None, 9, 1_000_000),
         ("claude-haiku-4-5-20251001", None, 9, 200_000),
         ("claude-sonnet-4-20250514", "claude-sonnet-4-20250514", 9, 200_000),
