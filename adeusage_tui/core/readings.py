@@ -8,6 +8,8 @@ from adeusage_tui.core.clock import DAY_MS, HOUR_MS, WEEK_MS
 SPEND_CAP = "spend"  # stops all work once it is spent
 EXTRA_CAP = "extra_usage"  # caps only what is bought once the plan's windows are full
 BLOCKED = "blocked"  # the vendor refuses work, whatever the windows say
+CLAUDE_CAPS = {"spend_limit": SPEND_CAP, "overage": EXTRA_CAP}  # by Claude Code's keys, which format 1 kept as scopes
+SPARK = "codex_bengalfox"  # the id of the limit that Codex has for that side model
 
 _MOST_PERCENT = 125  # calls under way can overshoot a window a little
 _MOST_CAP_PERCENT = 10_000  # a cap can be lowered beneath what is spent
@@ -94,4 +96,4 @@ def claude_window(key: str) -> tuple[str, int | None]:
     for prefix, duration_ms in (("five_hour", 5 * HOUR_MS), ("seven_day", WEEK_MS)):
         if key.startswith(prefix):
             return key.removeprefix(prefix).lstrip("_"), duration_ms
-    return {"spend_limit": SPEND_CAP, "overage": EXTRA_CAP}.get(key, key), None
+    return CLAUDE_CAPS.get(key, key), None

@@ -69,7 +69,7 @@ def window_id(scope: str, duration_ms: int | None) -> str:
 def merged_windows(readings: Iterable[Reading], now: int) -> tuple[list[Window], list[Window]]:
     """The windows that hold now and those that have ended, the plan's own before scoped ones, short before long."""
     by_id: dict[str, list[Reading]] = {}
-    for reading in readings:
+    for reading in filter(_is_limit, readings):
         by_id.setdefault(window_id(reading.scope, reading.duration_ms), []).append(reading)
     probed_at = max((r.at for own in by_id.values() for r in own if r.source == "probe" and r.at <= now), default=0)
     windows = [
@@ -92,6 +92,11 @@ def window_order(window: Window) -> tuple[object, ...]:
 def tightest(windows: Iterable[Window]) -> Window | None:
     """The fullest window that can stop work; of equally full ones, the one that lasts longest."""
     return max(windows, key=lambda window: (window.stops != "nothing", window.percent, window.ends_at), default=None)
+
+
+def _is_limit(reading: Reading) -> bool:
+    """A scope with neither a length nor a name is a code name for one-time credit."""
+    return bool(not reading.scope or reading.duration_ms or reading.name or reading.scope in _NAMES)
 
 
 def _window_of(key: str, reading: Reading, now: int, rank: int) -> Window:

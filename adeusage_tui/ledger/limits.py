@@ -1,16 +1,30 @@
 """The history of limit readings, the newest facts about each CLI folder, and the alerts already given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from adeusage_tui.core.readings import ALL_LISTED, LISTED, LOGIN, PLAN, Attempt, Fact, Reading
+from adeusage_tui.core.clock import MINUTE_MS, WEEK_MS
+from adeusage_tui.core.readings import (
+    ALL_LISTED,
+    BLOCKED,
+    CLAUDE_CAPS,
+    LISTED,
+    LOGIN,
+    PLAN,
+    SPARK,
+    SPEND_CAP,
+    Attempt,
+    Fact,
+    Reading,
+)
 from adeusage_tui.core.rivals import CLOCK_SLACK_MS
 from adeusage_tui.core.windows import window_id
 
 _ATTEMPT = "probe"
 _LAST_SEEN = "seen:"  # and a plan or a login: when the folder last had it
 _RECENT_ROWS = 40  # enough to tell two limits that take turns from one that was reset
+_UNDER_WAY_MS = MINUTE_MS  # a call that was sent before a refusal may be answered this much later
 _OF_SERIES = """
     SELECT first_at, last_at, used, nullif(resets_at, 0), name, source FROM readings INDEXED BY readings_by_time
     WHERE root = ? AND scope = ? AND duration_ms = ?
@@ -25,7 +39,15 @@ class _Series(NamedTuple):
     duration_ms: int  # 0 when not known
 
 
-def store_readings(db: Connection, root: int, readings: Iterable[Reading]) -> None:
+def store_readings(db: Connection, root: int, readings: Sequence[Reading]) -> None:
+    # Format 1 took the side model's readings for the main limit's. They move once their files are read again.
+    db.executemany(
+        """
+        DELETE FROM readings WHERE root = ? AND scope = '' AND duration_ms = ? AND resets_at = ? AND used = ?
+            AND source = 'event' AND first_at = ?
+        """,
+        [(root, r.duration_ms or 0, r.resets_at or 0, r.used, r.at) for r in readings if r.scope == SPARK],
+    )
     db.executemany(
         """
         INSERT INTO readings (root, scope, duration_ms, resets_at, used, source, name, first_at, last_at)
@@ -106,9 +128,16 @@ def latest_readings(db: Connection, roots: Iterable[int], now: int) -> list[Read
             own = _sightings(db, series, newest, since, horizon) + _sightings(db, series, newest, horizon + 1, 2**62)
             listings = (fact_of(db, [root], name) for name in (ALL_LISTED, LISTED + series.scope))
             listed_at = max((fact.at for fact in listings if fact and fact.at <= horizon), default=0)
-            if any(reading.at >= listed_at for reading in own):
+            if any(reading.at >= listed_at for reading in own) and not _is_lifted(db, root, max(own), now):
                 found += [reading for reading in own if reading.at >= since]
     return found
+
+
+def _is_lifted(db: Connection, root: int, reading: Reading, now: int) -> bool:
+    """Whether the reading stops all work, yet a call was answered since. No turn reports that a block has ended."""
+    is_stop = reading.scope in (BLOCKED, SPEND_CAP) and reading.used >= 1
+    holds = (reading.resets_at or reading.at + WEEK_MS) > now
+    return is_stop and holds and has_call_between(db, root, reading.at + _UNDER_WAY_MS, now, answered=True)
 
 
 def readings_since(db: Connection, roots: Iterable[int], window: str, since: int) -> list[Reading]:
@@ -124,16 +153,17 @@ def readings_since(db: Connection, roots: Iterable[int], window: str, since: int
 
 def _sightings(db: Connection, series: _Series, condition: str, *values: int) -> list[Reading]:
     rows = db.execute(f"{_OF_SERIES} {condition}", (*series, *values))
+    scope = CLAUDE_CAPS.get(series.scope, series.scope)
     return [
-        Reading(at, used, resets_at, series.duration_ms or None, series.scope, name, source)
+        Reading(at, used, resets_at, series.duration_ms or None, scope, name, source)
         for first_at, last_at, used, resets_at, name, source in rows
         for at in {first_at, last_at}
     ]
 
 
-def has_call_between(db: Connection, root: int, start: int, end: int) -> bool:
+def has_call_between(db: Connection, root: int, start: int, end: int, answered: bool = False) -> bool:
     query = "SELECT 1 FROM calls CROSS JOIN origins ON origins.id = origin WHERE at BETWEEN ? AND ? AND root = ?"
-    return db.execute(f"{query} LIMIT 1", (start, end, root)).fetchone() is not None
+    return db.execute(f"{query} AND output >= ? LIMIT 1", (start, end, root, answered)).fetchone() is not None
 
 
 def _series_of(db: Connection, root: int) -> Iterator[_Series]:

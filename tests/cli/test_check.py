@@ -12,7 +12,7 @@ import pytest
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, now_ms
 from tests.limit_lines import SHORT, WEEK, Rollouts, status_line
 from tests.lines import answer, append
-from tests.support import write_config
+from tests.support import RECORDINGS, write_config
 
 MANUAL = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
 SHELL = shutil.which("sh") if os.name == "posix" else None
@@ -45,6 +45,8 @@ def test_the_status_follows_what_is_left(codex, cli):
         ({"short": 100, "resets_in_ms": -1000}, 0),
         ({"short": 100, "ago_ms": HOUR_MS, "resets_in_ms": -1000}, 4),
         ({"short": 10, "week": 96}, 3),
+        ({"short": 95}, 0),
+        ({"short": 95.4}, 3),
     ],
 )
 def test_old_and_ended_readings(reading, status, codex, cli):
@@ -71,6 +73,15 @@ def test_a_spent_budget_stops_the_accounts_that_it_concerns(table, status, home,
     assert ("budget" in cli("check", "--no-probe", "--account", "codex", status=status)) == bool(status)
     (budget,) = cli("limits", "--no-probe", "--json")["budgets"]
     assert (budget["limitUsd"], round(budget["used"], 2), budget["forecast"]) == (10, 1.5, None)
+
+
+def test_who_uses_only_clis_without_limits_has_room_by_a_budget(home, places, codex, cli):
+    shutil.copytree(next((RECORDINGS / "pi").glob("*/files")), home / ".pi/agent")
+    assert "no budget is set" in cli("check", "--no-probe", status=4)
+    write_config(places, "[budgets]\ndaily = 1000")
+    assert "pi: its CLI reports no limits, and no budget is spent" in cli("check", "--no-probe")
+    codex(100)
+    assert "is full until" in cli("check", "--no-probe", status=3)
 
 
 def test_an_api_key_has_room_only_by_a_budget(home, places, monkeypatch, cli):

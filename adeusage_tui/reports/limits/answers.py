@@ -102,6 +102,8 @@ def account_answer(view: LedgerView, limits: AccountLimits, gauges: list[Gauge],
         last = max(full, key=lambda gauge: gauge.window.ends_at)
         wait = (f", {short_span(end - at.now)} from now",) if (end := last.window.resets_at) else ()
         which = "; the vendor refuses work" if last.is_block else f"; {name_of(last)} is used up"
+        if not (wait or last.is_block):
+            return Answer("bad", "No", why_full(at, last), gauge=last.key)
         return Answer("bad", "No", verdict_of(at, last).text, (*wait, which), last.key)
     if spent := next((gauge for gauge in budgets if gauge.is_full and binds(gauge, limits.account.id)), None):
         return Answer("bad", "No", why_full(at, spent), gauge=spent.key)

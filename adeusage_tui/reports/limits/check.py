@@ -21,11 +21,12 @@ def check_of(view: LedgerView, accounts: Collection[str] | None, min_left: float
     if not accounts and not all(own.has_no_plan for own in chosen):
         chosen = [own for own in chosen if not own.has_no_plan]
     checks = [_of_account(view, own, budgets, min_left) for own in chosen]
-    for account in sorted(set(accounts or ()) - {own.account.id for own in known}):  # of a CLI that reports no limits
-        checks.append(_by_budgets(view, account, budgets, "its CLI reports no limits"))
     # Nor does an account that was neither read nor used cast doubt on the others.
     in_use = {own.account.id for own in chosen if own.windows or own.expired} | set(accounts or ())
     in_use |= {account.id for account in view.accounts_with_calls()}
+    if accounts or not any(check.account in in_use for check in checks):
+        for account in sorted(set(accounts or in_use) - {own.account.id for own in known}):
+            checks.append(_by_budgets(view, account, budgets, "its CLI reports no limits"))
     deciders = [check for check in checks if check.account in in_use] or checks
     shared = [gauge for gauge in budgets if gauge.terms and not gauge.terms.account]
     if spent := [gauge for gauge in shared if gauge.is_full]:
@@ -50,10 +51,11 @@ def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], m
     fullest = min(counted, key=lambda gauge: gauge.left, default=None)
     left = used_percent(fullest.left) if fullest else None
     # Only a reset empties a window, so an old reading is enough for a no.
-    short = [gauge for gauge in counted if gauge.is_full or used_percent(gauge.left) < min_left]
+    short = [gauge for gauge in counted if gauge.is_full or _exactly_left(gauge) < min_left]
     if stopping := [*short, *(gauge for gauge in own_budgets if gauge.is_full)]:
         last = max(stopping, key=lambda gauge: gauge.window.ends_at)
-        reason = why_full(at, last) if last.is_full else f"{_left(last)}, less than {min_left:g}%"
+        little = f"{_exactly_left(last):g}% left of {name_of(last)}, less than {min_left:g}%"
+        reason = why_full(at, last) if last.is_full else little
         return AccountCheck(account, "no-room", reason, left, last.window.resets_at)
     if limits.has_no_plan:
         return _by_budgets(view, account, budgets, "this login has no plan limits")
@@ -61,7 +63,7 @@ def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], m
         return AccountCheck(account, "unknown", why_doubted(at, own[0]) if own else why_unread(limits), left, None)
     if unsure := doubted(own) or doubted(own_budgets):
         return AccountCheck(account, "unknown", why_doubted(at, unsure), left, None)
-    return AccountCheck(account, "room", _left(fullest), left, None)
+    return AccountCheck(account, "room", f"{left}% left of {name_of(fullest)}", left, None)
 
 
 def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) -> AccountCheck:
@@ -75,5 +77,6 @@ def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) 
     return AccountCheck(account, "room", f"{why}, and no budget is spent", None, None)
 
 
-def _left(gauge: Gauge) -> str:
-    return f"{used_percent(gauge.left)}% left of {name_of(gauge)}"
+def _exactly_left(gauge: Gauge) -> float:
+    """In percent. 4.6% is shown as 5%, but is not at least 5%."""
+    return round(100 * (1 - gauge.window.used), 2)

@@ -11,7 +11,7 @@ from adeusage_tui.ledger.limits import replace_facts, store_readings
 from adeusage_tui.sources.kit.resets import reset_in_words
 from benchmarks.history import encode, iso
 from tests.limit_lines import MONTH, SHORT, WEEK, Rollouts, as_reported, claude_root, percents, status_line, windows_of
-from tests.lines import append
+from tests.lines import answer, append
 from tests.reports.plans import NOW, at
 
 
@@ -125,10 +125,47 @@ def test_an_idle_session_does_not_undo_an_early_reset(session, cost, ledger):
     ],
 )
 def test_a_limit_reached_in_words(text, window, reset, home, ledger):
-    message = {"model": "<synthetic>", "content": [{"type": "text", "text": text}]}
-    line = {"type": "assistant", "message": message, "timestamp": iso(NOW), "sessionId": "s1", "uuid": "u1"}
-    append(home, encode(line | {"isApiErrorMessage": True, "error": "rate_limit"}))
+    append(home, refusal(text, NOW))
     assert [(w.id, w.used, w.resets_at) for w in windows_of(ledger)] == [(window, 1, reset)] * bool(window)
+
+
+def refusal(text, said_at, **more):
+    message = {"model": "<synthetic>", "content": [{"type": "text", "text": text}]}
+    line = {"type": "assistant", "message": message, "timestamp": iso(said_at), "sessionId": "s1", "uuid": str(said_at)}
+    return encode(line | {"isApiErrorMessage": True, "error": "rate_limit", **more})
+
+
+@pytest.mark.parametrize(("limit", "window"), [("limit", "blocked:limit"), ("monthly spend limit", "spend:limit")])
+def test_a_stop_ends_once_a_later_call_is_answered(limit, window, home, ledger):
+    append(home, refusal(f"You've hit your {limit} · resets Apr 1 (UTC)", at(-60)))
+    append(home, answer(1, at(-59.9)))  # it was under way
+    append(home, refusal("API Error: 500", at(-30)))
+    assert percents(ledger) == {window: 100}
+    append(home, answer(2, at(-1)))
+    assert percents(ledger) == {}
+
+
+def test_a_refusal_by_one_time_credit_is_no_gauge(home, ledger):
+    quota = {"status": "rejected", "rateLimitType": "cinder_cove", "resetsAt": at(9000) // 1000}
+    append(home, refusal("", NOW, quotaLimits=quota))
+    assert percents(ledger) == {}
+
+
+def test_readings_as_format_1_stored_them(ledger):
+    with ledger.writing() as db:
+        old = [Reading(NOW, 1.0, at(9000), None, "cinder_cove"), Reading(NOW, 0.96, at(9000), None, "spend_limit")]
+        store_readings(db, claude_root(ledger, db), old)
+    assert [(w.id, w.used) for w in windows_of(ledger)] == [("spend:limit", 0.96)]
+
+
+def test_a_side_models_reading_that_format_1_took_for_the_main_one_moves(codex, ledger):
+    codex.call("main", at(-2), (SHORT, 92, OLD))
+    ledger.scan()
+    with ledger.writing() as db:
+        (root,) = db.execute("SELECT root FROM readings").fetchone()
+        store_readings(db, root, [Reading(at(-1), 0.01, NEW, 5 * HOUR_MS)])
+    codex.call("side", at(-1), (SHORT, 1, NEW), model="gpt-5.3-codex-spark")
+    assert percents(ledger) == {"5h": 92, "codex_bengalfox:5h": 1}
 
 
 @pytest.mark.parametrize(
