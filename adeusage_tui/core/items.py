@@ -41,7 +41,7 @@ UNCOUNTED = "U"  # its output count is not the final one
 
 # About this call.
 START = "B"  # nothing came before it in its conversation
-FOLLOWS = "F"  # it is a fork's first; the number is the time of the last call that the fork copied
+FOLLOWS = "F"  # it opens a turn, and so may be a fork's first; the number is the time of the call before it
 REWIND = "R"
 MISS = "C"  # the number is an index into `MISS_REASONS`
 

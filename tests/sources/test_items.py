@@ -5,9 +5,9 @@ import pytest
 from adeusage_tui.core import items
 from adeusage_tui.core.fields import MAX_TEXT
 from adeusage_tui.sources.registry import SOURCES
-from tests.sources.feeding import Fed
+from tests.sources.feeding import Fed, as_line
 
-AT = "2026-12-01T10:00:00.000Z"
+AT, AT_MS = "2026-12-01T10:00:00.000Z", 1_796_119_200_000
 
 
 def entries_of(provider, lines, **options):
@@ -62,7 +62,7 @@ def test_claude_skills_come_by_a_tool_or_by_a_command():
     tools = [("Skill", {"skill": "pdf", "args": "SECRET"})]
     assert after_first(*by_tool, tools=tools) == [("k", 9, "pdf"), ("k", 60, "pdf")]
     command = said("<command-message>ship</command-message><command-name>/ship</command-name>SECRET")
-    assert sorts(after_first(command, said("SECRET", isMeta=True))) == [("u", ""), ("k", "ship")]
+    assert sorts(after_first(command, said("SECRET", isMeta=True))) == [("F", ""), ("u", ""), ("k", "ship")]
 
 
 def test_claude_attachments_count_only_if_they_were_sent():
@@ -84,13 +84,12 @@ def test_claude_marks_a_rewind_a_miss_and_an_output_that_is_not_final():
     lines = [answer(1), said("a", parentUuid="a1"), answer(2, stop_reason=None), said("b", parentUuid="a1")]
     miss = answer(3, diagnostics={"cache_miss_reason": {"type": "tools_changed"}})
     first, _, last = entries_of("claude", [*lines, miss])
-    assert (first, last) == ([("B", 0, "")], [("R", 0, ""), ("u", 1, ""), ("U", 0, ""), ("C", 2, "")])
+    assert (first, last) == ([("B", 0, "")], [("R", 0, ""), ("F", AT_MS, ""), ("u", 1, ""), ("U", 0, ""), ("C", 2, "")])
 
 
-def test_a_claude_forks_first_call_tells_which_call_it_follows():
-    copy = {**answer(1), "requestSessionId": "origin"}
-    own = [{**answer(number), "sessionId": "rollout"} for number in (2, 3)]
-    assert entries_of("claude", [copy, *own])[1:] == [[("F", 1_796_119_200_000, "")], []]
+def test_claude_line_ends_change_no_size():
+    lines = [as_line(line) for line in (answer(1, ("Bash", {})), results("two\nlines"), answer(2))]
+    assert entries_of("claude", [line.replace(b"\n", b"\r\n") for line in lines]) == entries_of("claude", lines)
 
 
 def item(kind, **payload):

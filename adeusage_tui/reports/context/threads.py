@@ -56,10 +56,6 @@ class Selected(Struct, eq=False):
     steps: list[Step]
 
 
-def thread_of(view: LedgerView, task: str) -> Thread:
-    return threads_of(view, [task])[0]
-
-
 def threads_of(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
     def catch_up(kept: _Threads, changes: Changes) -> _Threads:
         kept.expire(view, changes)
@@ -198,7 +194,7 @@ def _walked(task: str, fork: _Fork, walk: Walk, steps: list[Step], calls: list[t
 
 
 def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[ThreadCall, Step]]) -> tuple[str, int]:
-    """Claude Desktop names no origin, but a fork's first call tells when the last one that it copied was answered."""
+    """Claude Desktop names no origin, but a fork's first call tells when the call before it was answered."""
     if (first := next((call for call, step in calls if step.context), None)) is None:
         return "", 0
     for letter, at, _ in (items.FOLLOWS in first.items and items.unpacked(first.items, "")) or ():

@@ -11,7 +11,7 @@ from adeusage_tui.core import items
 from adeusage_tui.core.items import Entry, plain_name, tool_entry
 from adeusage_tui.core.rows import Call
 from adeusage_tui.sources.claude.attachments import SHORT_HASH, attachment_entries, base_entries
-from adeusage_tui.sources.claude.records import Answer, BlockHead
+from adeusage_tui.sources.claude.records import Answer, BlockHead, is_usual_tool_result
 from adeusage_tui.sources.kit.items import nameless, size_of
 from adeusage_tui.sources.kit.records import decode_line
 
@@ -56,8 +56,7 @@ class Items(Struct, omit_defaults=True):
     """What the next call will send for the first time. A line that cannot be measured is only passed over."""
 
     entries: list[Entry] = field(default_factory=list)
-    begun: bool = False
-    copy_at: int = 0  # the time of the latest call, if that is a fork's copy
+    answered_at: int = 0  # of the latest call
     tools: dict[str, tuple[str, str]] = field(default_factory=dict)  # the latest answer's, by id; "" for a command
     prompt_parents: list[str] = field(default_factory=list)
     renders: bool = False  # whether this version writes down what each attachment sent
@@ -77,19 +76,14 @@ class Items(Struct, omit_defaults=True):
             entries.append((items.UNCOUNTED, self.answer_bytes, ""))
         if self.answer_thought:
             entries.append((items.THOUGHT, self.answer_bytes, ""))
-        if not self.begun:
+        if not self.answered_at:
             entries.append((items.START, 0, ""))
-        if call.copied:
-            self.copy_at = call.at
-        elif self.copy_at:
-            entries.append((items.FOLLOWS, self.copy_at, ""))
-            self.copy_at = 0
         if self.shape != self.told_shape:
             entries += self.shapes.get(self.shape, ())
         if answer.diagnostics and (reason := _miss_reason(answer.diagnostics)):
             entries.append((items.MISS, reason, ""))
         call.items, call.item_names = items.packed(entries, keeps_names)
-        self.entries, self.tools, self.begun, self.told_shape = [], {}, True, self.shape
+        self.entries, self.tools, self.answered_at, self.told_shape = [], {}, call.at, self.shape
         self.answer_bytes, self.answer_thought = 0, False
 
     def note_answer(self, answer: Answer, call: Call) -> None:
@@ -121,12 +115,18 @@ class Items(Struct, omit_defaults=True):
         try:
             parts = _PARTS.decode(raw[id_start - _RESULTS_FROM : end + 2])
         except (DecodeError, UnicodeDecodeError):
-            self.add_user_line(raw)
+            self._add_decoded(raw)
         else:
             for part in parts:
                 self._add(self.tools.get(part.tool_use_id, _UNKNOWN_TOOL), part.content or part.text)
 
     def add_user_line(self, raw: bytes) -> None:
+        if usual := is_usual_tool_result(raw):
+            self.add_usual_results(raw, usual.end())
+        else:
+            self._add_decoded(raw)
+
+    def _add_decoded(self, raw: bytes) -> None:
         try:
             line = decode_line(_USER, raw)
         except DecodeError:
@@ -144,6 +144,8 @@ class Items(Struct, omit_defaults=True):
             self.entries = [(items.REWIND, 0, "")]
         elif parent_uuid:
             self.prompt_parents = [*self.prompt_parents[-_MOST_KEPT:], parent_uuid]
+        if self.answered_at and (follows := (items.FOLLOWS, self.answered_at, "")) not in self.entries:
+            self.entries.append(follows)
 
     def add_attachment(self, raw: bytes) -> None:
         self.renders = self.renders or b'"rendered":' in raw

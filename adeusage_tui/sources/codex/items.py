@@ -153,7 +153,7 @@ class Items(Struct, omit_defaults=True):
     def add_output(self, raw: bytes) -> None:
         if (usual := _usual_output(raw)) and not (usual[2] and b'"input_image"' in raw):
             end = raw.rfind(b',"internal_chat_message', -500)
-            self._add_output(usual[1].decode(), max((len(raw) - 3 if end < 0 else end) - usual.end() - 1, 0))
+            self._add_output(usual[1].decode(), max((raw.rfind(b"}}") if end < 0 else end) - usual.end() - 1, 0))
         else:
             self.add_item(raw)
 

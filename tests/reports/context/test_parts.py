@@ -14,8 +14,8 @@ from adeusage_tui.reports.context import threads
 from adeusage_tui.reports.context.documents import prompt_tokens
 from adeusage_tui.reports.context.lives import item_lives
 from adeusage_tui.reports.context.parts import parts_by_bucket, parts_by_call, parts_of, period_parts
-from adeusage_tui.reports.context.prompts import prompts_of
-from adeusage_tui.reports.context.threads import selected_threads, thread_of
+from adeusage_tui.reports.context.prompts import contexts
+from adeusage_tui.reports.context.threads import selected_threads, threads_of
 from adeusage_tui.workspace import Workspace
 from tests.made_tasks import MINUTE, NOW, call, failure, full_id, main_thread
 from tests.support import add_calls
@@ -37,7 +37,7 @@ def user(tokens, token_bytes=2.3):
 
 
 def calls_parts(workspace, task="s"):
-    return workspace.ask(lambda view: list(parts_by_call(thread_of(view, full_id(task)).steps)))
+    return workspace.ask(lambda view: list(parts_by_call(threads_of(view, [full_id(task)])[0].steps)))
 
 
 def costs(parts):
@@ -206,7 +206,7 @@ def test_the_parts_add_up_whatever_the_calls_and_however_they_arrived(tmp_path_f
         by_call = []
         for one in selected:
             steps = one.thread.steps
-            for step, own, prompt in zip(steps, parts_by_call(steps), prompts_of(steps), strict=True):
+            for step, own, prompt in zip(steps, parts_by_call(steps), contexts(steps), strict=True):
                 assert (own.cost, sum(prompt.values())) == (step.cost, step.context)
                 assert sum(prompt_tokens(own).values()) == step.context
                 assert all(part.cost >= 0 and part.tokens >= 0 for part in own.parts)
