@@ -1,6 +1,6 @@
 """The history of limit readings, the newest facts about each CLI folder, and the alerts already given."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class _Series(NamedTuple):
     duration_ms: int  # 0 when not known
 
 
-def store_readings(db: Connection, root: int, readings: Sequence[Reading]) -> None:
+def store_readings(db: Connection, root: int, readings: Collection[Reading]) -> None:
     # Format 1 took the side model's readings for the main limit's. They move once their files are read again.
     db.executemany(
         """
