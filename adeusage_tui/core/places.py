@@ -11,6 +11,8 @@ import platformdirs
 if TYPE_CHECKING:
     from adeusage_tui.core.processes import Processes
 
+_SHARED_CONFIG = {"darwin": "/Library/Application Support", "win32": "C:/Program Files"}
+
 
 class Places(NamedTuple):
     home: Path
@@ -19,6 +21,7 @@ class Places(NamedTuple):
     data_dir: Path
     system: str = "linux"  # as `sys.platform` names it; it decides where the CLIs' folders are
     processes: "Processes | None" = None  # stands in for the system's own
+    shared_config: Path | None = None  # where an administrator sets programs up for all users
 
     @classmethod
     def of_user(cls) -> "Places":
@@ -26,13 +29,14 @@ class Places(NamedTuple):
         if home := os.environ.get("ADEUSAGE_HOME"):
             return cls.under(Path(home).absolute(), os.environ)
         folders = platformdirs.PlatformDirs("adeusage", appauthor=False)
-        return cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path, sys.platform)
+        own = cls(Path.home(), dict(os.environ), folders.user_config_path, folders.user_data_path, sys.platform)
+        return own._replace(shared_config=Path(_SHARED_CONFIG.get(sys.platform, "/etc")))
 
     @classmethod
     def under(cls, home: Path, env: Mapping[str, str] | None = None) -> "Places":
         """Everything beneath `home`, laid out as on Linux and blind to any variable outside `env`."""
         env = {"HOME": str(home), "PATH": str(home / "bin"), **(env or {})}
-        return cls(home, env, home / ".config/adeusage", home / ".local/share/adeusage")
+        return cls(home, env, home / ".config/adeusage", home / ".local/share/adeusage", shared_config=home / "etc")
 
     @property
     def config_file(self) -> Path:

@@ -104,6 +104,9 @@ INSERT INTO copy SELECT * FROM call_types;
 DROP TABLE call_types;
 ALTER TABLE copy RENAME TO call_types;
 
+-- Format 1 took every currency to have cents. The next probe brings the right amount.
+DELETE FROM facts WHERE name = 'extra_usage' AND substr(value, -3) IN ('JPY', 'KRW');
+
 -- Format 1 kept no reasons, and what the user may have forgotten must never come back.
 ALTER TABLE tombstones ADD COLUMN reason TEXT NOT NULL DEFAULT 'forgotten';
 ALTER TABLE tombstones ADD COLUMN version INTEGER NOT NULL DEFAULT 0;

@@ -46,4 +46,6 @@ def obstacle_of(source: Source, folder: Path, is_default: bool, places: Places) 
         return cause
     if find_command(source.provider, places.env) is None:
         return "no-command"
-    return "" if os.path.isdir(folder) else "no-folder"
+    if not os.path.isdir(folder):
+        return "no-folder"
+    return how.managed_rules_out(places.shared_config) if places.shared_config else ""

@@ -153,6 +153,16 @@ def test_claude_is_not_probed_on_a_cloud_or_a_key(env, settings, probes, home, p
     assert (len(runs()), "no plan limits" in str(card["unavailable"])) == (probes, not probes)
 
 
+@pytest.mark.parametrize("name", ["claude-code/managed-settings.json", "ClaudeCode/managed-settings.d/10-cloud.json"])
+@pytest.mark.parametrize(("switch", "probes"), [("1", 0), ("0", 1)])
+def test_managed_settings_can_choose_a_cloud(name, switch, probes, home, places, panes):
+    runs, file = claude(home), places.shared_config / name
+    file.parent.mkdir(parents=True)
+    file.write_text(json.dumps({"env": {"CLAUDE_CODE_USE_BEDROCK": switch}}))
+    card = panes.poll(force=True)
+    assert (len(runs()), "no plan limits" in str(card["unavailable"])) == (probes, not probes)
+
+
 def test_where_only_a_reply_tells_one_probe_is_the_last_until_the_user_asks(home, panes):
     runs = claude(home, {"apiProvider": "bedrock"})
     for _ in range(3):

@@ -19,7 +19,7 @@ def limit_reading(line: SyntheticLine, at: int) -> Reading | None:
     """From `quotaLimits` or, in versions without it, from the words. None of those are kept but a model's name."""
     if (quota := line.quota_limits) and quota.status == "rejected" and quota.rate_limit_type:
         scope, duration_ms = claude_window(quota.rate_limit_type)
-        return Reading(at, 1.0, epoch_ms_or_zero(quota.resets_at) or None, duration_ms, scope)
+        return possible_reading(at, 100, epoch_ms_or_zero(quota.resets_at), duration_ms, scope)
     if not (words := _REFUSAL.match(line.message.text[:300])):
         return None
     resets_at = int(words["epoch"]) * SECOND_MS if words["epoch"] else reset_in_words(words["reset"], at)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,11 +53,26 @@ class _Limits(Struct):
 
 def _rules_out(folder: Path, env: Mapping[str, str]) -> str:
     """On a cloud's API the CLI makes billed calls as it starts, and may run the user's sign-in command."""
-    try:
-        settings = convert(json.loads((folder / "settings.json").read_bytes()), Frame)
-        variables = {**env, **convert(settings.get("env") or {}, Frame)}
-    except (OSError, ValueError, RecursionError, ValidationError):
-        settings, variables = {}, dict(env)
+    return _cause_in_settings([folder / "settings.json"], env)
+
+
+def _managed_rules_out(shared: Path) -> str:
+    files = []
+    for folder in (shared / "claude-code", shared / "ClaudeCode"):  # Linux has the first name
+        with suppress(OSError):
+            files += [folder / "managed-settings.json", *sorted(folder.glob("managed-settings.d/*.json"))]
+    return _cause_in_settings(files, {})
+
+
+def _cause_in_settings(files: list[Path], env: Mapping[str, str]) -> str:
+    """A later file outranks an earlier one. Claude Code too passes over one that is not JSON."""
+    settings: Frame = {}
+    variables: Frame = dict(env)
+    for file in files:
+        with suppress(OSError, ValueError, RecursionError, ValidationError):
+            own = convert(json.loads(file.read_bytes()), Frame)
+            variables |= convert(own.get("env") or {}, Frame)
+            settings |= own
     switches = (str(variables.get(f"CLAUDE_CODE_USE_{cloud}")).strip().lower() for cloud in _CLOUDS)
     if any(switch in ("1", "true", "yes", "on") for switch in switches):
         return "cloud"
@@ -126,4 +142,5 @@ PROBE = Probe(
     unset=("CLAUDECODE",),  # some versions refuse to start inside another session
     traffic_switch="CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     rules_out=_rules_out,
+    managed_rules_out=_managed_rules_out,
 )

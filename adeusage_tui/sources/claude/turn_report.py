@@ -48,7 +48,7 @@ def parse_report(data: bytes, now: int) -> TurnReport:
 def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> None:
     """A session repeats its last values, which must not pass for new ones, nor hide what another has seen since."""
     name, cost = f"{_LAST_SEEN}{_checksum(report.session)}", _checksum(report.session_usd)
-    values = {_checksum(reading._replace(at=0)): reading for reading in report.readings}
+    values = {_checksum(reading[1:]): reading for reading in report.readings}  # without its time, as in format 1
     seen = stored.fact_of(db, [root_id], name)
     cost_before, *before = seen.value.split() if seen else [""]
     if (cost == cost_before and values.keys() <= set(before)) or not (values or report.session_usd):

@@ -10,7 +10,7 @@ from msgspec.json import Decoder
 
 from adeusage_tui.core.clock import MINUTE_MS, SECOND_MS
 from adeusage_tui.core.fields import EARLIEST_MS
-from adeusage_tui.core.readings import BLOCKED, CREDITS, LISTED, PLAN, SPEND_CAP, Fact, Reading, possible_reading
+from adeusage_tui.core.readings import BLOCKED, CREDITS, LISTED, PLAN, SPARK, SPEND_CAP, Fact, Reading, possible_reading
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
@@ -18,7 +18,6 @@ from adeusage_tui.sources.kit.resets import reset_in_words
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
 
 _Span = Annotated[int, Meta(ge=0, le=10**8)]
-_SPARK_ID = "codex_bengalfox"  # as the probe and other versions report that model's limit
 _REFUSAL = re.compile(r"hit your usage limit(?: for (?P<name>\S{1,60}?)\. )?.*try again (?P<reset>.+)", re.I | re.S)
 
 
@@ -128,7 +127,7 @@ def _scope_of(limits: _Limits, model: str) -> tuple[str, str]:
     """The scope and its name. Some versions report a side model's own windows under the main limit's id."""
     if (limit_id := (limits.limit_id or "codex").lower()) != "codex":
         return limit_id, limits.limit_name or limit_id
-    return (_SPARK_ID, model) if "spark" in model.lower() else ("", "")
+    return (SPARK, model) if "spark" in model.lower() else ("", "")
 
 
 def _windows(limits: _Limits, at: int, scope: str, name: str) -> Iterator[Reading | None]:

@@ -131,6 +131,7 @@ class Probe(NamedTuple):
     traffic_switch: str = ""  # a variable of the user's with which the CLI fetches no limits
     # Given the CLI's folder and environment, the cause for which its login can have no plan, if they show one.
     rules_out: Callable[[Path, Mapping[str, str]], str] = lambda _folder, _env: ""
+    managed_rules_out: Callable[[Path], str] = lambda _folder: ""  # the same, given `Places.shared_config`
 
 
 _CAUSES = (

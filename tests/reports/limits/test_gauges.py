@@ -145,8 +145,9 @@ def test_a_stop_ends_once_a_later_call_is_answered(limit, window, home, ledger):
     assert percents(ledger) == {}
 
 
-def test_a_refusal_by_one_time_credit_is_no_gauge(home, ledger):
-    quota = {"status": "rejected", "rateLimitType": "cinder_cove", "resetsAt": at(9000) // 1000}
+@pytest.mark.parametrize("limit", ["cinder_cove", "five_hour"])
+def test_a_refusal_by_one_time_credit_or_with_an_impossible_reset_is_no_gauge(limit, home, ledger):
+    quota = {"status": "rejected", "rateLimitType": limit, "resetsAt": at(9000) // 1000}
     append(home, refusal("", NOW, quotaLimits=quota))
     assert percents(ledger) == {}
 
