@@ -1,9 +1,17 @@
 import json
+import random
+from contextlib import suppress
 
 import pytest
 
 from adeusage_tui.core.clock import DAY_MS
-from tests.sources.others import append, billed, only, replace_in, scanned, skips, totals_of
+from adeusage_tui.core.rows import Root
+from adeusage_tui.sources.droid import settings_of
+from adeusage_tui.sources.droid.reader import read_session
+from adeusage_tui.sources.kit.errors import UNREADABLE
+from adeusage_tui.sources.kit.found import Found
+from tests.sources.others import append, billed, only, records_in, replace_in, scanned, skips, totals_of
+from tests.sources.test_other_clis import assert_can_be_stored, damaged
 from tests.support import install, ledger_tasks
 
 TRANSCRIPT = ".factory/sessions/*/*.jsonl"
@@ -61,3 +69,37 @@ def test_a_sum_without_answers_is_reported_and_invents_no_call(home, workspace):
     replace_in(only(home, TRANSCRIPT), '"role":"assistant"', '"role":"model"')
     assert scanned(workspace) == []
     assert [reason for _, reason in skips(workspace)] == ["token counts, but no answer in the transcript"]
+
+
+def test_a_sum_that_grows_before_its_answer_is_written_is_dated_by_the_request(home, workspace):
+    install("droid/plain", home)
+    before = scanned(workspace)
+    asked = {"type": "message", "id": "n", "timestamp": before[-1].at + DAY_MS, "message": {"role": "user"}}
+    append(only(home, TRANSCRIPT), asked)
+    replace_in(only(home, ".factory/sessions/*/*.settings.json"), "1844", "1944")
+    *earlier, last = scanned(workspace)
+    assert earlier == before
+    assert (last.at, last.calls, last.output) == (asked["timestamp"], 0, 100)
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\0\0\n", b""])
+def test_odd_or_lost_line_ends_cost_no_call(line_end, home, workspace):
+    expected = install("droid/plain", home)
+    path = only(home, TRANSCRIPT)
+    path.write_bytes(path.read_bytes().replace(b"\n", line_end))
+    assert (totals_of(scanned(workspace)), skips(workspace)) == (expected["totals"], [])
+
+
+def test_damaged_transcripts_and_settings_are_refused_cleanly_or_give_rows_that_can_be_stored(home):
+    install("droid/errors", home)
+    chance, junk = random.Random(1), [None, True, -1, 1.5, 10**30, "", "..", [], {}, [None], {"a": 1}]
+    originals = {path: records_in(path) for path in home.rglob("*.jsonl")}
+    settings = {path: json.loads(settings_of(path).read_bytes()) for path in originals}
+    for path in chance.choices(sorted(originals), k=200):
+        lines = (json.dumps(damaged(record, chance, junk)) for record in originals[path])
+        path.write_text("\n".join(lines), encoding="utf-8")
+        settings_of(path).write_text(json.dumps(damaged(settings[path], chance, junk)), encoding="utf-8")
+        found = Found(Root("", "droid", ""), 1)
+        with suppress(*UNREADABLE):
+            read_session(path, None, found)
+        assert_can_be_stored(found)

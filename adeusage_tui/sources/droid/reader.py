@@ -9,8 +9,8 @@ from adeusage_tui.sources.droid import settings_of
 from adeusage_tui.sources.droid.models import logged_shares, model_name, shares
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.lines import lines_of
-from adeusage_tui.sources.kit.records import Typed, decode, decode_file, skipping
+from adeusage_tui.sources.kit.lines import feed_lines
+from adeusage_tui.sources.kit.records import Typed, decode, decode_file
 from adeusage_tui.sources.kit.state import TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Count, Counting
@@ -64,11 +64,9 @@ class _Transcript:
         self.failures: list[tuple[_Outcome, int]] = []
         self._last_copy = ""  # the id of the last message that a fork copied, until it has been passed
         self._own: set[str] = set()
-        self._last_at = 0
-        for number, line in enumerate(lines_of(path), 1):
-            with skipping(found, number):
-                if line.strip():
-                    self._feed(line)
+        self.last_at = 0
+        self.is_waiting = False  # for an answer
+        feed_lines(path, found, self._feed)
 
     def _feed(self, line: bytes) -> None:
         match decode(line, Typed).type:
@@ -80,19 +78,20 @@ class _Transcript:
             case "message":
                 self._add_message(decode(line, _MessageLine))
             case "agent_turn_outcome":
-                outcome = decode(line, _Outcome)
+                outcome, self.is_waiting = decode(line, _Outcome), False
                 if outcome.turn_id in self._own and _is_failure(outcome.reason):
-                    self.failures.append((outcome, self._last_at))
+                    self.failures.append((outcome, self.last_at))
 
     def _add_message(self, line: _MessageLine) -> None:
         if self._last_copy:
             self._last_copy = "" if line.id == self._last_copy else self._last_copy
         elif line.id not in self._own:
             self._own.add(line.id)
-            self._last_at = epoch_ms(line.timestamp)
-            self.state.started_at = self.state.started_at or self._last_at
+            self.last_at = epoch_ms(line.timestamp)
+            self.is_waiting = line.message.role == "user"
+            self.state.started_at = self.state.started_at or self.last_at
             if line.message.role == "assistant" and line.message.visibility != "user_only":
-                self.answers[model_name(line.message.model_id or "")].append(self._last_at)
+                self.answers[model_name(line.message.model_id or "")].append(self.last_at)
 
 
 def _is_failure(reason: str) -> bool:
@@ -100,7 +99,8 @@ def _is_failure(reason: str) -> bool:
     return reason.startswith("model_") or "error" in reason or "fail" in reason
 
 
-def read_session(path: Path, saved: bytes | None, found: Found) -> None:
+def read_session(path: Path, saved: bytes | None, found: Found) -> bytes | None:
+    """The saved state only says that the sum has been read before."""
     transcript = _Transcript(path, found)
     state = transcript.state
     settings = decode_file(settings_of(path), _Settings) if settings_of(path).is_file() else _Settings()
@@ -112,10 +112,10 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> None:
         call.calls, call.error = 0, failure(kind=outcome.reason)
         state.add(found, call)
     if not (tokens := settings.token_usage):
-        return
+        return None
     counts = [getattr(tokens, name) for name in _Tokens.__struct_fields__]
     if not any(counts):
-        return
+        return None
     if not (answers := transcript.answers):
         raise BadRecordError("token counts, but no answer in the transcript")
 
@@ -123,9 +123,12 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> None:
     is_logged = logged.keys() == answers.keys()
     split = logged if is_logged else shares(counts, {model: len(times) for model, times in answers.items()})
     # The log's split counts as the later reading, so that it replaces an estimated one.
-    last_update = max(map(max, answers.values())) + is_logged
+    last_update = max(transcript.last_at, *map(max, answers.values())) + is_logged
     for model, (input, output, cache_read, cache_write, reasoning) in split.items():
         total = state.call(f"{state.session}:{model}", last_update, model or last_model)
         _COUNTING.fill(total, input, output, cache_read=cache_read, cache_write=cache_write, reasoning=reasoning)
         total.calls = len(answers[model])
-        state.add_sum(found, total, answers[model])
+        # If the sum grows before the answer is written, that growth must not go to the answer before it.
+        is_ahead = saved and transcript.is_waiting and len(answers) == 1
+        state.add_sum(found, total, [*answers[model], transcript.last_at] if is_ahead else answers[model])
+    return b"read"

@@ -32,6 +32,7 @@ SOURCE = Source(
             - Goose numbers each day's sessions from 1, so a task's id ends in a mark of its start, which keeps the
               sessions of two machines apart.
             - An imported session counts only from its first call in Goose.
+            - The `.jsonl` sessions of early versions count once Goose has moved them into its store.
         """,
     ),
 )

@@ -1,5 +1,6 @@
 """gptme: each answer carries its usage, but no id, and several files and forks may hold it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Raw, Struct, structs
@@ -7,7 +8,7 @@ from msgspec import Raw, Struct, structs
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.sessions import marked_session
 from adeusage_tui.sources.gptme import side_files
-from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.errors import UNREADABLE, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, decode, decode_neighbour, refuse_unknown_usage
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
@@ -36,8 +37,8 @@ class _Usage(Struct):
 
 
 class _Timings(Struct):
-    ttft_ms: Milliseconds | None = None
-    gen_ms: Milliseconds | None = None
+    ttft_ms: Milliseconds
+    gen_ms: Milliseconds = 0
 
 
 class _Metadata(Struct):
@@ -45,7 +46,7 @@ class _Metadata(Struct):
     served_model: str | None = None
     usage: _Usage | None = None
     output_tokens: Reported | None = None  # older versions have the counts here
-    timings: _Timings | None = None
+    timings: Raw = NOTHING
     error: object = None
     error_class: object = None
     compaction_artifact: object = None
@@ -115,8 +116,10 @@ class Reader(StatefulReader[_State]):
 
     def _add_answer(self, line: _Line, metadata: _Metadata, usage: _Usage) -> None:
         self._state.model = (metadata.served_model or metadata.model or "").rpartition("/")[2].partition("@")[0]
-        timings = metadata.timings or _Timings()
-        duration = None if timings.ttft_ms is None else timings.ttft_ms + (timings.gen_ms or 0)
+        duration = None
+        with suppress(*UNREADABLE):  # a sub-agent's lines have none
+            timings = decode(metadata.timings, _Timings)
+            duration = timings.ttft_ms + timings.gen_ms
         call = self._call(line, f"{usage.input_tokens}:{usage.output_tokens}:{usage.cache_read_tokens or 0}", duration)
         _COUNTING.fill(
             call,

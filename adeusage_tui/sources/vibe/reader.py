@@ -9,8 +9,8 @@ from msgspec import structs
 
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.lines import lines_of
-from adeusage_tui.sources.kit.records import Typed, decode, decode_file, decode_neighbour, skipping
+from adeusage_tui.sources.kit.lines import feed_lines
+from adeusage_tui.sources.kit.records import Typed, decode, decode_file, decode_neighbour
 from adeusage_tui.sources.kit.state import TaskState, restored
 from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import has_usage
@@ -42,25 +42,27 @@ class _Session:
         for chunk in manifest.projection_state.chunks or ():
             self.entries += decode_neighbour(folder / "chunks" / f"{_plain(chunk)}.json", list[Entry]) or []
         self.calls = sum(operation.state == "succeeded" for operation in self.runtime.provider_operations)
-        self.journal = folder / "journal" / f"{manifest.recovery_journal_segment.first_sequence:016}.jsonl"
+        self._unsummed = 0  # calls that were answered, and that the sum does not hold yet
+        self._journal = folder / "journal" / f"{manifest.recovery_journal_segment.first_sequence:016}.jsonl"
 
     def catch_up(self, found: Found) -> None:
-        """Takes in the running turn. A call counts once the sum holds it."""
-        answered = 0
+        """Takes in the running turn."""
         with suppress(FileNotFoundError):
-            for number, line in enumerate(lines_of(self.journal), 1):
-                with skipping(found, number):
-                    kind = decode(line, Typed).type if line.strip() else None
-                    if kind == "action_result":
-                        result = decode(line, records.ActionResult).payload.result
-                        answered += bool(result and result.type == "completion_succeeded")
-                    for change in decode(line, records.Delta).payload.delta if kind == "projection_delta" else ():
-                        if change.op == "append_entry" and change.entry:
-                            self.entries.append(change.entry)
-                        elif change.op == "set_envelope" and change.state:
-                            if change.state.session.token_usage != self.sum.token_usage:
-                                self.calls, answered = self.calls + answered, 0
-                            self.sum = change.state.session
+            feed_lines(self._journal, found, self._replay)
+
+    def _replay(self, line: bytes) -> None:
+        match decode(line, Typed).type:
+            case "action_result":
+                result = decode(line, records.ActionResult).payload.result
+                self._unsummed += bool(result and result.type == "completion_succeeded")
+            case "projection_delta":
+                for change in decode(line, records.Delta).payload.delta:
+                    if change.op == "append_entry" and change.entry:
+                        self.entries.append(change.entry)
+                    elif change.op == "set_envelope" and change.state:
+                        if change.state.session.token_usage != self.sum.token_usage:
+                            self.calls, self._unsummed = self.calls + self._unsummed, 0
+                        self.sum = change.state.session
 
     def times(self) -> list[int]:
         """Of the calls. An answer that has no text shows only by the tool that it called."""
