@@ -63,7 +63,8 @@ class Replay:
         """Returns the truth about its sessions."""
         (provider, _, folder), situation, table = name.partition("/"), SITUATIONS[name], self.table
         own = self.places.home / f".{provider}"
-        shutil.copytree(RECORDINGS / provider / "states" / folder / "files", own, dirs_exist_ok=True)
+        files = RECORDINGS / provider / "states" / folder / "files"
+        shutil.copytree(files, own, copy_function=shutil.copyfile, dirs_exist_ok=True)
         shells = {pane["id"]: _SHELLS_FROM + len(table.tmux_panes) + at for at, pane in enumerate(situation["panes"])}
         for pane in situation["panes"]:
             shell = shells[pane["id"]]
@@ -78,7 +79,7 @@ class Replay:
             if one["role"] != "window":
                 table.servers.add(one["pid"])
         by_id = {session["session"]: session for session in situation["sessions"]}
-        for lock in (RECORDINGS / provider / "states" / folder).glob("files/thread-writer-locks/*.lock"):
+        for lock in files.glob("thread-writer-locks/*.lock"):
             session = by_id.get(lock.stem, situation["sessions"][0])  # a sub-agent's is held with its parent's
             table.holders[lock.stem] = session["pid"]
             os.utime(own / "thread-writer-locks" / lock.name, ns=(session["lock_mtime"] * 10**6,) * 2)

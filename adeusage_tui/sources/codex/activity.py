@@ -67,10 +67,10 @@ class _Thread(NamedTuple):
 def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activity]:
     locks = [path for path in look.files(folder / "thread-writer-locks", ".lock") if not path.name.startswith(".")]
     holders = look.processes.lock_holders(locks, _PROGRAM) if locks else {}
-    held = [_held(folder, lock, pid, look) for lock, pid in (holders or {}).items()]
+    held = [_held(folder, lock, pid, lock.stem in sessions, look) for lock, pid in (holders or {}).items()]
     found = _Living(folder, held, look).activities()
     for session in set(sessions) - set(found):
-        ending = look.ending(path := rollout_of(folder, session), RolloutEnd)
+        ending = look.ending(path := rollout_of(folder, session, exists=True), RolloutEnd)
         version = tuple(map(int, re.findall(r"[0-9]{1,9}", meta_of(path, look).cli_version or "")[:2]))
         has_lock = any(lock.stem == session for lock in locks)
         if holders is not None and (has_lock or version >= _KNOWN_TO_LOCK):
@@ -189,8 +189,8 @@ class _Living:
         return self._windows
 
 
-def _held(folder: Path, lock: Path, holder: int, look: Look) -> _Thread:
-    path, stamp = rollout_of(folder, lock.stem), look.stamp(lock)
+def _held(folder: Path, lock: Path, holder: int, has_rollout: bool, look: Look) -> _Thread:
+    path, stamp = rollout_of(folder, lock.stem, exists=has_rollout), look.stamp(lock)
     is_served = look.processes.has_argument(holder, _SERVER_ARGUMENT)
     locked_at = stamp.modified_ns // 10**6 if stamp else 0
     return _Thread(lock.stem, meta_of(path, look), look.ending(path, RolloutEnd), holder, locked_at, is_served)

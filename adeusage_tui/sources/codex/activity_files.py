@@ -1,7 +1,6 @@
 """Finds a thread's rollout, and reads from its first and last lines how its turn stands."""
 
 import re
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _RESERVED_TOKENS = 12_000
 _LONGEST_HEAD = 2**20
+_ALL_FOLDERS = ("sessions/**", "archived_sessions")
 
 
 class _Tokens(Struct):
@@ -113,17 +113,19 @@ class RolloutEnd:
         return Activity("stopped", "error")
 
 
-def rollout_of(folder: Path, thread: str) -> Path | None:
-    return transcript(folder, thread, (f"sessions/{day}/rollout-*{thread}*.jsonl" for day in _days_of(thread)))
+def rollout_of(folder: Path, thread: str, *, exists: bool) -> Path | None:
+    """A thread's file. All days are searched only for one that is known to exist: a new thread has none yet."""
+    days = _days_of(thread)
+    folders = [*(f"sessions/{day}" for day in days), *(_ALL_FOLDERS if exists or not days else ())]
+    return transcript(folder, thread, (f"{name}/rollout-*{thread}*.jsonl" for name in folders))
 
 
-def _days_of(thread: str) -> Iterator[str]:
-    """The folders that may hold a thread. Its id has the time in it, and the folders go by local days."""
+def _days_of(thread: str) -> list[str]:
+    """The local days on which a thread may have begun, if its id has the time in it."""
     if not re.match(r"0[0-9a-f]{7}-[0-9a-f]{4}-7", thread):
-        yield "**"
-        return
+        return []
     made = datetime.fromtimestamp(int(thread[:13].replace("-", ""), 16) / 1000, UTC)
-    yield from (f"{made + timedelta(days=days):%Y/%m/%d}" for days in (0, -1, 1))
+    return [f"{made + timedelta(days=days):%Y/%m/%d}" for days in (0, -1, 1)]
 
 
 def meta_of(path: Path | None, look: Look) -> Meta:

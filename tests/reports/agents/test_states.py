@@ -109,6 +109,12 @@ def test_a_release_that_leaves_no_proof_of_life_is_neither_working_nor_ended(rep
     assert only(replay).activity.state == "unknown"
 
 
+def test_a_rollout_is_found_under_another_day(replay):
+    replay.add("codex/question")
+    (replay.places.home / ".codex/sessions/2026").rename(replay.places.home / ".codex/sessions/2025")
+    assert only(replay).activity[:2] == ("waiting", "question")
+
+
 def test_hidden_lock_holders_leave_codex_unknown(replay):
     replay.add("codex/tool-running")
     replay.table.holders = None
