@@ -1,5 +1,6 @@
 """Runs a reader over what is new in one file, which is streamed in blocks of whole lines."""
 
+import gzip
 import sys
 import zlib
 from codecs import BOM_UTF8
@@ -61,7 +62,7 @@ def blocks_of(file: BufferedIOBase, at_start: bool, max_line_bytes: int = MAX_LI
             return
 
 
-def packed_blocks_of(file: BufferedIOBase, max_bytes: int = MAX_UNPACKED_BYTES) -> Iterator[Block]:
+def packed_blocks_of(file: BufferedIOBase, max_bytes: int = MAX_UNPACKED_BYTES, *, gz: bool = False) -> Iterator[Block]:
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -69,12 +70,12 @@ def packed_blocks_of(file: BufferedIOBase, max_bytes: int = MAX_UNPACKED_BYTES) 
 
     size = 0
     try:
-        with zstd.ZstdFile(file) as unpacked:
+        with gzip.GzipFile(fileobj=file) if gz else zstd.ZstdFile(file) as unpacked:
             for block in blocks_of(unpacked, at_start=True):
                 yield block
                 if (size := size + block.size) > max_bytes:
                     raise DamagedArchiveError(f"unpacks to more than {max_bytes:,} bytes")
-    except (zstd.ZstdError, EOFError) as error:
+    except (zstd.ZstdError, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise DamagedArchiveError("the compressed file is damaged or cut off") from error
 
 
@@ -120,7 +121,7 @@ def read_file(
 def _read_lines(
     transcript: Transcript, format: LineFormat, saved: Bookmark, found: Found, log_file: Path
 ) -> Iterator[Bookmark]:
-    path, packed = Path(transcript.path), transcript.path.endswith(".zst")
+    path, packed = Path(transcript.path), transcript.path.endswith((".zst", ".gz"))
     with open(path, "rb") as file:
         grew = transcript.size > saved.size or not saved.stamp
         resumes = saved.offset and grew and saved.version == found.version and mark_of(file, saved.offset) == saved.mark
@@ -137,7 +138,7 @@ def _read_lines(
             return place
 
         try:
-            for block in packed_blocks_of(file) if packed else blocks_of(file, at_start=not offset):
+            for block in packed_blocks_of(file, gz=path.suffix == ".gz") if packed else blocks_of(file, not offset):
                 _feed(reader, block, place.lines, found, log_file)
                 offset += block.size
                 place.lines += block.line_ends

@@ -22,7 +22,9 @@ UNREADABLE = (BadRecordError, msgspec.MsgspecError, UnicodeDecodeError, Recursio
 
 def failure(status: object = None, kind: object = None, message: object = None) -> str:
     """Such as `429 too_many_requests`. The message is searched only for a status that the record lacks."""
-    if not (isinstance(status, int) and 100 <= status <= 599):
+    if isinstance(status, int | float) and 100 <= status <= 599:
+        status = int(status)
+    else:
         stated = _STATUS.search(message[:2000]) if isinstance(message, str) else None
         status = int(stated[1]) if stated else 0
     if not (isinstance(kind, str) and _KIND.fullmatch(kind)):

@@ -1,4 +1,4 @@
-"""The parts of pi's lines that we read."""
+"""The parts that we read of the lines of pi, and of its relatives oh-my-pi and OpenClaw."""
 
 from msgspec import Struct, field
 
@@ -12,6 +12,10 @@ class Cost(Struct, rename="camel"):
     total_from_provider: bool | None = None
 
 
+class CacheLifetimes(Struct):
+    ephemeral1h: Reported | None = None
+
+
 class TokenCounts(Struct, rename="camel"):
     input: Reported
     output: Reported
@@ -20,6 +24,8 @@ class TokenCounts(Struct, rename="camel"):
     cache_write_1h: Reported | None = field(default=None, name="cacheWrite1h")
     reasoning: Reported | None = None
     cost: Cost | None = None
+    reasoning_tokens: Reported | None = None  # of both relatives
+    cttl: CacheLifetimes | None = None  # of oh-my-pi
 
 
 class Message(Struct, rename="camel"):
@@ -32,6 +38,15 @@ class Message(Struct, rename="camel"):
     error_message: object = None
     timestamp: Stamp = None
     duration_ms: Milliseconds | None = None
+    duration: Milliseconds | None = None  # this and the next two are oh-my-pi's
+    error_status: object = None
+    attribution: object = None
+    error_code: object = None  # OpenClaw's status, as text
+
+    @property
+    def status(self) -> object:
+        code = str(self.error_code)
+        return int(code) if len(code) == 3 and code.isdecimal() else self.error_status
 
 
 class Line(Struct, rename="camel"):
