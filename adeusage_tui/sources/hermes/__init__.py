@@ -9,9 +9,9 @@ SOURCE = Source(
     version=1,
     color=6,
     folder=Folder(".hermes", windows="$LOCALAPPDATA/hermes", moved_by=("$HERMES_HOME",)),
-    watched=("state.db", "profiles"),
+    watched=(".", "profiles/*"),  # the folders, since a new row changes only the store's log
     formats=(StoreFormat(("state.db",), "hermes.reader:read_store"),),
-    max_depth=1,
+    max_depth=0,
     resume_command=("hermes", "--resume"),
     folder_variable="HERMES_HOME",
     manual=Manual(
