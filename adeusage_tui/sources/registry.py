@@ -21,6 +21,12 @@ _PROVIDERS = (
     "continue",
     "droid",
     "gptme",
+    "cline",
+    "kilo",
+    "kimi",
+    "omp",
+    "openclaw",
+    "openhands",
 )
 
 SOURCES: dict[str, Source] = {name: import_module(f"adeusage_tui.sources.{name}").SOURCE for name in _PROVIDERS}

@@ -32,7 +32,7 @@ class Checkpoint(NamedTuple):
 
 
 class LineFormat(NamedTuple):
-    """JSON Lines that grow at the end, read from the last offset. `.zst` files are unpacked on the way."""
+    """JSON Lines that grow at the end, read from the last offset. `.zst` and `.gz` files are unpacked on the way."""
 
     patterns: tuple[str, ...]
     reader: str
