@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, MINUTE_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS
 from adeusage_tui.core.rivals import same_reset
 from adeusage_tui.query.tally import total_of
 from adeusage_tui.query.view import LedgerView
@@ -21,6 +21,7 @@ PAST_WINDOWS = 12
 # A call is dated by its first word and counted after its last, and a CLI may repeat a reading minutes old.
 _LAG_MS = 5 * MINUTE_MS
 _WATCHED_MS = 30 * MINUTE_MS  # readings further apart than this leave time for work on another device
+_NIGHT_MS = 4 * HOUR_MS  # a rise over longer may be nearly all from there, so it sets no standard
 _NEAR = 2  # rises on either side
 _CHEAPEST = 1 / 3  # of the usual cost of a point: the calls behind a cheaper one cannot be all that raised it
 
@@ -33,7 +34,11 @@ class Rise(NamedTuple):
     cost: int  # of the local calls in that time
     is_priced: bool  # whether that is all they cost
     is_local: bool  # whether there was a local call at all
-    is_watched: bool
+    unread_ms: int  # between the last reading of the one value and the first of the next
+
+    @property
+    def is_watched(self) -> bool:
+        return self.unread_ms <= _WATCHED_MS
 
 
 class Worth(NamedTuple):
@@ -97,7 +102,7 @@ def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle], most: int 
         tally = total_of(cells_behind(view, gauge, since[0] + 1, to[0] + 1))
         is_local = bool(tally.calls or cells_behind(view, gauge, held_until - _LAG_MS, to[0] + 1))
         points = round(100 * (to[1] - since[1]), 6)
-        return Rise(to[0], points, tally.cost, not tally.unpriced, is_local, to[0] - held_until <= _WATCHED_MS)
+        return Rise(to[0], points, tally.cost, not tally.unpriced, is_local, to[0] - held_until)
 
     steps = [step for cycle in cycles for step in _steps(cycle.points)]
     return [rise(*step) for step in steps[-most:]]
@@ -112,7 +117,8 @@ def explained(rises: Sequence[Rise]) -> list[Rise]:
     """The priced rises that the local calls can explain, going by what a point usually costs."""
     local = [rise for rise in rises if rise.is_local and rise.is_priced]
     watched = [rise for rise in local if rise.is_watched and rise.cost]
-    if not (usual := watched if len(watched) >= MIN_RISES else [rise for rise in local if rise.cost]):
+    same_day = [rise for rise in local if rise.unread_ms <= _NIGHT_MS and rise.cost]
+    if not (usual := watched if len(watched) >= MIN_RISES else same_day):
         return []
     per_point = median(rise.cost / rise.points for rise in usual)
 

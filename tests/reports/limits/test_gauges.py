@@ -80,6 +80,13 @@ def test_a_plan_is_sized_by_the_rises_in_its_rollouts(codex, ledger):
     assert [window.percent_worth_usd for window in windows_of(ledger)] == [0.7]
 
 
+@pytest.mark.parametrize(("hours", "worth"), [(1, 0.7), (12, None)])
+def test_rises_overnight_do_not_size_a_plan_by_themselves(hours, worth, codex, ledger):
+    for n in range(6):
+        codex.call("one", NOW - (5 - n) * hours * HOUR_MS, (WEEK, 50 + 2 * n, at(4000)), output=100_000)
+    assert [window.percent_worth_usd for window in windows_of(ledger)] == [worth]
+
+
 def test_a_block_in_a_rollout_lasts_until_a_call_succeeds(codex, ledger):
     codex.call("one", at(-9), (SHORT, 41, OLD), rate_limit_reached_type="workspace_owner_credits_depleted")
     assert percents(ledger) == {"5h": 41, "blocked:limit": 100}
