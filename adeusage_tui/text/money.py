@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.money import Currency, decimal_text
+from adeusage_tui.text.figures import short_count
 
 
 class Locale(NamedTuple):
@@ -41,3 +42,10 @@ def cost_text(tally: Costed) -> str | None:
 def shown_cost(tally: Costed, money: Currency, decimals: int = 2) -> str:
     """The cost for people, marked as a lower bound where some calls have no price or too few tokens."""
     return money.show(tally.cost, partial=tally.is_partial, decimals=decimals)
+
+
+def money_axis_label(amount: float, currency: Currency) -> str:
+    """A round amount, already in that currency, as a chart's axis shows it."""
+    if amount >= 1000 or amount == round(amount):
+        return currency.sign + short_count(amount)
+    return currency.sign + (f"{amount:.2f}" if round(amount, 2) == round(amount, 8) else f"{amount:.8f}".rstrip("0"))

@@ -15,9 +15,9 @@ from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span, clickable, spread, wrapped
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.screens.text_screen import TextScreen
 from adeusage_tui.ui.shared import Asker, Question
+from adeusage_tui.ui.wording import Wording
 
 _FIGURE_WIDTH = 10
 _ALL_COLUMNS_FROM = 64

@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from adeusage_tui.reports.savings.savings import AccountChange, Saving
 from adeusage_tui.reports.savings.wording import amount_text, detail_text, weekly_text
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, spread, text_width, width_of, wrapped
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.wording import Wording
 
 _MOST_DETAILS = 12
 _TRIED = (

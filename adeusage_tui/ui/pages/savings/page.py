@@ -16,11 +16,11 @@ from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.savings.panels import SavingsPanels
 from adeusage_tui.ui.pages.savings.plot import MEASURES
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.shared import Question, Shared
 from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 Answer = tuple[SavingsListing, Wording]
 

@@ -14,11 +14,11 @@ from adeusage_tui.ui.drawing.lines import Line, Span, spread, those_that_fit, wi
 from adeusage_tui.ui.pages.savings.advice import AdvicePanel
 from adeusage_tui.ui.pages.savings.plot import plot_of
 from adeusage_tui.ui.pages.savings.tables import PartsTable, SavingsTable, TasksBehindTable
-from adeusage_tui.ui.pages.tasks.wording import Wording, figure
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording, figure
 
 
 class SavingsPanels(PanelViews):

@@ -8,11 +8,11 @@ from adeusage_tui.reports.savings.groups import GROUPS
 from adeusage_tui.reports.savings.listing import BucketCosts, SavingsListing
 from adeusage_tui.text.dates import day_range, short_day, time_range
 from adeusage_tui.text.figures import counted, share_text
+from adeusage_tui.text.money import money_axis_label
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
-from adeusage_tui.ui.pages.tasks.wording import Wording
-from adeusage_tui.ui.pages.usage.wording import axis_label
 from adeusage_tui.ui.widgets.chart import Plot, Series
+from adeusage_tui.ui.wording import Wording
 
 # The last two leave out how much work was done, so they show best whether a change helped.
 MEASURES = ("cost", "cost of a call", "share")
@@ -56,7 +56,7 @@ def plot_of(listing: SavingsListing, measure: str, words: Wording) -> Plot:
     return Plot(
         [Series(name, GROUP_INKS[name], values) for name, values in zip(names, columns, strict=True)],
         label=label,
-        axis=lambda value: f"{value:g}%" * (value <= 100) if measure == "share" else axis_label(value, "cost", money),
+        axis=lambda value: f"{value:g}%" * (value <= 100) if measure == "share" else money_axis_label(value, money),
         unit=listing.resolution,
         merged=stack,
         describe=describe,

@@ -13,9 +13,9 @@ from adeusage_tui.reports.savings.wording import amount_text, nothing_to_save, r
 from adeusage_tui.text.figures import roughly, share_text
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 
 class SavingsTable(Table[Saving]):

@@ -11,8 +11,8 @@ from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.chart import Plot, Series
+from adeusage_tui.ui.wording import Wording
 
 _OWN_INK = "series-1"
 _SUB_AGENT_INK = "series-0"

@@ -14,9 +14,9 @@ from adeusage_tui.reports.tasks.nodes import role_name
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import duration_text, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 call_key = attrgetter("task", "turn")
 

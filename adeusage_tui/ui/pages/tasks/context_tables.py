@@ -13,9 +13,9 @@ from adeusage_tui.text.figures import roughly, short_count
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.call_table import call_key
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 _SINGULARS = {"Earlier answers": "An answer", "Your prompts": "Your prompt", "Compaction summaries": "A summary"}
 

@@ -4,9 +4,9 @@ from adeusage_tui.reports.agents.states import counts_of
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
-from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.row_order import RowOrder
+from adeusage_tui.ui.wording import Wording, count_of, figure
 
 
 class FoundSums:

@@ -23,11 +23,11 @@ from adeusage_tui.ui.pages.tasks.context_tables import ItemTable, RebuildTable
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_head import figures_line, filter_name, name_line, prompt_name, switches
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 _cost = attrgetter("tally.cost")
 _MARKS = {REBUILD_MARK: "cache rebuilt", COMPACTION_MARK: "compacted"}

@@ -20,8 +20,8 @@ from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.messages import AskForText, Copy, send
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen, TaskList
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.shared import Asker, Question, Shared
+from adeusage_tui.ui.wording import Wording
 
 if TYPE_CHECKING:
     from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask

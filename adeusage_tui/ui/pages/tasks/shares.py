@@ -7,9 +7,9 @@ from typing import Any
 from adeusage_tui.reports.tasks.cost_breakdown import Share
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.lines import Line
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 
 class ShareTable(Table[Share[Any]]):

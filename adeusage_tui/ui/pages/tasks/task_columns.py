@@ -11,8 +11,8 @@ from adeusage_tui.reports.tasks.running import RunningTask
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.columns import Column
+from adeusage_tui.ui.wording import Wording
 
 TaskColumn = Column[TaskInPeriod]
 

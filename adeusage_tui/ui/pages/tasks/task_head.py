@@ -5,7 +5,7 @@ from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, tab, those_that_fit, width_of
-from adeusage_tui.ui.pages.tasks.wording import Wording, count_of, figure
+from adeusage_tui.ui.wording import Wording, count_of, figure
 
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:

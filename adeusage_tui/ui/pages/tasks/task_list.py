@@ -18,12 +18,12 @@ from adeusage_tui.ui.messages import send
 from adeusage_tui.ui.pages.tasks.headline import FoundSums, headline_figures
 from adeusage_tui.ui.pages.tasks.shares import ShareTable
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
-from adeusage_tui.ui.pages.tasks.wording import Wording
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.steady_order import SteadyOrder
 from adeusage_tui.ui.widgets.table import Table
+from adeusage_tui.ui.wording import Wording
 
 _RUNNING_ROWS = 4
 

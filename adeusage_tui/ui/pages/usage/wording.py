@@ -10,6 +10,7 @@ from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown
 from adeusage_tui.text.dates import day_range, short_day, time_range
 from adeusage_tui.text.figures import counted, short_count
+from adeusage_tui.text.money import money_axis_label
 
 MEASURES = ("cost", "tokens", "calls")
 GLOSSARY = {
@@ -51,9 +52,7 @@ def amount_of(tally: Tally, measure: str, currency: Currency) -> float:
 def axis_label(amount: float, measure: str, currency: Currency) -> str:
     if measure != "cost":
         return short_count(amount) if amount == round(amount) else ""
-    if amount >= 1000 or amount == round(amount):
-        return currency.sign + short_count(amount)
-    return currency.sign + (f"{amount:.2f}" if round(amount, 2) == round(amount, 8) else f"{amount:.8f}".rstrip("0"))
+    return money_axis_label(amount, currency)
 
 
 def percent(share: float) -> str:

@@ -1,4 +1,4 @@
-"""Tasks, money and times as the page words them."""
+"""Tasks, money and times as the pages word them."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Self
