@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from adeusage_tui.ledger.accounts import machine_people
+from adeusage_tui.ledger.accounts import machine_names, machine_people
 from adeusage_tui.ledger.meta import own_machines
 
 ME = "me"  # what the user calls themselves in options
@@ -21,4 +21,16 @@ def teammates(db: Connection, user: str | None) -> dict[str, str]:
         machine: spelling[name.casefold()]
         for machine, name in people.items()
         if machine not in own and not is_user(name, user)
+    }
+
+
+def machine_labels(db: Connection, user: str | None) -> dict[str, str]:
+    """Each machine's name. A teammate's has the person after it where somebody else's machine has that name too."""
+    names, people = machine_names(db), teammates(db, user)
+    owners: dict[str, set[str]] = {}
+    for machine, name in names.items():
+        owners.setdefault(name, set()).add(people.get(machine, ""))
+    return {
+        machine: f"{name} ({people[machine]})" if machine in people and len(owners[name]) > 1 else name
+        for machine, name in names.items()
     }

@@ -8,6 +8,7 @@ from functools import cache
 Key = tuple[str, ...]  # equal for all spellings of one folder
 
 _LONG_PREFIX = "\\\\?\\"  # with which Windows' own functions return a path
+USUAL_HOME = r"(?i:/root|(?:/var|/mnt/[a-z]|/[a-z]:)?/(?:home|users)/[^/]+)"  # with a slash before each name
 _HOME = re.compile(r"/*|/root|(?:/var|/mnt/[a-z]|[a-z]:)?/(?:home|users)(?:/[^/]+)?|[a-z]:", re.IGNORECASE)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adeusage_tui.config.settings import ProjectConfig
 from adeusage_tui.core.places import Places
-from adeusage_tui.query.folder_paths import is_windows, parts_of
+from adeusage_tui.query.folder_paths import USUAL_HOME, is_windows, parts_of
 
 
 class _Pattern(NamedTuple):
@@ -26,20 +26,24 @@ def expanded(folder: str, places: Places) -> str:
     return str(places.expand(folder)) if folder.startswith("~") else folder
 
 
-def _pattern(project: ProjectConfig, written: str, places: Places) -> _Pattern:
+def _pattern(project: ProjectConfig, written: str, places: Places, any_home: bool) -> _Pattern:
     """`*` stays within a name. `**` is any number of names, and so is what comes before a leading `*`."""
     parts = parts_of(expanded(written, places))
     any_names = "(?:/[^/]+)*?"
-    names = (
+    names = [
         any_names if part == "**" else "/" + "[^/]*".join(map(re.escape, re.split(r"\*+", part))) for part in parts
-    )
+    ]
+    if any_home and parts_of(written)[:1] == ("~",):
+        depth = len(parts_of(str(places.home)))
+        names[:depth] = [f"(?:{''.join(names[:depth])}|{USUAL_HOME})"]
     regex = (any_names if written.startswith("*") else "") + "".join(names) + "(?=/|$)"
     return _Pattern(project, written, regex, len("".join(parts).replace("*", "")))
 
 
 class NamedProjects:
-    def __init__(self, projects: Sequence[ProjectConfig], places: Places) -> None:
-        self._patterns = [_pattern(project, written, places) for project in projects for written in project.folders]
+    def __init__(self, projects: Sequence[ProjectConfig], places: Places, *, any_home: bool = False) -> None:
+        """With `any_home`, `~` also stands for other people's and other machines' home folders."""
+        self._patterns = [_pattern(one, written, places, any_home) for one in projects for written in one.folders]
 
     def holding(self, folder: str) -> ProjectConfig | None:
         """The deepest match wins, then the one that spells out more, then the later one."""

@@ -10,9 +10,9 @@ from adeusage_tui.config.settings import Config
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.accounts import machine_names, stored_roots
+from adeusage_tui.ledger.accounts import stored_roots
 from adeusage_tui.ledger.folders import session_starts, stored_folders
-from adeusage_tui.ledger.people import teammates
+from adeusage_tui.ledger.people import machine_labels, teammates
 from adeusage_tui.query.folder_paths import is_beneath
 from adeusage_tui.query.projects import Project, Projects
 
@@ -97,9 +97,8 @@ class Origins:
             root=root,
         )
 
-    def unmatched_folders(self) -> list[tuple[str, str]]:
-        """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
-        return self._projects.unmatched_folders()
+    def unmatched_folders(self, *, of_clients: bool) -> list[tuple[str, str]]:
+        return self._projects.unmatched_folders(of_clients=of_clients)
 
     def _beginnings(self, task: str) -> list[str]:
         """The folders in which a task and those that it came from began, the earliest first."""
@@ -134,7 +133,7 @@ class Origins:
         roots = stored_roots(db)
         self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
-        self._machines = machine_names(db)
+        self._machines = machine_labels(db, self._config.person)
         self._people = teammates(db, self._config.person)
         if (count := stored_calls.folder_count(db)) == self._folder_count:
             return False

@@ -39,7 +39,8 @@ class Projects:
         self._home = str(places.home)
         self._own_machines = own_machines
         self._named = NamedProjects(config.projects, places)
-        self._clients = NamedProjects([ProjectConfig(one.name, one.folders) for one in config.clients], places)
+        client_folders = [ProjectConfig(one.name, one.folders) for one in config.clients]
+        self._clients = NamedProjects(client_folders, places, any_home=True)
         clients = [*(one.name for one in config.clients), *(one.client or "" for one in config.projects)]
         self._client_spellings = {name.casefold(): name for name in reversed(clients)}
         self._repositories = {
@@ -72,8 +73,9 @@ class Projects:
         holding = filter(None, map(self._clients.holding, (project.folder, *project.clones)))
         return self._client_spellings.get((project.client or next((one.id for one in holding), "")).casefold(), "")
 
-    def unmatched_folders(self) -> list[tuple[str, str]]:
-        return self._named.unmatched({path for _, path in self._folders} | set(self._checkouts.values()))
+    def unmatched_folders(self, *, of_clients: bool) -> list[tuple[str, str]]:
+        folders = {path for _, path in self._folders} | set(self._checkouts.values())
+        return (self._clients if of_clients else self._named).unmatched(folders)
 
     def _is_lost(self, machine: str, folder: str) -> bool:
         """Whether the disk cannot say where the folder belongs."""

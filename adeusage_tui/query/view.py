@@ -12,9 +12,10 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import in_use, meta
-from adeusage_tui.ledger.accounts import Account, machine_names, stored_accounts
+from adeusage_tui.ledger.accounts import Account, stored_accounts
+from adeusage_tui.ledger.people import machine_labels
 from adeusage_tui.pricing.book import PriceBook
-from adeusage_tui.pricing.rates import Rates
+from adeusage_tui.pricing.rates import Basis, Rates
 from adeusage_tui.query.cells import Cell, Cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Changes, Entry, Memo
@@ -120,9 +121,12 @@ class LedgerView:
         return self.prices.rates(provider, call.model, call.at, call.prompt_tokens, call.speed, call.tier, call.geo)
 
     def tally_of(self, call: Call) -> Tally:
+        return self.price(call)[0]
+
+    def price(self, call: Call) -> tuple[Tally, Basis]:
         counts = (call.calls, call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output)
         failed, is_short = int(bool(call.error)), bool(call.shortfall)
-        return priced(self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, failed, is_short)[0]
+        return priced(self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, failed, is_short)
 
     def accounts(self) -> dict[str, Account]:
         """Every account the ledger has heard of, with or without calls."""
@@ -139,16 +143,16 @@ class LedgerView:
         named = self.memo.kept("accounts with calls", lambda: stored_calls.accounts_with_calls(self.db), update)
         return [account for account in self.accounts().values() if account.id in named]
 
-    def unmatched_folders(self) -> list[tuple[str, str]]:
-        """Each entry of a project's `folders` in the config that takes in no call, after that project's id."""
-        return self._caches.origins.unmatched_folders()
+    def unmatched_folders(self, *, of_clients: bool = False) -> list[tuple[str, str]]:
+        """Each entry of `folders` in the config that takes in no call, after its project's id or client's name."""
+        return self._caches.origins.unmatched_folders(of_clients=of_clients)
 
     def origins(self, ids: set[int]) -> Mapping[int, Origin]:
         """By their ids in the ledger. It holds at least those asked for."""
         return self._caches.origins.by_id(self.db, ids)
 
     def machines(self) -> list[str]:
-        return sorted(set(machine_names(self.db).values()))
+        return sorted(set(machine_labels(self.db, self.config.person).values()))
 
     def call_span(self) -> tuple[int, int] | None:
         """The times of the first call and the last. None for an empty ledger."""

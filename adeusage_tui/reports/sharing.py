@@ -31,6 +31,8 @@ def extract_of(view: LedgerView, asked: Selection) -> Extract:
     shared = {number for number in ids if is_shared(origins[number])}
     private = with_those_above({origins[number].task for number in ids if number not in shared}, tasks, forks=False)
     private |= {task.id for task in tasks.values() if not is_shared(view.origin_of(task))}
+    while forks := {task.id for task in tasks.values() if task.forked_from in private} - private:
+        private |= forks  # a fork begins with its original's title and context
 
     def calls() -> Iterator[Call]:
         """A fork's hidden copies stay behind, or they would count wherever their originals are missing."""

@@ -79,7 +79,16 @@ def _print_csv(table: Table, *, is_chosen: bool) -> None:
     def cells(row: Row) -> list[object]:
         tally = row.tally
         money = [None if tally.unpriced and not tally.cost else decimal_text(u) for u in (tally.cost, tally.savings)]
-        return [*(row.names[at] for at in kept), *astuple(tally.totals()), *money, tally.unpriced, row.sessions]
+        more = [tally.unpriced, row.sessions, tally.lower_bound, row.basis]
+        return [*(row.names[at] for at in kept), *astuple(tally.totals()), *money, *more]
 
-    figures = [*TOTALS_COLUMNS, "costUsd", "cacheSavingsUsd", "unpricedCalls", "sessions"]
+    figures = [
+        *TOTALS_COLUMNS,
+        "costUsd",
+        "cacheSavingsUsd",
+        "unpricedCalls",
+        "sessions",
+        "lowerBoundCalls",
+        "priceBasis",
+    ]
     print_csv([*(names[at] for at in kept), *figures], map(cells, table))

@@ -74,11 +74,11 @@ def _currency(money: Currency) -> str:
 def _notes(summary: GroupedSummary) -> Iterator[str]:
     _, zone, money = summary.locale
     yield _LIST_PRICE + (f" The price table is that of {day_of(summary.prices_at, zone)}." if summary.prices_at else "")
-    for basis, meaning in (
-        ("family", "an estimate, from the price of a similar model or an assumed rate"),
-        ("override", "at prices that the sender set"),
+    for cost, meaning in (
+        (summary.cost_on("family"), "an estimate, from the price of a similar model or an assumed rate"),
+        (summary.cost_on("override"), "at prices that the sender set"),
     ):
-        if cost := sum(cell.tally.cost for cell in summary.cells if cell.basis == basis):
+        if cost:
             yield f"Of the total, {_cost(Tally(cost=cost), money)} is {meaning}."
     if unpriced := summary.total.unpriced:
         yield f"No price is known for {counted(unpriced, 'call')}. A cost that lacks some is marked ≥, or shown as ?."

@@ -54,6 +54,8 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
     console.print(f"Cost is at API list prices{age}.", style="dim")
     if money.code != "USD":
         console.print(f"{rate_text(money)} ({money.date or 'fixed rate'}).", style="dim")
+    if estimated := summary.cost_on("family"):
+        console.print(f"Of the total, {money.show(estimated)} is an estimate; `adeusage doctor` names the models.")
     if partial:
         console.print(f"No price for {counted(total.unpriced, 'call')}; `adeusage doctor` shows how to set one.")
     if short := total.lower_bound:

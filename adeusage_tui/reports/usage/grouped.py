@@ -97,6 +97,10 @@ class GroupedSummary(NamedTuple):
     def total(self) -> Tally:
         return total_of(self.cells)
 
+    def cost_on(self, basis: Basis) -> int:
+        """The part of the total whose prices have this basis."""
+        return sum(cell.tally.cost for cell in self.cells if cell.basis == basis)
+
 
 def account_split(filters: Filters, by: Sequence[str] = ()) -> list[str]:
     """The further grouping of every row of a summary that names accounts."""
