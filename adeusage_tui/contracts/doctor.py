@@ -156,6 +156,13 @@ class UnmatchedFolder(Contract):
     """Its folder or pattern in which no call was made."""
 
 
+class UnmatchedClientFolder(Contract):
+    client: str
+    """The client's name in the config."""
+    folder: str
+    """Its folder or pattern in which no call was made."""
+
+
 class Doctor(Contract):
     version: str
     """The version of adeusage."""
@@ -201,5 +208,7 @@ class Doctor(Contract):
     """Those of `problems` that `doctor --dismiss` would dismiss."""
     history: HistoryReport
     """Whether history is being kept."""
+    unmatched_client_folders: list[UnmatchedClientFolder]
+    """The entries of clients' `folders` in the config that take in no call."""
     unmatched_folders: list[UnmatchedFolder]
     """The folders and patterns of the config's projects that match nothing."""

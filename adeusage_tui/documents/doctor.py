@@ -105,6 +105,11 @@ class UnmatchedFolder(Document):
     folder: str
 
 
+class UnmatchedClientFolder(Document):
+    client: str
+    folder: str
+
+
 class Checkup(Document):
     version: str
     at: int
@@ -129,3 +134,4 @@ class Checkup(Document):
     dismissible: list[str]
     history: HistoryReport
     unmatched_folders: list[UnmatchedFolder]
+    unmatched_client_folders: list[UnmatchedClientFolder]

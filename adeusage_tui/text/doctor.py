@@ -160,6 +160,8 @@ def _root_notes(root: RootReport, indent: str) -> Iterator[Line]:
 def _unmatched(report: Checkup) -> Iterator[Line]:
     for unmatched in report.unmatched_folders:
         yield [(unmatched.folder, "plain"), (f"  in the config's project {unmatched.project}", "muted")]
+    for one in report.unmatched_client_folders:
+        yield [(one.folder, "plain"), (f"  in the config's client {one.client}", "muted")]
 
 
 def _suggestions(report: Checkup) -> Iterator[Line]:

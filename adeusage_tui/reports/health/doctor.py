@@ -21,6 +21,7 @@ from adeusage_tui.documents.doctor import (
     SkippedLine,
     Status,
     SyncReport,
+    UnmatchedClientFolder,
     UnmatchedFolder,
 )
 from adeusage_tui.exchange.sync_state import sync_status
@@ -85,6 +86,9 @@ def checkup(view: LedgerView, warnings: Iterable[str], offline: bool, lasting: I
         dismissible=list(map(printable, dismissible)),
         history=history_report(view),
         unmatched_folders=[UnmatchedFolder(*map(printable, pair)) for pair in view.unmatched_folders() if cells],
+        unmatched_client_folders=[
+            UnmatchedClientFolder(*map(printable, pair)) for pair in view.unmatched_folders(of_clients=True) if cells
+        ],
     )
 
 

@@ -20,7 +20,7 @@ from adeusage_tui.query.view import LedgerView
 
 COLUMNS = (
     *("key", "answeredAt", "day", "provider", "account", "machine", "project", "folder", "branch", "session", "task"),
-    *("model", *TOTALS_COLUMNS, "searches", "costUsd", "error"),
+    *("model", *TOTALS_COLUMNS, "searches", "costUsd", "error", "client", "person", "lowerBound", "priceBasis"),
 )
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -36,16 +36,18 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
     """A row of `COLUMNS` for each call, in order of time."""
 
     @lru_cache(maxsize=1024)
-    def place_of(task: str, root: Root, folder: str, branch: str, model: str) -> list[str] | None:
+    def place_of(task: str, root: Root, folder: str, branch: str, model: str) -> tuple[list[str], list[str]] | None:
+        """The cells before the model, and the client and person."""
         origin = view.origin_of(Task(task, folder=folder, branch=branch, root=root))
         if not filters.keep([_Sample(origin, model)]):
             return None
         session = cli_id_of(origin.session.partition(":")[2])
-        return [origin.provider, origin.account, origin.machine, origin.project.name, folder, branch, session, task]
+        where = [origin.provider, origin.account, origin.machine, origin.project.name, folder, origin.branch]
+        return [*where, session, task], [origin.project.client, origin.person or view.config.person or ""]
 
     for call in calls_between(view.db, period.start, period.end):
-        if place := place_of(call.task, call.root, call.folder, call.branch, call.model):
-            tally = view.tally_of(call)
+        if found := place_of(call.task, call.root, call.folder, call.branch, call.model):
+            (place, whose), (tally, basis) = found, view.price(call)
             moment = (_EPOCH + timedelta(milliseconds=call.at)).isoformat(timespec="milliseconds")
             cost = None if tally.unpriced else decimal_text(tally.cost)
             figures = [*astuple(tally.totals()), call.searches, cost]
@@ -57,4 +59,7 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
                 call.model,
                 *figures,
                 call.error,
+                *whose,
+                int(bool(call.shortfall)),
+                basis,
             ]

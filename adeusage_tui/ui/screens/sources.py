@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.documents.doctor import Checkup, UnmatchedFolder
+from adeusage_tui.documents.doctor import Checkup, UnmatchedClientFolder, UnmatchedFolder
 from adeusage_tui.reports.health.doctor import checkup
 from adeusage_tui.text.doctor import Emphasis, Section, config_to_paste, sections_of
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
@@ -113,6 +113,7 @@ def _masked(report: Checkup) -> Checkup:
         roots=[replace(root, message=_MASKED, person=root.person and _MASKED) for root in report.roots],
         skipped=[replace(line, path=_MASKED) for line in report.skipped],
         unmatched_folders=[UnmatchedFolder(_MASKED, _MASKED) for _ in report.unmatched_folders],
+        unmatched_client_folders=[UnmatchedClientFolder(_MASKED, _MASKED) for _ in report.unmatched_client_folders],
     )
 
 
