@@ -153,6 +153,7 @@ def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: i
             after_compaction=of.after_compaction == 1,
             prompt_in_file=call.prompt,
             prompt_key=call.prompt_key,
+            approximate_date=of.approximate_date == 1,
         )
 
 
