@@ -18,7 +18,8 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
     if (node := task_node(view, top_ids(view).get(task, ""))) is None:
         return None
     source = source_of(node.provider)
-    if not source.resume_command or not node.session[:1].isalnum():
+    words = next((own for ids, own in source.resume_by_id if re.fullmatch(ids, node.session)), source.resume_command)
+    if not words or not node.session[:1].isalnum():
         return None
     if node.root.machine == this_machine(view.db):
         if any(node.root.path == os.path.realpath(view.places.expand(log.folder)) for log in view.config.call_logs):
@@ -28,7 +29,7 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
         is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
     quote = _powershell_quote if powershell else shlex.quote
-    command = " ".join([*source.resume_command, quote(cli_id_of(node.session))])
+    command = " ".join([*words, quote(cli_id_of(node.session))])
     if source.folder_variable and not is_default:
         setting = f"{source.folder_variable}={quote(node.root.path)}"
         command = f"$env:{setting}; {command}" if powershell else f"{setting} {command}"
