@@ -57,3 +57,10 @@ def test_what_is_billed_but_not_written_leaves_a_lower_bound(home, workspace):
     install("continue/subagent", home)
     install("continue/compact", home)
     assert {call.output: bool(call.shortfall) for call in scanned(workspace)} == {782: True, 743: False, 348: True}
+
+
+def test_the_calls_and_the_doctor_say_that_dates_are_approximate(home, cli):
+    install("continue/plain", home)
+    (task,) = cli("tasks", "--json")
+    assert cli("calls", task["id"]).count("approximate date") == 4
+    assert "Approximate dates" in cli("doctor")
