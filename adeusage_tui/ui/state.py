@@ -88,8 +88,8 @@ class Mask:
         return aliases.setdefault(name, f"{noun} {len(aliases) + 1}")
 
     def of_filter(self, field: str, name: str) -> str:
-        """A value of one of `Filters`' fields. Models, CLIs, accounts and machines give no work away."""
-        return self(FIELDS[field].name, name) if field in ("projects", "branches", "clients", "people") else name
+        """A filter's value. Models, CLIs and accounts give no work away; a machine can name a person."""
+        return name if field in ("models", "providers", "accounts") else self(FIELDS[field].name, name)
 
 
 class Remembered:

@@ -71,7 +71,7 @@ class Wording(NamedTuple):
     def owner(self, node: TaskNode) -> str:
         account = self.accounts.get(node.account)
         label = account.label if account else node.account
-        return f"{label} on {node.machine}" if self.has_machines else label
+        return f"{label} on {self.mask('machine', node.machine)}" if self.has_machines else label
 
     def cost(self, tally: Tally, decimals: int = 2) -> str:
         return shown_cost(tally, self.money, decimals)

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 
@@ -46,6 +47,7 @@ def test_nothing_of_private_work_travels(home, on, open_workspace):
         Task("claude:mixed", "mixed", title="secret", forked_from="claude:secret", started_at=NOON, **secret),
         Task("claude:a@mixed", "mixed", "a", "claude:secret@mixed", folder="/code/shop", started_at=NOON),
         Task("claude:secret@mixed", "mixed", "secret", role="secret", started_at=NOON, **secret),
+        Task("claude:fork", "fork", title="secret", forked_from="claude:secret", folder="/code/shop", started_at=NOON),
         Task("claude:secret", "secret", title="secret", started_at=NOON, **secret),
     ]
     rows = [
@@ -55,6 +57,7 @@ def test_nothing_of_private_work_travels(home, on, open_workspace):
         Call(4, NOON, "claude:mixed", output=1, **secret),
         Call(5, NOON, "claude:secret", "secret-model", output=1, **secret),
         Call(6, NOON, "claude:secret", folder="/code/old", output=1),
+        Call(8, NOON, "claude:fork", folder="/code/shop", output=1, items="secret", item_names="secret"),
     ]
     workspace = open_workspace(places)
     add_calls(workspace, rows, tasks)
@@ -67,7 +70,7 @@ def test_nothing_of_private_work_travels(home, on, open_workspace):
     assert {json.loads(line)["type"] for line in sent.splitlines()}.isdisjoint({"tombstone", "total"})
     assert "Checkout" in sent
     summary = on("lead", "summary", "--period", "all", "--json")
-    assert (summary["total"]["totals"]["calls"], summary["sessions"]) == (3, 2)
+    assert (summary["total"]["totals"]["calls"], summary["sessions"]) == (4, 3)
 
 
 @pytest.mark.parametrize("provider", ["claude", "codex", "copilot"])
@@ -89,7 +92,7 @@ def test_a_teammates_calls_show_by_person_and_clones_are_one_project(home, on):
     ):
         clone = home / machine / f"{machine}-clone"
         (clone / ".git").mkdir(parents=True)
-        (clone / ".git/config").write_text(f'[remote "origin"]\nurl = {url}')
+        (clone / ".git/config").write_text(f'[remote "origin"]\nurl = {url}', encoding="utf-8-sig")
         work(home, machine, *numbers, folder=clone)
     assert "t0ken" not in send(on, home, "ada", "lead", "--person", "Ada")
     assert [calls(on, "lead", "--person", name) for name in ("ada", "me")] == [2, 1]
@@ -169,3 +172,44 @@ def test_only_an_import_that_is_named_beyond_doubt_is_undone(home, on, cli):
         on("lead", "forget", *words, "--yes", status=2)
         assert cause in cli.stderr
     assert calls(on, "lead") == 2
+
+
+def test_machines_of_one_name_are_told_apart_by_their_people(home, on):
+    for person, numbers in (("lead", (1,)), ("Ada", (2, 3)), ("Bob", (4, 5, 6))):
+        write_config(Places.under(home / person), "machine = 'laptop'")
+        work(home, person, *numbers)
+    for person in ("Ada", "Bob"):
+        send(on, home, person, "lead", "--person", person)
+    groups = on("lead", "summary", "--period", "all", "--by", "machine", "--json")["groups"]
+    expected = {"laptop": 1, "laptop (Ada)": 2, "laptop (Bob)": 3}
+    assert {group["names"]["machine"]: group["totals"]["calls"] for group in groups} == expected
+    assert {name: calls(on, "lead", "--machine", name) for name in expected} == expected
+    on("lead", "forget", "--machine", "laptop (Bob)", "--yes")
+    assert calls(on, "lead") == 3
+
+
+def test_a_clients_folders_at_home_are_in_everybodys_home(home, on):
+    places = Places.under(home / "lead")
+    write_config(places, "[[clients]]\nname = 'Acme'\nfolders = ['~/code/acme-*', '~/typo']")
+    work(home, "lead", 0, folder=home / "lead/code/acme-shop")
+    homes = ("/home/ada", "/Users/ada", "C:\\Users\\Ada", "/root", "/srv", "/home/ada/old")
+    for number, hers in enumerate(homes, 1):
+        append(home / "ada", answer(number, session=f"ada{number}", folder=f"{hers}/code/acme-{number}"))
+    send(on, home, "ada", "lead", "--person", "Ada")
+    assert calls(on, "lead", "--client", "Acme") == 5
+    rows = csv.DictReader(on("lead", "export", "--csv").splitlines())
+    whose = sorted((row["client"], row["person"]) for row in rows)
+    assert whose == [("", "Ada")] * 2 + [("Acme", "")] + [("Acme", "Ada")] * 4
+    assert on("lead", "doctor", "--json")["unmatchedClientFolders"] == [{"client": "Acme", "folder": "~/typo"}]
+
+
+def test_estimates_and_lower_bounds_are_marked_in_any_grouping(cli, open_workspace):
+    guessed = Call(1, NOON, "claude:a", "claude-sonnet-4-5", branch="guessed", speed="fast", output=1_000_000)
+    short = Call(2, NOON, "claude:a", "claude-sonnet-4-5", branch="short", output=1, shortfall="output")
+    add_calls(open_workspace(), [guessed, short])
+    words = ("summary", "--period", "all", "--by", "branch")
+    assert "$30.00 is an estimate" in cli(*words)
+    assert "$30.00 is an estimate" in cli(*words, "--markdown")
+    for text, column in ((cli(*words, "--csv"), "lowerBoundCalls"), (cli("export", "--csv"), "lowerBound")):
+        marks = {row["branch"]: (row[column], row["priceBasis"]) for row in csv.DictReader(text.splitlines())}
+        assert marks == {"guessed": ("0", "family"), "short": ("1", "exact")}
