@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from adeusage_tui.reports.limits.accounts import chosen_accounts
 from adeusage_tui.reports.limits.consumers import Consumer
 from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
 from adeusage_tui.text.dates import short_time
@@ -41,7 +42,7 @@ class Details(Widget):
 
 
 class LimitsPage(Page[LimitsAnswer]):
-    filtered_by = ("accounts",)
+    filtered_by = ("providers", "accounts")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "zoom", "Back", tooltip="Back to all gauges"),
         Binding("v", "turn", "More", tooltip="Show the panels that do not fit"),
@@ -77,7 +78,7 @@ class LimitsPage(Page[LimitsAnswer]):
 
     def question(self) -> Question[LimitsAnswer]:
         request, chosen, mask = self.request, self._chosen, self.shared.mask
-        return lambda view: limits_answer(view, request.filters_in(view).accounts, chosen, mask)
+        return lambda view: limits_answer(view, chosen_accounts(view, request.filters_in(view)), chosen, mask)
 
     def show(self, answer: LimitsAnswer) -> None:
         close_up, at = answer.close_up, answer.locale
