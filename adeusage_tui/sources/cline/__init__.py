@@ -4,6 +4,7 @@ from pathlib import Path
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.cline import editors
+from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import StoreFormat, WholeFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source
 
@@ -22,9 +23,9 @@ def task_files(messages: Path) -> list[Path]:
 def _watched(folder: Path, places: Places) -> list[Path]:
     own = [folder / "sessions", folder / "tasks", folder / "db"]
     if not SOURCE.is_in_use(folder, places):
-        return own
+        return existing(own)
     moved = [places.expand(named)] if (named := places.env.get("CLINE_SESSION_DATA_DIR")) else []
-    return [*moved, *own, *editors.task_folders(places, editors.CLINE, editors.ROO_CODE)]
+    return existing([*moved, *own, *editors.task_folders(places, editors.CLINE, editors.ROO_CODE)])
 
 
 TASKS = WholeFormat(("tasks/*/ui_messages.json",), "cline.older_tasks:read_task", task_files)
@@ -43,6 +44,7 @@ SOURCE: Source = Source(
     ),
     max_depth=1,
     resume_command=("cline", "--id"),
+    resume_by_id=((r"\d+", ("cline", "--taskId")), (editors.ROO_TASK_IDS, ())),
     folder_variable="CLINE_DATA_DIR",
     manual=Manual(
         sub_agents="any depth",

@@ -7,6 +7,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.source import Folder
 
 CLINE, ROO_CODE, KILO_CODE = "saoudrizwan.claude-dev", "rooveterinaryinc.roo-cline", "kilocode.kilo-code"
+ROO_TASK_IDS = r"[0-9a-f-]{36}"  # also those of Kilo Code. Only the editor can resume them.
 
 _SETTINGS = Folder(".config", "Library/Application Support", "$APPDATA", moved_by=("$XDG_CONFIG_HOME",))
 _EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")

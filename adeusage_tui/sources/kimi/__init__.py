@@ -24,7 +24,7 @@ SOURCE = Source(
         compactions="yes",
         title="sub-agents'",
         also_read="`state.json`",
-        unchecked="cut-off answers, nested sub-agents, forks of a session with sub-agents",
+        unchecked="cut-off answers, nested sub-agents",
         notes="""
             - Reasoning is part of the output and is not counted apart.
             - The earlier Kimi CLI, in `~/.kimi`, has another format and is not read.

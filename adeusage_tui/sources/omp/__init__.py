@@ -4,13 +4,19 @@ import os
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
+from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import LineFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.pi.sharing import is_shared, project_folders
 
 
 def _watched(folder: Path, places: Places) -> list[Path]:
     folders = [folder, *_other_folders(places)] if SOURCE.is_in_use(folder, places) else [folder]
-    return [one / name for one in folders for name in ("sessions", "archive/sessions")]
+    found = []
+    for one in folders:
+        found += project_folders(one)[1] if is_shared(one, places) else [one / "sessions"]
+        found.append(one / "archive/sessions")
+    return existing(found)
 
 
 def _other_folders(places: Places) -> list[Path]:
@@ -46,8 +52,8 @@ SOURCE: Source = Source(
         unchecked="archives, profiles, side calls, one-hour cache writes, cut-off answers",
         notes="""
             - Every profile is read, and so are the sessions that `omp gc` has archived.
-            - pi obeys `$PI_CODING_AGENT_DIR` too. In a folder that both use, a call counts once, for the CLI that
-              wrote it.
+            - pi obeys `$PI_CODING_AGENT_DIR` too. In the folder that it names, each project's sessions go to the CLI
+              that wrote the first of them, and a new project can take until the next full scan to appear.
             - A compaction is billed but has no counts, so the call before it is a lower bound.
         """,
     ),

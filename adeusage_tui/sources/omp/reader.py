@@ -57,7 +57,6 @@ class Reader(pi.Reader):
             super()._add(call, aside=aside)
             return
         owner = self._owner(call.at)
-        call.secondary = not state.is_by_omp
         owner.add(self._found, call, copied_from="" if owner is state else owner.session, aside=aside)
         if self._parent is None:
             self._parent = _parent_agent(self._path)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
+from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import Ignored, LineFormat, StoreFormat, WholeFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source
 
@@ -19,7 +20,7 @@ def _watched(folder: Path, places: Places) -> list[Path]:
         with suppress(OSError):
             names = (name for name in os.listdir(home) if name.startswith(".openclaw-") or name in _EARLIER_NAMES)
             folders += [home / name for name in sorted(names)]
-    return [one / "agents" for one in folders]
+    return existing([one / "agents" for one in folders])
 
 
 SOURCE: Source = Source(

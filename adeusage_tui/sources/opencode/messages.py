@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from msgspec import Struct, field
 
 from adeusage_tui.core.rows import Call, task_id
+from adeusage_tui.core.shortfalls import PARTLY_RECORDED
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.state import TaskState
@@ -121,6 +122,8 @@ class Session:
             reasoning=tokens.reasoning,
         )
         call.calls, call.compaction = int(has_usage(call)), compaction
+        if state.compacted and state.provider == "kilo":  # its compactions are billed, but written without counts
+            call.shortfall = PARTLY_RECORDED
         _describe(call, message)
         if call.calls or (call.error and is_finished(message)):
             copied = created_at < state.started_at

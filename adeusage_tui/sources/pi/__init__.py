@@ -7,6 +7,7 @@ from pathlib import Path
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import LineFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.pi.sharing import is_shared, project_folders
 
 
 def _watched(folder: Path, places: Places) -> list[Path]:
@@ -15,7 +16,8 @@ def _watched(folder: Path, places: Places) -> list[Path]:
         named.insert(0, variable)
     # pi resolves a relative one from each project's folder, which cannot be listed.
     moved = [places.expand(name) for name in named if name.startswith("~") or Path(name).is_absolute()]
-    return [*moved, folder / "sessions"]
+    own, of_omp = project_folders(folder) if is_shared(folder, places) else ([], [])
+    return [*moved, *((own or [folder / "sessions/--project--"]) if of_omp else [folder / "sessions"])]
 
 
 def _session_folder_in(settings: Path) -> str:

@@ -23,7 +23,6 @@ _MAX_CHARGE_USD = 10**6
 class _State(TaskState):
     model: str = ""
     last: Call | None = None  # the answer that bears the mark if a compaction without counts follows
-    is_by_omp: bool = False  # oh-my-pi's files open with a title, and may lie in pi's folder
     copied_from: str = ""  # the session that started a sub-agent, whose file a fork of oh-my-pi copies unchanged
 
 
@@ -36,8 +35,6 @@ class Reader(StatefulReader[_State]):
     def feed(self, line: bytes) -> None:
         state = self._state
         match kind := decode(line, Typed).type:
-            case "title":
-                state.is_by_omp = True
             case "session":
                 header = decode(line, Line)
                 state.session, state.folder = header.id or state.session, header.cwd or ""
@@ -126,12 +123,11 @@ class Reader(StatefulReader[_State]):
         return call
 
     def _key(self, entry: Line, usage: TokenCounts) -> int:
-        """The same in pi and oh-my-pi, so that a folder which they share counts once."""
+        """The same in pi and oh-my-pi, so that a file which passes from one reader to the other counts once."""
         return key_of(f"pi:{call_name(entry, usage)}")
 
     def _add(self, call: Call, *, aside: bool = False) -> None:
         state = self._state
-        call.secondary = state.is_by_omp != (state.provider == "omp")  # the CLI that wrote the file wins
         state.add(self._found, call, copied_from=state.forked_from if call.at < state.started_at else "", aside=aside)
 
 
