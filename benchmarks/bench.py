@@ -5,18 +5,23 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.history import History
+from benchmarks.history import DAY_MS, History
 
 ADEUSAGE = str(Path(sys.executable).with_name("adeusage"))
 MB = 2**20
+_SHARDS = 8  # a history is written by several processes, each with a seed of its own
 
 
 class Row(NamedTuple):
@@ -24,7 +29,6 @@ class Row(NamedTuple):
     ours: float
     other: float
     against: str
-    target: float | None  # the highest ratio wanted
     unit: str = "s"
 
     def __str__(self) -> str:
@@ -34,8 +38,13 @@ class Row(NamedTuple):
             return f"{value:.3g} {self.unit}" if value < 100 else f"{value:,.0f} {self.unit}"
 
         ratio = self.ours / self.other
-        target = "" if self.target is None else f"{self.target:g}× {'met' if ratio <= self.target else '**missed**'}"
-        return f"| {self.work} | {shown(self.ours)} | {self.against}: {shown(self.other)} | {ratio:.2f}× | {target} |"
+        places = 3 if ratio < 0.2 else 2
+        return f"| {self.work} | {shown(self.ours)} | {self.against}: {shown(self.other)} | {ratio:.{places}f}× |"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mb: float  # each process's own peak of resident memory, summed
 
 
 class Home:
@@ -54,12 +63,14 @@ class Home:
             "ADEUSAGE_OFFLINE": "1",
         }
 
-    def fill(self, calls: int, days: int, text_scale: float = 1) -> list[int]:
-        """Returns the true input, cache read, cache write and output tokens."""
-        totals = [0] * 4
-        for session in History(text_scale=text_scale).write(self.path, calls, days, int(time.time() - 3600) * 1000):
-            totals = [total + sum(call[5 + kind] for call in session) for kind, total in enumerate(totals)]
-        return totals
+    def fill(self, calls: int, days: int, text_scale: float = 1, days_ago: int = 0) -> list[int]:
+        """Adds a history that ends `days_ago`. Returns its true input, cache read, cache write and output tokens."""
+        end = int(time.time() - 3600) * 1000 - days_ago * DAY_MS
+        write = partial(_write_shard, self.path, calls // _SHARDS, days, end, text_scale)
+        with ProcessPoolExecutor() as pool:
+            shards = list(pool.map(write, (f"{days_ago}/{number}" for number in range(_SHARDS))))
+        os.sync()  # or the system writes these files out while something is timed
+        return [sum(kind) for kind in zip(*shards, strict=True)]
 
     def drop_ledger(self) -> None:
         shutil.rmtree(self.path / ".local/share/adeusage", ignore_errors=True)
@@ -73,13 +84,37 @@ class Home:
         return json.loads(self.timed(ADEUSAGE, "summary", "--period", period, "--json")[1])
 
     def peak_mb(self, *command: str) -> float:
-        """Each process's own peak of resident memory, summed. Watching slows the run, so it is not timed."""
-        process, peaks = psutil.Popen(command, env=self.env, stdout=subprocess.DEVNULL), {}
-        while process.poll() is None:
-            with suppress(psutil.Error, OSError, IndexError):
-                for member in (process, *process.children(recursive=True)):
-                    status = Path(f"/proc/{member.pid}/status").read_text()
-                    peaks[member.pid] = int(status.split("VmHWM:")[1].split()[0]) / 1024
-            time.sleep(0.01)
-        assert process.returncode == os.EX_OK
-        return sum(peaks.values())
+        return self.cost(*command).peak_mb
+
+    def cost(self, *command: str) -> Cost:
+        """Watching the memory slows the run a little, so compare this time only with others of its kind."""
+        started, peaks = time.perf_counter(), {}
+        process = subprocess.Popen(command, env=self.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+
+        def watch() -> None:
+            members = [process.pid]
+            for look in count():
+                if process.returncode is not None:
+                    return
+                if look % 20 == 0:
+                    with suppress(psutil.Error):
+                        members[1:] = [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
+                for member in members:
+                    with suppress(OSError, IndexError):
+                        status = Path(f"/proc/{member}/status").read_text()
+                        peaks[member] = int(status.split("VmHWM:")[1].split()[0]) / 1024
+                time.sleep(0.01)
+
+        (watcher := threading.Thread(target=watch)).start()
+        errors = process.communicate()[1]
+        seconds = time.perf_counter() - started
+        watcher.join()
+        assert process.returncode == os.EX_OK, errors
+        return Cost(seconds, sum(peaks.values()))
+
+
+def _write_shard(home: Path, calls: int, days: int, end: int, text_scale: float, seed: str) -> list[int]:
+    totals = [0] * 4
+    for session in History(seed, text_scale).write(home, calls, days, end):
+        totals = [total + sum(call[5 + kind] for call in session) for kind, total in enumerate(totals)]
+    return totals

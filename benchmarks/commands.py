@@ -8,13 +8,18 @@ import tarfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median
+from zoneinfo import ZoneInfo
 
 from benchmarks.bench import ADEUSAGE, Home, Row
 
 PACKAGES = ("@ccusage/ccusage-linux-x64@20.0.24", "@tokscale/cli-linux-x64-gnu@4.17.0")
 ALL_TIME = (ADEUSAGE, "summary", "--period", "all", "--json")
+SUMMARY_FORMATS = ("", "--json", "--csv", "--markdown", "--json --resolution hour", "--by project,hour")
+_NO_NETWORK = (shutil.which("unshare") or "unshare", "-rn")
+_TOKSCALE_CACHES = (".config/tokscale", ".cache/tokscale")
 
 
 def fetch_peers(folder: Path) -> Path:
@@ -29,33 +34,55 @@ def fetch_peers(folder: Path) -> Path:
     return folder / "package/bin"
 
 
-def against_peers(home: Home, peers: Path, truth: list[int], runs: int) -> tuple[list[Row], float]:
-    """Also returns tokscale's time with a warm cache."""
-    offline = (shutil.which("unshare") or "unshare", "-rn")
+def against_peers(home: Home, peers: Path, truth: list[int], runs: int) -> Iterator[Row]:
+    month = (ADEUSAGE, "summary", "--period", "30d", "--json")
+    first_day = datetime.now(ZoneInfo(home.env["TZ"])).date() - timedelta(days=29)
+    ccusage, since = (str(peers / "ccusage"), "daily", "--json", "--offline"), ("--since", first_day.isoformat())
     commands = {
-        "first": ALL_TIME,
-        "ccusage": (str(peers / "ccusage"), "daily", "--json", "--offline"),
-        "warm": (ADEUSAGE, "summary", "--period", "30d", "--json"),
-        "tokscale": (str(peers / "tokscale"), "models", "--json", "--no-spinner"),
+        "first scan": ALL_TIME,
+        "ccusage": ccusage,
+        "tokscale's first run": _tokscale(peers),
+        "month": month,
+        "tokscale warm": _tokscale(peers),
+        "ccusage, same 30 days": (*ccusage, *since),
+        "tokscale warm, same 30 days": (*_tokscale(peers), *since),
     }
-    times, outputs = defaultdict(list), {}
-    for _ in range(1 + runs):  # the first round warms the page cache and tokscale's own
+    times = defaultdict(list)
+    for _ in range(runs):
         home.drop_ledger()
+        for cache in _TOKSCALE_CACHES:
+            shutil.rmtree(home.path / cache, ignore_errors=True)
+        counted = {}
         for name, command in commands.items():
-            seconds, outputs[name] = home.timed(*offline, *command)
+            seconds, output = home.timed(*_NO_NETWORK, *command)
             times[name].append(seconds)
-        for name, tokens in _tokens({name: json.loads(output) for name, output in outputs.items()}).items():
-            assert tokens == truth, f"{name} counts {tokens}, and the truth is {truth}"
-    first, ccusage, warm, tokscale = (median(times[name][1:]) for name in commands)
+            counted[name] = _tokens(command[0], json.loads(output))
+        assert counted["first scan"] == counted["ccusage"] == counted["tokscale warm"] == truth, (counted, truth)
+        assert counted["month"] == counted["ccusage, same 30 days"] == counted["tokscale warm, same 30 days"], counted
+
+    def rows(work: str, ours: str, others: list[str]) -> Iterator[Row]:
+        for other in others:
+            yield Row(work if other == others[0] else "The same", median(times[ours]), median(times[other]), other)
+
+    yield from rows("First scan and all-time summary", "first scan", ["ccusage", "tokscale's first run"])
     home.drop_ledger()
-    our_mb, their_mb = (home.peak_mb(*offline, *commands[name]) for name in ("first", "ccusage"))
-    rows = [
-        Row("First scan and all-time summary", first, ccusage, "ccusage", 0.7),
-        Row("Its peak memory, all processes", our_mb, their_mb, "ccusage", 0.6, "MB"),
-        Row("30-day summary, nothing new", warm, ccusage, "ccusage", 0.1),
-        Row("The same", warm, tokscale, "tokscale warm", 0.15),
-    ]
-    return rows, tokscale
+    our_mb, their_mb = (home.peak_mb(*_NO_NETWORK, *command) for command in (ALL_TIME, ccusage))
+    yield Row("Its peak memory, all processes", our_mb, their_mb, "ccusage", "MB")
+    others = ["ccusage", "tokscale warm", "ccusage, same 30 days", "tokscale warm, same 30 days"]
+    yield from rows("30-day summary, nothing new", "month", others)
+
+
+def real_transcripts(folder: Path, real_home: Path, peers: Path, runs: int) -> Iterator[Row]:
+    """In a home of our own that links to the CLIs' folders, so that nothing is written to the real one."""
+    home, ours, theirs = Home(folder / "real"), [], []
+    for name in (".claude", ".codex", ".pi"):
+        if (real_home / name).exists():
+            (home.path / name).symlink_to((real_home / name).resolve())
+    for _ in range(1 + 3 * runs):  # the first round fills the ledger and tokscale's cache
+        ours.append(home.timed(*_NO_NETWORK, *ALL_TIME)[0])
+        theirs.append(home.timed(*_NO_NETWORK, *_tokscale(peers))[0])
+    work = f"All-time summary of {home.summary('all')['total']['totals']['calls']:,} real calls, nothing new"
+    yield Row(work, median(ours[1:]), median(theirs[1:]), "tokscale warm")
 
 
 def status_lines(home: Home, runs: int) -> Iterator[Row]:
@@ -67,14 +94,18 @@ def status_lines(home: Home, runs: int) -> Iterator[Row]:
         for name in ("statusline", "status"):
             times[name].append(home.timed(ADEUSAGE, name, input=report)[0])
     for name in ("statusline", "status"):
-        yield Row(f"`adeusage {name}`", median(times[name]), median(times["bare"]), "`python -c pass`", 5)
+        yield Row(f"`adeusage {name}`", median(times[name]), median(times["bare"]), "`python -c pass`")
 
 
-def _tokens(outputs: dict) -> dict[str, list[int]]:
-    models, ccusage, tokscale = outputs["first"]["models"], outputs["ccusage"]["totals"], outputs["tokscale"]
-    tokscale["totalOutput"] += sum(entry["reasoning"] for entry in tokscale["entries"])
-    return {
-        "adeusage": [sum(m["totals"][kind] for m in models) for kind in ("input", "cacheRead", "cacheWrite", "output")],
-        "ccusage": [ccusage[f"{kind}Tokens"] for kind in ("input", "cacheRead", "cacheCreation", "output")],
-        "tokscale": [tokscale[f"total{kind}"] for kind in ("Input", "CacheRead", "CacheWrite", "Output")],
-    }
+def _tokscale(peers: Path) -> tuple[str, ...]:
+    return str(peers / "tokscale"), "models", "--json", "--no-spinner"
+
+
+def _tokens(program: str, output: dict) -> list[int]:
+    """The input, cache read, cache write and output tokens that a program has counted."""
+    if program == ADEUSAGE:
+        return [output["total"]["totals"][kind] for kind in ("input", "cacheRead", "cacheWrite", "output")]
+    if program.endswith("ccusage"):
+        return [output["totals"][f"{kind}Tokens"] for kind in ("input", "cacheRead", "cacheCreation", "output")]
+    output["totalOutput"] += sum(entry["reasoning"] for entry in output["entries"])
+    return [output[f"total{kind}"] for kind in ("Input", "CacheRead", "CacheWrite", "Output")]

@@ -6,11 +6,13 @@ forks that repeat their parent, repeated Codex counters, and tool output with a 
 
 import json
 import random
-import uuid
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import msgspec
 
 Line = dict[str, Any]
 
@@ -35,6 +37,7 @@ class TrueCall(NamedTuple):
     output: int
 
 
+@lru_cache(1)  # several lines in a row have one time
 def iso(at: int) -> str:
     return datetime.fromtimestamp(at / 1000, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -44,7 +47,7 @@ def encode(line: Line) -> bytes:
 
 
 class History:
-    def __init__(self, seed: int = 1, text_scale: float = 1) -> None:
+    def __init__(self, seed: int | str = 1, text_scale: float = 1) -> None:
         self.truth: list[TrueCall] = []
         self._random = random.Random(seed)
         self._text_scale = text_scale
@@ -61,13 +64,16 @@ class History:
             session = self._claude_session if self._random.random() < 0.65 else self._codex_session
             for name, lines in session(folder, at, length):
                 (home / name).parent.mkdir(parents=True, exist_ok=True)
-                (home / name).write_bytes(b"".join(map(encode, lines)))
+                (home / name).write_bytes(msgspec.json.Encoder().encode_lines(lines))
             made, self.truth = self.truth, []
             calls -= len(made)
             yield made
 
     def new_id(self) -> str:
-        return str(uuid.UUID(int=self._random.getrandbits(128), version=4))
+        """A random UUID, made much quicker than by the `uuid` module."""
+        digits = f"{self._random.getrandbits(128):032x}"
+        variant = "89ab"[int(digits[16], 16) % 4]
+        return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"
 
     def claude_thread(self, session: str, agent: str, folder: str, at: int, calls: int) -> Iterator[Line]:
         pick, context, parent = self._random, 0, None

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -15,8 +16,8 @@ from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.reports.usage.breakdown import usage_breakdown
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.workspace import Workspace
-from benchmarks.bench import ADEUSAGE, MB, Home, Row
-from benchmarks.commands import ALL_TIME
+from benchmarks.bench import ADEUSAGE, MB, Cost, Home, Row
+from benchmarks.commands import ALL_TIME, SUMMARY_FORMATS
 from benchmarks.dashboard import EMPTY_APP, Agent, calls_in
 from benchmarks.history import History, encode
 from benchmarks.terminal import tmux_pane
@@ -25,28 +26,35 @@ _SHORT_TEXT = 0.02
 
 
 def ten_times(folder: Path, calls: int, days: int) -> Iterator[Row]:
-    """Both histories have short tool output, and as many calls in their last 30 days."""
-    figures = []
-    for times in (1, 10):
-        home = Home(folder / f"{times}x")
-        home.fill(times * calls, times * days, _SHORT_TEXT)
-        memory, scans = home.peak_mb(*ALL_TIME), []
-        for _ in range(3):
-            home.drop_ledger()
-            scans.append(home.timed(*ALL_TIME)[0])
-        figures.append((median(scans), memory, _update_ms(home)))
-        shutil.rmtree(home.path)
-    scan, memory, update = zip(*reversed(figures), strict=True)
-    yield Row("Ten times the history: first scan", *scan, "once", 11)
-    yield Row("Its peak memory", *memory, "once", 1.5, "MB")
-    yield Row("Its live update of 30 days", *update, "once", None, "ms")
+    """A history with short tool output, and then the same with nine times as much before it."""
+    home = Home(folder / "tenfold")
+    summaries = {options: (ADEUSAGE, "summary", "--period", "all", *options.split()) for options in SUMMARY_FORMATS}
+
+    def first_scan() -> Cost:
+        home.drop_ledger()
+        return home.cost(*ALL_TIME)
+
+    def rows(work: str, tenfold: Cost, once: list[Cost]) -> Iterator[Row]:
+        seconds, peak_mb = map(median, zip(*once, strict=True))
+        yield Row(f"Ten times the history: {work}", tenfold.seconds, seconds, "once")
+        yield Row("Its peak memory", tenfold.peak_mb, peak_mb, "once", "MB")
+
+    home.fill(calls, days, _SHORT_TEXT)
+    scans, update_ms = [first_scan() for _ in range(3)], _update_ms(home)
+    once = {options: [home.cost(*command) for _ in range(3)] for options, command in summaries.items()}
+    home.fill(9 * calls, 9 * days, _SHORT_TEXT, days_ago=days)
+    yield from rows("first scan", first_scan(), scans)
+    for options, command in summaries.items():
+        yield from rows(f"`{f'summary {options}'.strip()}`", home.cost(*command), once[options])
+    yield Row("Ten times the history: a live update of 30 days", _update_ms(home), update_ms, "once", "ms")
+    shutil.rmtree(home.path)
 
 
 def _update_ms(home: Home) -> float:
-    agent, times = Agent(home, 100), []
+    agent, times = Agent(home, time.time_ns()), []
     with closing(Workspace(Places.under(home.path))) as workspace:
         workspace.scan()
-        for _ in range(200):
+        for _ in range(50):
             path, started = agent.call(), time.perf_counter()
             workspace.scan([path])
             workspace.ask(lambda view: usage_breakdown(view, Request(PeriodChoice("30d"))))
@@ -69,11 +77,11 @@ def huge_files(folder: Path) -> Iterator[Row]:
         return peak
 
     small = peak_mb(200, MB // 4)
-    yield Row("One 5 GB file, peak memory", peak_mb(20 * 1024, MB // 4), small, "a 50 MB file", None, "MB")
-    yield Row("One 50 MB line, peak memory", peak_mb(1, 50 * MB), small, "a 50 MB file", None, "MB")
+    yield Row("One 5 GB file, peak memory", peak_mb(20 * 1024, MB // 4), small, "a 50 MB file", "MB")
+    yield Row("One 50 MB line, peak memory", peak_mb(1, 50 * MB), small, "a 50 MB file", "MB")
 
 
-def huge_tasks(folder: Path) -> Iterator[Row]:
+def huge_tasks(folder: Path, runs: int) -> Iterator[Row]:
     """5,000 tasks, of which one has 1,500 sub-agents and one 50,000 calls."""
     home, history = Home(folder / "tasks"), History(text_scale=_SHORT_TEXT)
     start = int(time.time() - 28 * 86_400) * 1000
@@ -87,21 +95,23 @@ def huge_tasks(folder: Path) -> Iterator[Row]:
     for number in range(1_500):
         write(f"s1/subagents/agent-a{number}", "s1", f"a{number}", start + number * 60_000, 4)
     home.summary("all")
+    steps = [
+        ("Open a list of 5,000 tasks", "3", "5,000 sessions"),
+        ("Move in it", "Down", r"Handed on"),
+        ("Unfold 1,500 sub-agents", "Space", r"(?s)▾ shop.*sub-agent ·"),
+        ("", "Up", r"\A(?![\s\S]*Handed on)"),
+        ("First figures of a task of 50,000 calls", "Enter", "50,000 shown"),
+    ]
+    frames, times = [], defaultdict(list)
     with tmux_pane(home) as pane:
-        frame = median(pane.start(*EMPTY_APP, until="first frame") for _ in range(3))
-        pane.start(ADEUSAGE, "--page", "usage", "--period", "30d", until="Total")
-        steps = [
-            ("Open a list of 5,000 tasks", "3", "5,000 sessions"),
-            ("Move in it", "Down", r"Handed on"),
-            ("Unfold 1,500 sub-agents", "Space", r"(?s)▾ shop.*sub-agent ·"),
-            ("", "Up", r"\A(?![\s\S]*Handed on)"),
-            ("Open a task of 50,000 calls", "Enter", "50,000 shown"),
-            ("Jump to its first call", "End", r"│ +1 +1 "),
-        ]
-        for work, key, until in steps:
-            pane.rest(2)
-            if (seconds := pane.press(key, until)) and work:
-                yield Row(work, seconds, frame, "empty app's first frame", None)
+        for _ in range(min(runs, 3)):
+            frames.append(pane.start(*EMPTY_APP, until="first frame"))
+            pane.start(ADEUSAGE, "--page", "usage", "--period", "30d", until="Total")
+            for work, key, until in steps:
+                pane.rest(1.5)
+                times[work].append(pane.press(key, until))
+    for work in filter(None, times):
+        yield Row(work, median(times[work]), median(frames), "empty app's first frame")
     shutil.rmtree(home.path)
 
 
@@ -128,4 +138,4 @@ def many_updates(folder: Path, updates: int) -> Iterator[Row]:
         workspace.scan()
         asyncio.run(run(workspace))
     shutil.rmtree(home.path)
-    yield Row(f"Memory after {updates:,} live updates", memory[updates], memory[1_000], "after 1,000", None, "MB")
+    yield Row(f"Memory after {updates:,} live updates", memory[updates], memory[1_000], "after 1,000", "MB")

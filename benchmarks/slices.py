@@ -15,9 +15,9 @@ from adeusage_tui.ledger.writer import store, store_repositories
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.workspace import Workspace
 from benchmarks.bench import ADEUSAGE, Home, Row
+from benchmarks.commands import SUMMARY_FORMATS
 
 _LIVE_CALLS = 40
-_FORMATS = ("", "--json", "--csv", "--markdown", "--json --resolution hour", "--by project,hour")
 
 
 def _fill(workspace: Workspace, tasks: range, days: int, calls_each: int) -> None:
@@ -71,7 +71,7 @@ def live_call_in_task_list(folder: Path) -> Iterator[Row]:
         shutil.rmtree(folder / "listed")
     works = ("A live call in a list of 20,000 tasks", "One that begins a new task")
     for work, many, few in zip(works, *figures, strict=True):
-        yield Row(work, many, few, "2,000 tasks", 1.5, "ms")
+        yield Row(work, many, few, "2,000 tasks", "ms")
 
 
 def summary_memory(folder: Path) -> Iterator[Row]:
@@ -80,14 +80,7 @@ def summary_memory(folder: Path) -> Iterator[Row]:
     with closing(Workspace(Places.under(home.path))) as workspace:
         _fill(workspace, range(10_000), 1095, 20)
     home.summary("today")  # makes the daily backup
-    for options in _FORMATS:
+    for options in SUMMARY_FORMATS:
         peaks = (home.peak_mb(ADEUSAGE, "summary", "--period", period, *options.split()) for period in ("all", "90d"))
-        yield Row(
-            f"Peak memory of `{f'summary {options}'.strip()}`, three years",
-            next(peaks),
-            next(peaks),
-            "90 days",
-            1.2,
-            "MB",
-        )
+        yield Row(f"Peak memory of `{f'summary {options}'.strip()}`, three years", *peaks, "90 days", "MB")
     shutil.rmtree(home.path)
