@@ -50,15 +50,14 @@ NAMED = frozenset((TOOL, MCP, SKILL, HOOK, SKILL_OFFER, MCP_OFFER, MCP_TOOLS))
 
 Entry = tuple[str, int, str]  # a letter, its number, and a name or ""
 
-_not_in_names = re.compile(r"[^\w.:@-]").sub
+_is_a_name = re.compile(r"[\w.:@-]{1,100}").fullmatch
 _is_known = re.compile(VERSION + r"(?: [A-Za-z][0-9]{1,15})*").fullmatch
-_LONGEST_NAME = 64
 
 
 @lru_cache(1024)
 def plain_name(name: str) -> str:
-    """A name with nothing in it that could be a path, a sentence or a separator."""
-    return _not_in_names("_", name[:_LONGEST_NAME])
+    """The name, or "" for anything else. A model may put a path, a command or a sentence where a name belongs."""
+    return name if _is_a_name(name) else ""
 
 
 @lru_cache(1024)

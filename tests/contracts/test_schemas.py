@@ -6,12 +6,13 @@ from pydantic import BaseModel
 
 import adeusage_tui
 from adeusage_tui.contracts.schemas import OUTPUTS, schema_of
-from adeusage_tui.documents import doctor, limits, summary, tasks
+from adeusage_tui.documents import context, doctor, limits, summary, tasks
 from adeusage_tui.documents.agents import Agent
 from adeusage_tui.documents.savings import Saving
 
 DOCUMENTS = {
     "agents": list[Agent],
+    "context": context.Context,
     "savings": list[Saving],
     "summary": summary.Summary,
     "limits": limits.LimitsSnapshot,

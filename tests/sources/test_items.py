@@ -50,7 +50,7 @@ def sorts(entries):
 
 
 def test_claude_results_are_named_by_their_calls_and_measured_without_their_echo():
-    tools = [("Bash", {"command": "SECRET"}), ("mcp__my docs__find", {}), ("Read", {})]
+    tools = [("Bash", {"command": "SECRET"}), ("mcp__my_docs__find", {}), ("Read", {})]
     line = results("é\n" * 50, [{"type": "text", "text": "SECRET"}], [{"type": "image", "source": {"data": "A" * 999}}])
     got = after_first({**line, "toolUseResult": "x" * 5000}, tools=tools)
     assert got == [("t", 150, "Bash"), ("m", 6, "my_docs"), ("t", 0, "Read"), ("i", 1, "")]
@@ -63,6 +63,26 @@ def test_claude_skills_come_by_a_tool_or_by_a_command():
     assert after_first(*by_tool, tools=tools) == [("k", 9, "pdf"), ("k", 60, "pdf")]
     command = said("<command-message>ship</command-message><command-name>/ship</command-name>SECRET")
     assert sorts(after_first(command, said("SECRET", isMeta=True))) == [("F", ""), ("u", ""), ("k", "ship")]
+
+
+@pytest.mark.parametrize("words", ["/home/SECRET/SKILL.md", "C:\\SECRET", "SECRET is a sentence", "SECRET" * 20])
+def test_what_a_model_puts_in_the_place_of_a_name_is_not_kept(words):
+    assert sorts(after_first(results("a", "b"), tools=[(words, {}), ("Skill", {"skill": words})])) == [
+        ("t", ""),
+        ("k", ""),
+    ]
+    assert entries_of("codex", [*ran(words, "text"), count(1), count(2)])[1] == [("t", 4, "")]
+
+
+def test_a_claude_skill_that_did_not_start_has_no_name():
+    refused = said([{"tool_use_id": "t0", "type": "tool_result", "content": "Unknown skill", "is_error": True}])
+    assert after_first(refused, tools=[("Skill", {"skill": "notes.txt"})]) == [("t", 13, "Skill")]
+
+
+@pytest.mark.parametrize(("line", "fields"), [("- SECRET.env: never", {}), ("- deploys: never", {"names": ["pdf"]})])
+def test_a_list_within_a_claude_skills_description_names_no_skill(line, fields):
+    listing = attached("skill_listing", content=f"- pdf: Not for:\n{line}", **fields)
+    assert sorts(after_first(listing)) == [("a", "pdf"), ("l", "")]
 
 
 def test_claude_attachments_count_only_if_they_were_sent():
@@ -127,6 +147,27 @@ def test_a_codex_skill_is_used_by_reading_its_file():
     lines += [*ran("shell", "text", "cat SECRET/SKILL.md"), count(2), count(3)]
     first, second, third = entries_of("codex", lines)
     assert (sorts(first)[0], second, third) == (("a", "team:pdf"), [("k", 4, "team:pdf")], [("t", 4, "shell")])
+
+
+def test_a_codex_skills_folder_is_not_kept_and_its_use_counts_without_titles():
+    listing = message("developer", "<skills_instructions>\n- pdf: Reads (file: /home/SECRET/SKILL.md)\n")
+    lines = [listing, *ran("shell", "text", "cat /home/SECRET/SKILL.md"), count(1), count(2)]
+    assert entries_of("codex", lines)[1] == [("k", 4, "pdf")]
+    assert entries_of("codex", lines, keeps_titles=False)[1] == [("k", 4, "")]
+
+
+@pytest.mark.parametrize(
+    ("script", "sort"),
+    [
+        ('await tools.apply_patch("+ tools.SECRET(1); self.tools.shell(2)")', ("t", "apply_patch")),
+        ("// first\ntools.mcp__docs__find({})", ("m", "docs")),
+        ('text("tools.SECRET(")', ("t", "exec")),
+    ],
+)
+def test_the_code_in_a_codex_script_names_no_tool(script, sort):
+    asked = item("custom_tool_call", call_id="c1", name="exec", input=script)
+    lines = [asked, item("custom_tool_call_output", call_id="c1", output="text"), count(1), count(2)]
+    assert sorts(entries_of("codex", lines)[1]) == [sort]
 
 
 @pytest.mark.parametrize(

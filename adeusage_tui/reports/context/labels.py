@@ -81,4 +81,9 @@ def label_text(label: Label, mask: Callable[[str, str], str] = lambda _, name: n
     if kind == "base" and name.startswith(MCP_PREFIX):
         server = name.removeprefix(MCP_PREFIX)
         return f"MCP {mask('server', server)} definitions" if server else "MCP definitions"
-    return _WORDS.get(label) or _NAMED_WORDS[kind].format(mask("server" if kind == "mcp" else kind, name))
+    if words := _WORDS.get(label):
+        return words
+    shown = mask("server" if kind == "mcp" else kind, name)
+    return _NAMED_WORDS[kind].format(
+        shown if shown == name or kind in ("tool", "mcp") else shown.removeprefix(f"{kind} ")
+    )

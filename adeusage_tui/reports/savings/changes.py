@@ -79,7 +79,8 @@ def _compacting(provider: str, replays: Sequence[Replay]) -> Iterator[Change]:
 def _rebuilds(replays: Sequence[Replay]) -> Iterator[Change]:
     causes, tasks = _summed(replays, lambda one: one.rebuilds)
     avoidable = [(cause, cost) for cause, cost in causes if cause != "tail"]
-    if avoidable:
+    in_reach, spent = sum(cost for _, cost in avoidable), sum(one.cost for one in replays)
+    if avoidable and (2 * in_reach >= sum(tasks.values()) or 100 * in_reach >= spent):  # or it is nearly all tails
         main = [cause for cause, cost in avoidable if _MAIN_CAUSE * cost >= avoidable[0][1]][:3]
         details = [(CAUSES[cause].capitalize(), cost) for cause, cost in causes]
         yield _change("cache-rebuilds", "Avoid cache rebuilds", rebuild_advice(main), tasks, details, is_bound=True)

@@ -29,7 +29,10 @@ class Method(NamedTuple):
 
 
 _SAME_TOKENS = "The same tokens at another price. A smaller model may need more of them, or do the work less well."
-_NEVER_USED = "What it cost to offer {} that none of these tasks used."
+_NEVER_USED = (
+    "What it cost to offer {} that none of these tasks used, estimated from their sizes. Look at a long period "
+    "without filters before you turn one off."
+)
 METHODS = {
     "compact-earlier": Method(
         "Compact earlier",

@@ -31,6 +31,7 @@ class _Attachment(Struct, gc=False, rename="camel"):
     content: Any = None
     hook_event: str = ""
     command_mode: str = ""
+    names: list[str] | None = None
     added_names: list[str] = []
     added_lines: list[str] = []
     added_blocks: list[str] = []
@@ -63,6 +64,7 @@ _NOT_SENT = (
     *("prompt_snapshot", "deferred_tools_record"),
 )
 _is_not_sent = re.compile(rb'\{[^{]*+\{"type":"(?:%b)"' % "|".join(_NOT_SENT).encode()).match
+_is_spelled_like_a_skill = re.compile(r"[a-z0-9_:-]+").fullmatch
 _not_in_tool_names = re.compile(r"[^A-Za-z0-9_-]").sub
 
 
@@ -88,7 +90,10 @@ def attachment_entries(raw: bytes, renders: bool) -> list[Entry]:
 def _entries(attachment: _Attachment, size: int) -> list[Entry]:
     match attachment.type:
         case "skill_listing":
-            return offer_entries(items.SKILL_OFFER, listed_names(str(attachment.content)), size)
+            # A description may hold a list of its own. Only later versions say which lines are skills.
+            is_skill = _is_spelled_like_a_skill if attachment.names is None else set(attachment.names).__contains__
+            skills = ((name, line) for name, line in listed_names(str(attachment.content)) if is_skill(name))
+            return offer_entries(items.SKILL_OFFER, skills, size)
         case "deferred_tools_delta":
             servers = ((tool_entry(name)[1], name) for name in attachment.added_names if name.startswith("mcp__"))
             return offer_entries(items.MCP_OFFER, servers, size)

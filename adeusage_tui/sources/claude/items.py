@@ -23,6 +23,7 @@ class _Part(Struct, gc=False):
     text: str = ""
     tool_use_id: str = ""
     content: "str | list[_Part] | None" = None
+    is_error: bool | None = None
 
 
 class _Message(Struct, gc=False):
@@ -110,15 +111,16 @@ class Items(Struct, omit_defaults=True):
         end = raw.find(b'}]},"', id_start)
         if len(self.tools) == 1 and (start := raw.find(b'"content":"', id_start, id_start + 100)) > 0:
             ((letter, name),) = self.tools.values()
-            self.entries.append((letter, max(end - start - len('"content":""'), 0), name))
-            return
+            if letter != items.SKILL:
+                self.entries.append((letter, max(end - start - len('"content":""'), 0), name))
+                return
         try:
             parts = _PARTS.decode(raw[id_start - _RESULTS_FROM : end + 2])
         except (DecodeError, UnicodeDecodeError):
             self._add_decoded(raw)
         else:
             for part in parts:
-                self._add(self.tools.get(part.tool_use_id, _UNKNOWN_TOOL), part.content or part.text)
+                self._add_result(part)
 
     def add_user_line(self, raw: bytes) -> None:
         if usual := is_usual_tool_result(raw):
@@ -134,7 +136,7 @@ class Items(Struct, omit_defaults=True):
         content = line.message.content
         for part in [_Part("text", content)] if isinstance(content, str) else content:
             if part.type == "tool_result":
-                self._add(self.tools.get(part.tool_use_id, _UNKNOWN_TOOL), part.content or "")
+                self._add_result(part)
             else:
                 self._add(self._sort_of(line, part.text), part.text or [part])
 
@@ -186,6 +188,12 @@ class Items(Struct, omit_defaults=True):
             self.tools[""] = items.SKILL, plain_name(command[1])
         return items.USER, ""
 
+    def _add_result(self, result: _Part) -> None:
+        sort = self.tools.get(result.tool_use_id, _UNKNOWN_TOOL)
+        if result.is_error and sort[0] == items.SKILL:  # there may be no such skill, and then the name is any word
+            sort = self.tools[result.tool_use_id] = items.TOOL, "Skill"
+        self._add(sort, result.content or result.text)
+
     def _add(self, sort: tuple[str, str], content: str | list[_Part]) -> None:
         letter, name = sort
         if isinstance(content, str):
@@ -204,7 +212,7 @@ def _skill_entry(tool_input: Raw) -> tuple[str, str]:
         named = _SKILL.decode(tool_input)
     except (DecodeError, UnicodeDecodeError):
         return items.SKILL, ""
-    return items.SKILL, plain_name((named.skill or named.command).removeprefix("/").partition(" ")[0])
+    return items.SKILL, plain_name((named.skill or named.command.partition(" ")[0]).removeprefix("/"))
 
 
 def _miss_reason(diagnostics: Any) -> int:

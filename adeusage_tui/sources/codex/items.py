@@ -8,7 +8,7 @@ from msgspec.json import Decoder
 
 from adeusage_tui.core import items
 from adeusage_tui.core.items import Entry, plain_name, tool_entry
-from adeusage_tui.core.rows import Call
+from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.sources.codex.records import Line, P
 from adeusage_tui.sources.kit.items import listed_names, nameless, offer_entries, size_of
 from adeusage_tui.sources.kit.records import decode_line
@@ -76,8 +76,12 @@ _BY_OPENING = (
     ("<user_instructions", items.MEMORY),
     ("<subagent_notification", items.REPORT),
 )
-_tools_in_script = re.compile(rb"\btools\.(\w+)\(").findall
-_skill_folders_in = re.compile(r"([\w.-]+)[/\\]+SKILL\.md").findall
+# A script also holds the code that it writes or searches for, so only what is known to be a tool's name is taken.
+_tools_in_script = re.compile(
+    rb"(?:(?<![\w.])|(?<=\\[nt]))tools\.(mcp__\w+|exec_command|write_stdin|shell|shell_command|apply_patch|view_image"
+    rb"|update_plan|web__run|image_gen__imagegen|(?:create|get|update)_goal|list_mcp_resources|read_mcp_resource)\("
+).findall
+_skill_folders_in = re.compile(r"(?<![\w.-])([\w.-]++)[/\\]++SKILL\.md").findall
 _skill_name_in = re.compile(r"<skill>\s*<name>([\w.:@-]+)</name>").match
 _opens_with_a_tag = re.compile(r"<(?!image)[a-z]+[_ -][a-z_ -]+>").match
 
@@ -92,7 +96,7 @@ class Items(Struct, omit_defaults=True):
     begun: bool = False
     tools: dict[str, list[Sort]] = field(default_factory=dict)  # by call id, until the output comes
     inner_calls: list[Entry] | None = None  # while a script of several tools runs
-    skills: dict[str, str] = field(default_factory=dict)  # those on offer, by their folders' names
+    skills: dict[str, str] = field(default_factory=dict)  # those on offer, by the keys of their folders' names
     base: dict[str, int] = field(default_factory=dict)  # bytes, by letter
     base_is_told: bool = False
 
@@ -135,7 +139,7 @@ class Items(Struct, omit_defaults=True):
         name = call.name or call.type.removesuffix("_call")
         sorts = [tool_entry(call.namespace if call.namespace and call.namespace.startswith("mcp__") else name)]
         if self.skills and b"SKILL.md" in raw and name != "apply_patch":  # the model uses a skill by reading its file
-            folders = dict.fromkeys(_skill_folders_in(raw.decode(errors="replace")))
+            folders = dict.fromkeys(map(_folder_key, _skill_folders_in(raw.decode(errors="replace"))))
             sorts = [(items.SKILL, self.skills[folder]) for folder in folders if folder in self.skills] or sorts
         if sorts == [_SCRIPT]:
             sorts = list(dict.fromkeys(tool_entry(tool.decode()) for tool in _tools_in_script(call.input))) or sorts
@@ -145,8 +149,9 @@ class Items(Struct, omit_defaults=True):
 
     def note_inner_call(self, raw: bytes) -> None:
         if self.inner_calls is not None and (event := _payload(_COMPLETED, raw)):
-            if event.item.server:
-                self.inner_calls.append((items.MCP, len(event.item.result), plain_name(event.item.server)))
+            if event.item.server:  # as the user spelled it, which its tools' names do not
+                server = plain_name(re.sub(r"[^A-Za-z0-9]", "_", event.item.server))
+                self.inner_calls.append((items.MCP, len(event.item.result), server))
             elif event.item.aggregated_output:
                 self.inner_calls.append((items.TOOL, len(event.item.aggregated_output), "exec_command"))
 
@@ -177,7 +182,7 @@ class Items(Struct, omit_defaults=True):
                 self.entries.append((items.SUMMARY, size_of(compacted.message), ""))
 
     def drop_names(self) -> None:
-        self.entries, self.skills = nameless(self.entries), {}
+        self.entries, self.skills = nameless(self.entries), dict.fromkeys(self.skills, "")
         self.sent = self.sent and nameless(self.sent)
         self.inner_calls = self.inner_calls and nameless(self.inner_calls)
         self.tools = {call_id: [(letter, "") for letter, _ in sorts] for call_id, sorts in self.tools.items()}
@@ -223,7 +228,7 @@ class Items(Struct, omit_defaults=True):
             listed = [
                 (name, line, folders[-1]) for name, line in listed_names(text) if (folders := _skill_folders_in(line))
             ]
-            self.skills |= {folder: plain_name(name) for name, _, folder in listed}
+            self.skills |= {_folder_key(folder): plain_name(name) for name, _, folder in listed}
             entries += offer_entries(items.SKILL_OFFER, ((name, line) for name, line, _ in listed), size)
         elif kind == "tools.deferred_namespaces":
             servers = ((tool_entry(name)[1], line) for name, line in listed_names(text) if name.startswith("mcp__"))
@@ -241,6 +246,11 @@ class Items(Struct, omit_defaults=True):
     def _set_base(self, letter: str, size: int) -> None:
         self.base_is_told &= self.base.get(letter) == size
         self.base[letter] = size
+
+
+def _folder_key(folder: str) -> str:
+    """What is saved between scans holds no part of a path."""
+    return str(key_of(folder))
 
 
 @lru_cache(256)

@@ -145,6 +145,30 @@ def test_what_one_task_used_is_not_called_unused_in_another(workspace):
     assert (servers.high_usd, skills.high_usd) == pytest.approx((2 * 2_000 * 6.75e-6, 2 * 1_000 * 6.75e-6))
 
 
+@pytest.mark.parametrize(
+    ("offer", "use"),
+    [
+        ((items.SKILL_OFFER, 4_600, "team:ship"), (items.SKILL, 200, "ship")),
+        ((items.MCP_TOOLS, 4_600, "my_docs"), (items.MCP, 200, "my-docs")),
+        ((items.MCP_TOOLS, 4_600, "docs"), (items.SKILL, 200, "mcp__docs__review")),
+    ],
+)
+def test_what_was_used_under_another_spelling_is_not_called_unused(workspace, offer, use):
+    first, second = as_calls(simulate([Turn(0, 20_000, 0), Turn(1, 100, 0)], 5), OPUS, 5)
+    add_calls(workspace, [with_items(first, (items.START, 0, ""), offer), with_items(second, use)])
+    assert [id for id in savings(workspace) if id.startswith("unused")] == []
+
+
+def test_uncached_ends_are_not_made_a_saving_by_one_small_rebuild(workspace):
+    counts = [(1_200, 0), *[(900, 300)] * 200, (1_100, 100)]
+    made = (
+        call("codex:c", 100 - at / 4, model="gpt-5.4", input=uncached, cache_read=read, output=0)
+        for at, (uncached, read) in enumerate(counts)
+    )
+    add_calls(workspace, list(made))
+    assert "cache-rebuilds" not in savings(workspace)
+
+
 def test_calls_without_a_price_save_nothing(workspace, cli):
     add_calls(workspace, as_calls(simulate([Turn(10, 50_000, 100)] * 20, 5), "claude-nobody-knows", 5))
     assert savings(workspace) == {}

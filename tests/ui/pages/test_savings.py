@@ -80,6 +80,7 @@ async def test_masking_hides_the_names_of_servers_skills_and_tasks(demo):
         await press(pilot, "x")
         masked = await all_text(pilot)
     assert [(name in plain, name in masked) for name in PRIVATE_NAMES] == [(True, False)] * len(PRIVATE_NAMES)
+    assert ("Skill 1 " in masked, "Skill skill" in masked) == (True, False)
 
 
 async def test_one_key_explains_a_bars_day_and_leads_to_its_task(fast):

@@ -73,7 +73,7 @@ def _change_lines(one: AccountChange, words: Wording, width: int) -> list[Line]:
         for detail in change.details[:_MOST_DETAILS]
     ]
     if (more := len(change.details) - _MOST_DETAILS) > 0:
-        details.append([Span(f"{more:,} more", "muted")])
+        details.append([Span(f"{more:,} more in adeusage savings --json", "muted")])
     head = [spread(name, saves, width), *([spread([], weekly, width)] if weekly else [])]
     return [*head, *_with_code(change.action, width), *flowed(details, width)]
 
