@@ -27,6 +27,7 @@ class ProcessTable:
     holders: dict | None = field(default_factory=dict)  # by the lock file's stem
     tmux_panes: list = field(default_factory=list)
     tmux_questions: int = 0
+    has_shared_folders: bool = False
 
     def domain(self):
         return self.system
@@ -44,6 +45,9 @@ class ProcessTable:
         if self.holders is None:
             return None
         return {lock: self.holders[lock.stem] for lock in locks if self.holders.get(lock.stem) in self.running}
+
+    def is_shared(self, path):
+        return self.has_shared_folders
 
     def panes(self):
         self.tmux_questions += 1

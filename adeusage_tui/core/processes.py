@@ -14,6 +14,8 @@ from typing import NamedTuple, Protocol
 
 _TMUX_WAIT_S = 1
 _LOCK_TAKEN_WITHIN_S = 5
+_HOST_NAMESPACE = "pid:[4026531836]"  # the kernel's fixed number for the one outside all containers
+_SHARED_FILE_SYSTEMS = ("nfs", "cifs", "smb", "9p", "virtiofs", "vboxsf", "drvfs", "fuse.", "ceph", "lustre")
 
 
 class Process(NamedTuple):
@@ -46,6 +48,9 @@ class Processes(Protocol):
 
     def lock_holders(self, locks: Collection[Path], name: str) -> dict[Path, int] | None:
         """The pid behind each lock that is held, by a program whose name begins so. None if that is hidden."""
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether a file is known to be within reach of programs that we cannot see."""
 
     def panes(self) -> list[Pane]:
         """The panes of the tmux that we run in, if any."""
@@ -114,6 +119,9 @@ class PortableProcesses:
             if (was := known.get(taking)) and (now := self.process(was.pid)) and now.started_at == was.started_at
         }
 
+    def is_shared(self, path: Path) -> bool:
+        return str(path).startswith("\\\\")  # from Windows: another machine's, or WSL's
+
     def panes(self) -> list[Pane]:
         listed = tmux(self._env, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_tty} #{pane_title}") or ""
         rows = (line.split(" ", 3) for line in listed.split("\n"))
@@ -149,14 +157,27 @@ class LinuxProcesses(PortableProcesses):
     def lock_holders(self, locks: Collection[Path], name: str) -> dict[Path, int] | None:
         if not os.path.exists("/proc/locks"):
             return super().lock_holders(locks, name)
-        # Only the inode is compared: on btrfs and overlays the device here is not the one that `stat` gives.
-        rows = (line.split() for line in _read("/proc/locks").splitlines())
-        pids = {int(row[5].rpartition(":")[2]): int(row[4]) for row in rows if row[1] == "FLOCK"}
+        rows = [row for row in map(str.split, _read("/proc/locks").splitlines()) if row[1] == "FLOCK"]
         holders = {}
         for lock in locks:
-            with suppress(OSError, KeyError):
-                holders[lock] = pids[lock.stat().st_ino]
+            with suppress(OSError):
+                stat = lock.stat()
+                file = f"{os.major(stat.st_dev):02x}:{os.minor(stat.st_dev):02x}:{stat.st_ino}"
+                for pid, held in (row[4:6] for row in rows):
+                    # On btrfs and overlays the device here is not the one that `stat` gives.
+                    if held == file or (held.endswith(f":{stat.st_ino}") and _may_have_open(pid, lock.name, name)):
+                        holders[lock] = int(pid)
         return holders
+
+    def is_shared(self, path: Path) -> bool:
+        """It lies on another machine's disk or, from inside a container, in a folder of the host."""
+        real, is_contained = Path(os.path.realpath(path)), self.domain()[2] not in ("", _HOST_NAMESPACE)
+        mounts = {}
+        for row in map(str.split, _read("/proc/self/mountinfo").splitlines()):
+            part, place, kind = row[3], row[4].replace("\\040", " "), row[row.index("-") + 1]
+            is_bound = part != "/" and place != "/"
+            mounts[place] = kind.startswith(_SHARED_FILE_SYSTEMS) or (is_contained and is_bound)
+        return next((mounts[str(place)] for place in (real, *real.parents) if str(place) in mounts), False)
 
 
 def system_processes(env: Mapping[str, str]) -> Processes:
@@ -194,6 +215,19 @@ def _linux_domain() -> tuple[str, str, str]:
 @cache
 def _booted_at() -> int:
     return int((time.time() - float(_read("/proc/uptime").partition(" ")[0] or 0)) * 1000)
+
+
+def _may_have_open(pid: str, file_name: str, program: str) -> bool:
+    """Where its files are closed to us, a process is judged by its name."""
+    try:
+        links = [link.path for link in os.scandir(f"/proc/{pid}/fd")]
+    except OSError:
+        return _read(f"/proc/{pid}/comm").startswith(program)
+    for link in links:
+        with suppress(OSError):
+            if os.path.basename(os.readlink(link)) == file_name:
+                return True
+    return False
 
 
 def _read(path: str) -> str:

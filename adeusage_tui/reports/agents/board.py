@@ -118,6 +118,8 @@ def _agent(view: LedgerView, state: AgentState, last_call: RunningTask | None, l
     fill = activity.fill
     if fill.tokens is None and last_call:
         fill = fill._replace(tokens=last_call.context)
+    elif last_call and 2 * (fill.tokens or 0) < last_call.context:
+        last_call = last_call._replace(warm_until=0)  # compacted since: the next call will not send what is cached
     model, spent = (node.model, node.all) if node else ("", Tally())
     title = known.user_title or known.title
     return Agent(known.id, state.session, origin, title, model, activity, fill, spent, lately, last_call)

@@ -133,15 +133,19 @@ def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activ
     paths = look.files(folder / "sessions", ".json")
     for gone in [path for path in list(_last_read) if path.parent.parent == folder and path not in paths]:
         _last_read.pop(gone, None)
+    knows_all = not look.is_closed(folder / "sessions")
     for path in paths:
         look.stamp(path)
-        if (own := _registration(path)) and (activity := _registered(folder, own, sessions, look)):
+        if not (own := _registration(path)):
+            # While its process lives, the file may be any session's.
+            knows_all &= not (path.stem.isdecimal() and look.process(int(path.stem)))
+        elif activity := _registered(folder, own, sessions, look):
             # After a kill and a resume, or in two windows, two files name one session.
             rival = found.get(own.session_id, activity)
             found[own.session_id] = min(activity, rival, key=lambda one: (one.urgency, -one.since))
     for session in set(sessions) - set(found):
         ending = _ending(folder, session, look)
-        if ending.release >= _FIRST_TO_REGISTER:
+        if knows_all and ending.release >= _FIRST_TO_REGISTER:
             found[session] = Activity("ended", "exited", ending.written_at, ending.fill)
         elif ending.last:
             found[session] = Activity("unknown", None, ending.written_at, ending.fill)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from adeusage_tui.core.activity import Activity
 from adeusage_tui.core.processes import Pane
 from adeusage_tui.sources.codex.activity_files import Meta, RolloutEnd, meta_of, rollout_of
+from adeusage_tui.sources.kit.endings import FileStamp
 from adeusage_tui.sources.kit.looking import Look, unproven
 from adeusage_tui.sources.kit.records import decode
 
@@ -18,6 +19,9 @@ _KNOWN_TO_LOCK = (0, 177)
 _LOCK_LINGERS_MS = 90_000  # a thread that was left keeps its lock for a minute
 _ASKING_TITLE = "Action Required"
 _SPINNER = re.compile("[\u2800-\u28ff] ")
+
+# For each lock that has no holder, its stamp and the time of the rollout's last line when that was first seen.
+_unheld: dict[Path, tuple[FileStamp | None, int]] = {}
 
 
 class _Name(Struct):
@@ -65,20 +69,31 @@ class _Thread(NamedTuple):
 
 
 def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activity]:
-    locks = [path for path in look.files(folder / "thread-writer-locks", ".lock") if not path.name.startswith(".")]
-    holders = look.processes.lock_holders(locks, _PROGRAM) if locks else {}
+    lock_folder = folder / "thread-writer-locks"
+    locks = [path for path in look.files(lock_folder, ".lock") if not path.name.startswith(".")]
+    holders = look.processes.lock_holders(locks, _PROGRAM) if locks else None if look.is_closed(lock_folder) else {}
     held = [_held(folder, lock, pid, lock.stem in sessions, look) for lock, pid in (holders or {}).items()]
     found = _Living(folder, held, look).activities()
     for session in set(sessions) - set(found):
         ending = look.ending(path := rollout_of(folder, session, exists=True), RolloutEnd)
         version = tuple(map(int, re.findall(r"[0-9]{1,9}", meta_of(path, look).cli_version or "")[:2]))
-        has_lock = any(lock.stem == session for lock in locks)
-        if holders is not None and (has_lock or version >= _KNOWN_TO_LOCK):
-            found[session] = Activity("ended", "killed" if has_lock else "exited", ending.written_at, ending.fill)
+        lock = next((one for one in locks if one.stem == session), None)
+        if holders is not None and lock and _may_be_held_unseen(lock, ending, look):
+            found[session] = Activity("unknown", "elsewhere", ending.written_at, ending.fill)
+        elif holders is not None and (lock or version >= _KNOWN_TO_LOCK):
+            found[session] = Activity("ended", "killed" if lock else "exited", ending.written_at, ending.fill)
         elif turn := ending.turn:
             told = turn if turn.state == "stopped" else unproven(turn.reason or "mid-turn", ending.written_at)
             found[session] = told._replace(fill=ending.fill)
     return found
+
+
+def _may_be_held_unseen(lock: Path, ending: RolloutEnd, look: Look) -> bool:
+    """A lock that is held in a virtual machine, on another one or outside our container looks like a killed one's."""
+    stamp = look.stamp(lock)
+    if lock not in _unheld or _unheld[lock][0] != stamp:
+        _unheld[lock] = stamp, ending.written_at
+    return ending.written_at > _unheld[lock][1] or look.processes.is_shared(lock)
 
 
 class _Living:

@@ -70,6 +70,10 @@ class Look:
         except OSError:
             return []
 
+    def is_closed(self, folder: Path) -> bool:
+        """Whether a folder is there but cannot be listed, so that a file's absence from `files` proves nothing."""
+        return self.stamp(folder) is not None and not os.access(folder, os.R_OK | os.X_OK)
+
     def process(self, pid: int) -> Process | None:
         if pid not in self._seen:
             self._seen[pid] = self.processes.process(pid)

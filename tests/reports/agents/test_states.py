@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 import shutil
 
@@ -121,6 +122,39 @@ def test_hidden_lock_holders_leave_codex_unknown(replay):
     assert only(replay).activity[:2] == ("unknown", "mid-turn")
 
 
+@pytest.mark.parametrize("text", ["", '{"pid":27', '{"pid":2723,"session":{"id":"new shape"}}'])
+def test_a_session_file_that_was_never_readable_ends_no_agent_while_its_pid_lives(replay, text):
+    replay.add("claude/tool-running")
+    next(replay.places.home.glob(_SESSION_FILE)).write_text(text)
+    assert only(replay).activity.state == "unknown"
+    del replay.table.running[2723]
+    assert only(replay).activity.state == "ended"
+
+
+@pytest.mark.parametrize(("cli", "name"), [("claude", "sessions"), ("codex", "thread-writer-locks")])
+def test_a_folder_that_is_closed_to_us_ends_no_agent(replay, monkeypatch, cli, name):
+    replay.add(f"{cli}/tool-running")
+    closed, access = replay.places.home / f".{cli}" / name, os.access
+    for path in closed.iterdir():  # made up, since no mode stops root
+        path.unlink()
+    monkeypatch.setattr(os, "access", lambda path, mode: path != closed and access(path, mode))
+    assert only(replay).activity.state == "unknown"
+
+
+def test_a_lock_in_a_shared_folder_may_be_held_out_of_sight(replay):
+    replay.add("codex/killed")
+    replay.table.has_shared_folders = True
+    assert only(replay).activity[:2] == ("unknown", "elsewhere")
+
+
+def test_a_codex_that_writes_on_without_a_holder_was_not_killed(replay):
+    replay.add("codex/killed")
+    assert only(replay).activity[:2] == ("ended", "killed")
+    with next(replay.places.home.glob(_ROLLOUT)).open("a") as file:
+        file.write(json.dumps({"timestamp": replay.now, "type": "event_msg", "payload": {"type": "x"}}) + "\n")
+    assert only(replay).activity[:2] == ("unknown", "elsewhere")
+
+
 def test_a_program_that_has_asked_no_model_is_no_agent(replay):
     replay.add("claude/start")
     replay.edit(_SESSION_FILE, '"entrypoint":"cli"', '"entrypoint":"sdk-cli"')
@@ -199,12 +233,13 @@ def test_a_window_is_never_guessed(model, requested, tokens, window):
     assert context_window(model, requested, tokens) == window
 
 
-def test_a_compaction_leaves_the_context_unknown_until_the_next_call(replay):
+def test_a_compaction_leaves_the_context_and_its_cache_unknown_until_the_next_call(replay):
     replay.add("claude/turn-finished")
     assert only(replay).fill.tokens
+    assert only(replay).last_call.warm_until > replay.now
     with next(replay.places.home.glob(".claude/projects/*/*.jsonl")).open("a") as file:
         file.write('{"type":"system","subtype":"compact_boundary"}\n')
-    assert only(replay).fill.used is None
+    assert (only(replay).fill.used, only(replay).last_call.warm_until) == (None, 0)
 
 
 def test_the_start_of_a_long_turn_is_found_behind_large_lines(replay):
