@@ -1,5 +1,6 @@
 """Reads what the agents' board needs of tasks and calls."""
 
+import os
 from sqlite3 import Connection, Cursor
 
 from adeusage_tui.core.rows import Call
@@ -15,6 +16,15 @@ def recent_sessions(db: Connection, root: int, since: int) -> set[str]:
             SELECT task FROM calls CROSS JOIN origins ON origins.id = origin WHERE at > ?2))
     """
     return {session for (session,) in db.execute(query, (root, since))}
+
+
+def written_transcripts(db: Connection, since: int, until: int, most: int) -> list[str]:
+    """The paths of the files with calls that were last written between two times, the latest first."""
+    query = """
+        SELECT path FROM files INDEXED BY files_by_yield
+        WHERE expects_calls AND (calls > 0) = 1 AND modified_at BETWEEN ? AND ? ORDER BY modified_at DESC LIMIT ?
+    """
+    return [os.fsdecode(path) for (path,) in db.execute(query, (since, until, most))]
 
 
 def call_at(db: Connection, task: str, at: int) -> Call | None:

@@ -6,6 +6,7 @@ from adeusage_tui.core.activity import Activity, Fill
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.rows import Task
+from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.documents import agents as documents
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.origins import Origin
@@ -80,7 +81,7 @@ def agent_document(agent: Agent, now: int) -> documents.Agent:
         task=agent.task,
         provider=agent.origin.provider,
         account=agent.origin.account,
-        session=agent.session,
+        session=cli_id_of(agent.session),
         state=activity.state,
         reason=activity.reason,
         since=activity.since or None,

@@ -1,11 +1,13 @@
 """Which sessions count as the user's agents now, and what each is doing."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from adeusage_tui.core.activity import LISTED_FOR_MS, Activity
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS
 from adeusage_tui.core.rows import Root, Task, task_id
+from adeusage_tui.ledger.agents import written_transcripts
 from adeusage_tui.ledger.calls import select_tasks
 from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.query.memo import Changes
@@ -13,6 +15,8 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.sources.kit.looking import Look
 
 Session = tuple[Root, str]
+
+_MOST_WRITTEN = 20  # a restored backup makes every file new
 
 
 class AgentState(NamedTuple):
@@ -54,9 +58,10 @@ def states_in(view: LedgerView, look: Look) -> list[AgentState]:
     recent = _recent_sessions(view)
     # When each one that this process has seen alive was first found gone; 0 while it lives.
     gone_at: dict[Session, int] = view.memo.kept("agents seen alive", dict)
+    written = _written_sessions(view)
     told: dict[Session, Activity] = {}
     for folder in view.folders:
-        named = {session for root, session in (*recent, *gone_at) if root == folder.root}
+        named = {session for root, session in (*recent, *gone_at, *written) if root == folder.root}
         found = look.at(folder.source, folder.path, named)
         told |= {(folder.root, session): activity for session, activity in found.items()}
     look.forget_titles()
@@ -104,6 +109,14 @@ def _recent_sessions(view: LedgerView) -> dict[Session, int]:
             key = cell.origin.root, cell.origin.session.partition(":")[2]
             found[key] = max(found.get(key, 0), cell.last_at)
     return found
+
+
+def _written_sessions(view: LedgerView) -> list[Session]:
+    """The sessions after which a lately written file is named. An exit after a long rest leaves no other sign."""
+    paths = written_transcripts(view.db, view.now - LISTED_FOR_MS, view.now + QUARTER_MS, _MOST_WRITTEN)
+    providers = {folder.root.provider for folder in view.folders if folder.source.tells_waiting}
+    ids = [task_id(provider, Path(path).stem) for path in paths for provider in providers]
+    return [(task.root, task.session) for task in select_tasks(view.db, f"id IN ({','.join('?' * len(ids))})", ids)]
 
 
 def _new_tasks(view: LedgerView) -> dict[str, Task]:

@@ -10,7 +10,7 @@ from adeusage_tui.core.activity import Activity, Fill, Reason
 from adeusage_tui.core.processes import Process
 from adeusage_tui.sources.kit.endings import transcript
 from adeusage_tui.sources.kit.looking import Look
-from adeusage_tui.sources.kit.records import decode, decode_neighbour
+from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_neighbour
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _FIRST_TO_REGISTER = (2, 1, 139)
@@ -77,6 +77,8 @@ class _Line(Struct, rename="camel"):
     api_error: str | None = None
     quota_limits: _Quota | None = None
     pending_background_agent_count: int | None = None
+    start_time: Stamp = None
+    total_duration: Milliseconds | None = None
 
 
 class _Ending:
@@ -101,7 +103,9 @@ class _Ending:
             return
         self.written_at = max(self.written_at, epoch_ms_or_zero(line.timestamp))
         self.version = line.version or self.version
-        if line.subtype == "turn_duration":
+        if line.type == "cost-state" and (started_at := epoch_ms_or_zero(line.start_time)):  # written on leaving
+            self.written_at = max(self.written_at, started_at + round(line.total_duration or 0))
+        elif line.subtype == "turn_duration":
             self.has_sub_agents_out = bool(line.pending_background_agent_count)
         elif line.subtype == "compact_boundary":
             self.fill = self.fill._replace(tokens=0)

@@ -109,3 +109,8 @@ def test_filters_narrow_the_board(plans):
     assert [one.task for one in plans.ask(lambda view: agents_of(view, Filters(projects=("/code/api",))))] == [
         "codex:two"
     ]
+
+
+def test_the_session_is_the_clis_own_id(plans):
+    add_calls(plans.workspace, [Call(1, at(-1), "goose:20261226_1~0123abcd", "big", input=1)])
+    assert document(plans).session == "20261226_1"

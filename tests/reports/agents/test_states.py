@@ -177,6 +177,20 @@ def test_age_ends_no_living_agent_and_an_ended_one_goes_after_an_hour(replay):
     assert only(replay).activity[:3] == ("ended", "killed", replay.now)
 
 
+def test_a_claude_code_that_left_after_a_long_rest_ended_when_it_left(replay):
+    replay.add("claude/turn-finished")
+    shutil.rmtree(replay.places.home / ".claude/sessions")
+    started_at, replay.now = replay.now - MINUTE_MS, replay.now + 5 * HOUR_MS
+    left_at, (path,) = replay.now - MINUTE_MS, replay.places.home.glob(".claude/projects/*/*.jsonl")
+    os.utime(path, ns=(left_at * 10**6,) * 2)
+    assert told(replay) == {}
+    with path.open("a") as file:
+        file.write(json.dumps({"type": "cost-state", "startTime": started_at, "totalDuration": left_at - started_at}))
+        file.write("\n")
+    os.utime(path, ns=(left_at * 10**6,) * 2)
+    assert only(replay).activity[:3] == ("ended", "exited", left_at)
+
+
 def test_those_that_need_the_user_come_first(replay):
     for name in ("claude/killed", "claude/tool-running", "codex/turn-finished", "claude/api-error", "codex/question"):
         replay.add(name)
