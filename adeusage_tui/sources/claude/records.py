@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct, ValidationError, field
+from msgspec.json import Decoder, encode
 
+from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.times import Stamp
 from adeusage_tui.sources.kit.tokens import Count, reported
 
@@ -38,7 +40,7 @@ class TokenCounts(Struct, gc=False, kw_only=True):
     speed: str | None = None
     type: str | None = None
     model: str | None = None
-    had_wrong_count: bool = False  # ours, set by `with_possible_counts`
+    had_wrong_count: bool = False  # ours, set by `decode_odd`
 
     @property
     def prompt_tokens(self) -> int:
@@ -173,7 +175,27 @@ class TitleLine(Struct, gc=False, rename="camel"):
     custom_title: str | None = None
 
 
-def with_possible_counts(usage: object) -> None:
+LINE = Decoder(Line, strict=False)
+_OUTLINE = Decoder(Outline)
+_ANY = Decoder(dict[str, Any])
+
+
+def decode_odd(raw: bytes) -> Line | None:
+    """A line that did not decode at once. Types that we do not read may use our field names in other ways."""
+    try:
+        return decode_line(LINE, raw)
+    except ValidationError:
+        outline = decode_line(_OUTLINE, raw)
+        if isinstance(outline.message, dict) and "usage" in outline.message:
+            whole = decode_line(_ANY, raw)
+            _with_possible_counts(whole["message"]["usage"])
+            return LINE.decode(encode(whole))
+        if outline.type in ("assistant", "user"):
+            raise
+        return None
+
+
+def _with_possible_counts(usage: object) -> None:
     """Puts 0 in the place of each impossible count of a decoded `usage`. Few lines need it, so it is done apart."""
     if not isinstance(usage, dict):
         return
@@ -187,7 +209,7 @@ def with_possible_counts(usage: object) -> None:
                     part[name] = max(int(count), 0)
                     usage["had_wrong_count"] = usage.get("had_wrong_count", False) or count < 0
     for step in usage["iterations"] if isinstance(usage.get("iterations"), list) else ():
-        with_possible_counts(step)
+        _with_possible_counts(step)
 
 
 _NOT_TYPED = ("<command-name>", "<local-command-", "<task-notification>", "<bash-", "[Request interrupted")

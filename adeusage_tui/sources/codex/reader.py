@@ -3,37 +3,31 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from msgspec import Raw, Struct, field
 from msgspec.json import Decoder, encode
 from msgspec.structs import replace
 
-from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
+from adeusage_tui.core.rows import Task, key_of
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.codex import origins, records, tasks
-from adeusage_tui.sources.codex.calls import Stopwatch, describe_error, hit_output_limit
-from adeusage_tui.sources.codex.items import Items
-from adeusage_tui.sources.codex.limits import LimitsReader, LimitsState
+from adeusage_tui.sources.codex.calls import describe_error, hit_output_limit
+from adeusage_tui.sources.codex.counting import CallCounter
+from adeusage_tui.sources.codex.limits import LimitsReader
 from adeusage_tui.sources.codex.records import Line
+from adeusage_tui.sources.codex.state import State
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.state import restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.kit.tokens import Counting, decode_reported
+from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _HEAD = Decoder(records.Head)
 _META = Decoder(Line[records.SessionMeta])
 _CONTEXT = Decoder(Line[records.TurnContext])
 _SETTINGS = Decoder(Line[records.SettingsApplied])
 _TURN_EVENT = Decoder(Line[records.TurnEvent])
-
 _ITEM = Decoder(Line[records.ItemCompleted])
 _COMPACTED = Decoder(Line[records.Compacted])
-_TOKEN_COUNT = Decoder(Line[records.TokenCount])
-_COUNTERS = Decoder[records.Counters | None](records.Counters | None, strict=False, dec_hook=decode_reported)
-_RECORD = Decoder(Line[records.Record], strict=False, dec_hook=decode_reported)
 
 # The start of an item or an event just as the CLI writes it. Any other line is decoded to find its kind.
 _usual_head = re.compile(
@@ -42,53 +36,19 @@ _usual_head = re.compile(
 ).match
 _thread_in_name = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").search
 _MOST_ANCESTORS = 32
-_COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
 
 _Handler = Callable[["Reader", bytes, Stamp], None]
 
 
-class _State(Struct, omit_defaults=True):
-    lineage: list[str] = field(default_factory=list)  # the file's thread, then the ancestors that it copies
-    fork_named: bool = field(default=False, name="origin_named")  # whether the last of these says what it is a fork of
-    is_agent: bool = False
-    unnamed_origin: str = ""  # the parent of a sub-agent that does not say whether it copies it
-    opened_at: int = 0
-    history_base: Any = None  # where a fork's history ends in its origin's file, until the fork's first turn context
-    folder: str = ""
-    branch: str = ""
-    tier: str = ""
-    chosen_model: str = ""  # by the latest settings or turn context
-    context_model: str = ""  # by the latest turn context or, before any, the first settings
-
-    copying: bool = False  # a fork's file starts with its ancestor's lines, and has not shown their end
-    copy_has_records: bool = False
-    has_records: bool = False
-    total: tuple[int, int] = (0, 0)  # the running input and output at the last count
-
-    turn: str = ""
-    turn_key: int = 0  # of the user's turn that this one serves
-    turn_is_copy: bool = False
-    turn_has_context: bool = True
-    turn_has_prompt: bool = False
-    prompt: int = 0
-    prompt_key: int = 0
-    compacted: bool = False
-    stopwatch: Stopwatch = field(default_factory=Stopwatch)
-    last_record: Call | None = None  # in this turn; later lines say whether it was cut off or a compaction
-    model_before_turn: str = ""
-    items: Items = field(default_factory=Items)
-    limits: LimitsState = field(default_factory=LimitsState)
-
-
 class Reader:
     def __init__(self, path: Path, state: bytes | None, found: Found) -> None:
-        self._state = restored(state, _State())
+        self._state = restored(state, State())
         self._path = path
         self._found = found
         self._limits = LimitsReader(found, self._state.limits)
-        self._last_counters = Raw()
         match = _thread_in_name(path.name)
-        self._own(self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name))
+        thread = self._state.lineage[0] if self._state.lineage else match[0] if match else printable(path.name)
+        self._counter = CallCounter(thread, self._state, self._limits, found)
 
     def feed(self, raw: bytes) -> None:
         if (match := _usual_head(raw)) and raw.endswith(b"}\n"):
@@ -109,10 +69,6 @@ class Reader:
             self._state.items.drop_names()
         return encode(self._state)
 
-    def _own(self, thread: str) -> None:
-        self._thread, self._task_id = thread, tasks.thread_task_id(thread)
-        self._thread_key = key_of(self._task_id)
-
     def _read_meta(self, raw: bytes, timestamp: Stamp) -> None:
         meta, state = decode_line(_META, raw).payload, self._state
         if meta.id in state.lineage or len(state.lineage) > _MOST_ANCESTORS:
@@ -124,7 +80,7 @@ class Reader:
             state.copying = True
             state.copy_has_records |= tasks.writes_records(meta)
         else:
-            self._own(meta.id)
+            self._counter.own(meta.id)
             state.items.add_meta(meta.base_instructions, continues=bool(meta.history_base))
             state.is_agent = bool(task.agent)
             state.copying = bool(task.forked_from) and not meta.history_base
@@ -145,7 +101,7 @@ class Reader:
 
     def _relink(self, fork: Task) -> None:
         self._state.copying = True
-        if origin := origins.thread_copied_by(self._path, self._thread):
+        if origin := origins.thread_copied_by(self._path, self._counter.thread):
             fork.forked_from = tasks.thread_task_id(origin)
         else:
             fork.started_at = 0  # or it would deny the link that the ledger may have from before the migration
@@ -176,7 +132,7 @@ class Reader:
         state.items.start_turn()
         users_turn = event.root_turn_id or ("" if state.is_agent else state.turn)
         state.turn_key = key_of(users_turn) if users_turn else 0
-        inherited = tasks.is_inherited(state.turn, self._thread) if state.copying else False
+        inherited = tasks.is_inherited(state.turn, self._counter.thread) if state.copying else False
         state.copying, state.turn_is_copy = inherited is not False, inherited is True
         state.turn_has_context = state.turn_has_prompt = False
         state.last_record, state.model_before_turn = None, state.context_model
@@ -193,8 +149,8 @@ class Reader:
         if not (state.copying or state.turn_is_copy):
             self._limits.see_error(event.error.message, timestamp)
         # A turn keeps its id in a fork's copy, so the copy merges with the original.
-        name = event.turn_id if len(event.turn_id or "") > 20 else f"{self._thread}:{timestamp}"
-        call = self._new_call(key_of(f"codex:turn:{name}"), timestamp)
+        name = event.turn_id if len(event.turn_id or "") > 20 else f"{self._counter.thread}:{timestamp}"
+        call = self._counter.new_call(key_of(f"codex:turn:{name}"), timestamp)
         call.calls, call.error = 0, describe_error(event.error)
         self._found.add_call(call)
 
@@ -206,7 +162,7 @@ class Reader:
         state.turn_has_prompt = True
         if not state.is_agent:
             state.prompt, state.prompt_key = state.prompt + 1, state.turn_key
-        self._settle_early_call()
+        self._counter.settle_early_call()
 
     def _read_item(self, raw: bytes, timestamp: Stamp) -> None:
         if self._state.items.inner_calls is not None:
@@ -247,87 +203,10 @@ class Reader:
             self._found.add_call(state.last_record)
 
     def _read_count(self, raw: bytes, timestamp: Stamp) -> None:
-        count, state = decode_line(_TOKEN_COUNT, raw).payload, self._state
-        if not count.info:
-            raise BadRecordError("a token count without its info")
-        if count.info != self._last_counters and not (state.has_records or (state.copying and state.copy_has_records)):
-            if counters := _COUNTERS.decode(count.info):
-                self._count_call(counters, timestamp)
-            self._last_counters = count.info
-        if not state.copying:
-            self._limits.see(count.rate_limits, timestamp, count.info, state.context_model)
-
-    def _count_call(self, counters: records.Counters, timestamp: Stamp) -> None:
-        """Before there were records, a call showed only as a change in the counters."""
-        state, last = self._state, counters.last_token_usage
-        total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
-        if total != state.total and (last.input_tokens or last.output_tokens):
-            echo = key_of(origins.count_name(counters))
-            call = self._new_call(echo ^ self._thread_key, timestamp)
-            call.echo = echo
-            self._add_call(call, last)
-            if state.unnamed_origin and call.at - state.opened_at < origins.COPY_MS:
-                self._found.add_task(Task(self._task_id, forked_from=state.unnamed_origin))
-            state.unnamed_origin = ""
-            if not state.lineage:
-                self._found.add_task(tasks.bare_task(self._thread))
-        state.total = total
+        self._counter.read_count(raw, timestamp)
 
     def _read_record(self, raw: bytes, timestamp: Stamp) -> None:
-        state = self._state
-        state.has_records = True
-        record = decode_line(_RECORD, raw).payload
-        self._settle_early_call()
-        if record.root_turn_id:
-            state.turn_key = key_of(record.root_turn_id)
-        owner = record.thread_id or self._thread
-        call = self._new_call(key_of(f"codex:{record.response_id or (owner, timestamp)}"), timestamp)
-        call.model = record.model or call.model
-        if not state.turn_has_context:
-            call.model = record.model or state.chosen_model
-            call.secondary, call.prompt, call.prompt_key = True, 0, state.turn_key
-        if owner != self._thread or not state.lineage:
-            task = tasks.bare_task(owner, record.session_id)
-            call.task, call.copied = task.id, owner != self._thread
-            self._found.add_task(task)
-        elif record.thread_id:
-            state.copying = state.turn_is_copy = call.copied = False
-        self._add_call(call, record.usage)
-        state.last_record = call
-
-    def _settle_early_call(self) -> None:
-        """A compaction that opens a turn runs on the previous turn's model, whatever its record says.
-
-        Until the turn goes on it cannot be told from `/compact`, so it was added as a lesser sighting.
-        """
-        state, call = self._state, self._state.last_record
-        if call and call.secondary and call.compaction:
-            model = state.model_before_turn or call.model
-            state.last_record = replace(call, model=model, prompt=state.prompt, secondary=False)
-            self._found.add_call(state.last_record)
-
-    def _new_call(self, key: int, timestamp: Stamp) -> Call:
-        state = self._state
-        call = Call(key, epoch_ms(timestamp), self._task_id, state.context_model, state.folder, state.branch)
-        call.tier, call.prompt = state.tier, state.prompt
-        call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
-        state.stopwatch.stop(call)
-        if state.turn_is_copy:
-            call.copied, call.requested_at, call.duration_ms = True, 0, NO_DURATION
-        return call
-
-    def _add_call(self, call: Call, usage: records.TokenCounts) -> None:
-        _COUNTING.fill(
-            call,
-            usage.input_tokens,
-            usage.output_tokens,
-            cache_read=usage.cached_input_tokens,
-            cache_write=usage.cache_write_input_tokens,
-            reasoning=usage.reasoning_output_tokens,
-        )
-        call.after_compaction, self._state.compacted = self._state.compacted, False
-        self._state.items.give_to(call, self._found.keeps_titles)
-        self._found.add_call(call)
+        self._counter.read_record(raw, timestamp)
 
 
 _ANSWERS = ("reasoning", "web_search_call")
