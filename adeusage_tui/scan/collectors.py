@@ -6,7 +6,7 @@ from typing import Literal
 from adeusage_tui.core.places import Places
 
 # `schedule-installed` holds the scheduler's name.
-Mark = Literal["scan-started", "status-scanned", "schedule-installed", "schedule-ran", "risk-told"]
+Mark = Literal["scan-started", "status-scanned", "schedule-installed", "schedule-ran", "risk-told", "upgrade-put-off"]
 
 
 def mark_file(places: Places, mark: Mark) -> Path:

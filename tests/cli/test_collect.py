@@ -3,10 +3,12 @@ import json
 import os
 import plistlib
 import shlex
+import sqlite3
 import subprocess
 import sys
 import time
 from argparse import Namespace
+from contextlib import closing
 from xml.etree import ElementTree
 
 import pytest
@@ -14,7 +16,9 @@ import pytest
 from adeusage_tui.cli import background
 from adeusage_tui.cli.commands.collect_setup import set_up
 from adeusage_tui.core.places import Places
+from adeusage_tui.ledger.connection import FORMAT, format_of
 from adeusage_tui.scan.collectors import mark_file, marked_at
+from tests.ledger.test_released_formats import put_ledger
 from tests.lines import answer, append
 from tests.support import eventually, ledger_calls, run, write_config
 
@@ -60,6 +64,19 @@ def test_a_status_line_alone_keeps_history(command, places, home, monkeypatch, o
     eventually(lambda: marked_at(places, "status-scanned"), 60)
     transcript.unlink()
     assert (len(ledger_calls(open_workspace())), probes.exists()) == (1, False)
+
+
+def test_the_detached_scan_leaves_an_older_ledger_alone_for_a_day(places):
+    def format_after_scan():
+        assert run("collect", "--for-status").returncode == 0
+        with closing(sqlite3.connect(places.ledger_file)) as db:
+            return format_of(db)
+
+    put_ledger(places, 1)
+    assert [format_after_scan(), format_after_scan(), marked_at(places, "status-scanned")] == [1, 1, None]
+    os.utime(mark_file(places, "upgrade-put-off"), (time.time() - 25 * 3600,) * 2)
+    assert format_after_scan() == FORMAT
+    assert marked_at(places, "status-scanned")
 
 
 def test_one_scan_a_minute_is_started_unless_the_config_says_none(places, monkeypatch):

@@ -1,17 +1,20 @@
 """`adeusage collect`."""
 
 import os
+import sqlite3
 import threading
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from contextlib import closing
+from contextlib import closing, suppress
 
 from adeusage_tui.cli import options
 from adeusage_tui.cli.scanning import open_workspace, scanned_workspace
+from adeusage_tui.core.clock import DAY_MS, now_ms
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.scan.collectors import set_mark
+from adeusage_tui.ledger.connection import FORMAT, LostLedgerError, format_of, open_as_it_is
+from adeusage_tui.scan.collectors import mark_file, marked_at, set_mark
 
 EXAMPLES = ("adeusage collect", "adeusage collect --install", "adeusage collect --uninstall")
 _LONGEST_UNATTENDED_S = 30 * 60  # what a scan has committed by then stays, and the next one goes on from there
@@ -68,8 +71,9 @@ def _collect(arguments: Namespace) -> int:
 
 def _scan_for_status(arguments: Namespace) -> int:
     """Neither probes nor downloads, and leaves the alerts to one who can show them."""
-    with file_lock(Places.of_user().data_dir / "status-scan.lock") as held:
-        if held:  # else the last one is still at work
+    places = Places.of_user()
+    with file_lock(places.data_dir / "status-scan.lock") as held:  # if not, the last one is still at work
+        if held and not _puts_off_upgrade(places):
             with closing(open_workspace(arguments)) as workspace:
                 if workspace.config.background_scan:
                     workspace.scan()
@@ -78,3 +82,16 @@ def _scan_for_status(arguments: Namespace) -> int:
                     if "ledger" not in workspace.warnings:
                         set_mark(workspace.places, "status-scanned")
     return 0
+
+
+def _puts_off_upgrade(places: Places) -> bool:
+    """An upgrade is left for a day to a command that can show it. Waiting longer would put history at risk."""
+    is_older = False
+    with suppress(sqlite3.DatabaseError, LostLedgerError), closing(open_as_it_is(places.ledger_file)) as db:
+        is_older = format_of(db) < FORMAT  # a damaged ledger is left to the workspace, which restores it
+    if not is_older:
+        mark_file(places, "upgrade-put-off").unlink(missing_ok=True)
+        return False
+    if (since := marked_at(places, "upgrade-put-off")) is None:
+        set_mark(places, "upgrade-put-off")
+    return since is None or abs(now_ms() - since) < DAY_MS
