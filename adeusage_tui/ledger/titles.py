@@ -1,9 +1,13 @@
-"""Makes what is stored follow the config's `titles`, which covers every field that is declared private."""
+"""Makes what is stored follow the config's `titles`, which covers the fields that are declared private.
+
+The names that the user gave are only hidden, since no file could bring them back.
+"""
 
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from adeusage_tui.core.fields import Rule
 from adeusage_tui.ledger.backups import backup_lock, backups
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
@@ -41,7 +45,7 @@ def _remove(db: sqlite3.Connection) -> None:
         for table, fields in declared_columns().items():
             present = {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}
             for field in fields:
-                if field.stored.private and field.name in present:
+                if field.stored.private and field.stored.rule is not Rule.USER and field.name in present:
                     query = f'UPDATE {table} SET "{field.name}" = ?1 WHERE "{field.name}" != ?1'
                     if db.execute(query, (field.type(),)).rowcount:
                         next_generation(db)

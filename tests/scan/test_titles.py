@@ -1,3 +1,4 @@
+import gzip
 import json
 
 from adeusage_tui.core.rows import Call
@@ -27,3 +28,23 @@ def test_the_names_of_tools_go_with_the_titles(cli, workspace, places):
     write_config(places, "titles = false\n")
     cli("summary")
     assert [(call.input, call.item_names) for call in ledger_calls(workspace)] == [(5, "")]
+
+
+def test_a_name_that_the_user_gave_is_hidden_while_titles_are_off_and_not_lost(cli, places, home):
+    append(home, answer(1))
+    task = cli("tasks", "--json")[0]["id"]
+    cli("name", task, "Pay Initech")
+
+    write_config(places, "titles = false\n")
+    cli("export", home / "all.gz")
+    assert (
+        "Initech" not in cli("tasks") + cli("tasks", "--csv") + gzip.decompress((home / "all.gz").read_bytes()).decode()
+    )
+
+    write_config(places, "")
+    assert cli("tasks", "--json")[0]["title"] == "Pay Initech"
+
+    write_config(places, "titles = false\n")
+    cli("name", task, "--clear")
+    write_config(places, "")
+    assert "Initech" not in cli("tasks")

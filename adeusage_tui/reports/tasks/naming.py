@@ -18,9 +18,9 @@ LONGEST_NAME = 200
 
 def checked_name(typed: str, config: Config) -> str:
     """The name on one line. Raises InputError if it cannot be kept."""
-    if not config.titles:
-        raise InputError("a task cannot be named while the config says `titles = false`")
     name = printable(" ".join(typed.split()))
+    if name and not config.titles:
+        raise InputError("a task cannot be named while the config says `titles = false`")
     if len(name) > LONGEST_NAME:
         raise InputError(f"that name has {len(name):,} characters; the limit is {LONGEST_NAME}")
     return name

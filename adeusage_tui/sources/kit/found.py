@@ -36,6 +36,8 @@ class Found:
             raise BadRecordError("impossible time")
         if call.input < 0 or call.cache_write_1h > call.cache_write or call.reasoning > call.output:
             raise BadRecordError("token counts contradict each other")
+        if not self.keeps_titles:
+            call.item_names = ""
         call.root = self.root
         call.version = call.placed_version = self.version
         self.calls.append(call)
