@@ -21,7 +21,7 @@ _CLAUDE_FAMILIES = "opus|sonnet|haiku|fable|mythos"
 # What hosts and routers put before a name without a slash.
 _HOST = re.compile(
     r"^(?:(?:[a-z-]+\.)?(?:anthropic|openai|xai|zai|moonshot(?:ai)?|minimax|qwen|google)\."
-    r"|(?:antigravity|databricks|copilot|cursor|kiro|azure|anthropic|openai|zai|gemini(?=-claude))-"
+    r"|(?:antigravity|databricks|copilot|cursor|kiro|azure|anthropic|openai|zai|gemini(?=-claude)|duo-chat)--?"
     r"|[a-z_-]+[:,](?=[a-z]+-))"
 )
 # Only these suffixes are cut, since any other may name another model. The first pattern is what must come before.
@@ -31,9 +31,9 @@ _SAME_MODEL = (
     ("(?=claude|gpt-(?!.*codex))", "max"),
     ("(?=claude|gpt)", r"[12]m|\d{3}k|v\d+(?::\d+)?"),
     ("(?=gpt)", "codex|spark|chat"),
-    (
+    (  # `:latest` is Ollama's tag, and mostly names a small model that was distilled from this one
         "",
-        "nitro|floor|online|exacto|extended|cloud|maas|us|eu|preview|beta|exp|experimental|latest|internal|customtools",
+        "nitro|floor|online|exacto|extended|cloud|maas|us|eu|preview|beta|exp|experimental|(?<!:)latest|internal|customtools",
     ),
 )
 _SUFFIXES = [re.compile(rf"({before}.+?)[-:@](?:{words})") for before, words in _SAME_MODEL]
@@ -72,13 +72,14 @@ def candidates(model: str) -> Iterator[Candidate]:
     yield Candidate(written, "exact")
     if len(written) > _LONGEST_NAME:
         return
-    route, _, name = written.rpartition("/")
-    yield Candidate(name, "exact")
+    routed, preset, _ = written.partition("@preset/")  # OpenRouter's saved routing
+    basis: Basis = "family" if preset else "exact"
+    route, _, name = routed.rpartition("/")
+    yield Candidate(name, basis)
     if "@" in name:
-        yield Candidate(f"vertex_ai/{name}", "exact")
+        yield Candidate(f"vertex_ai/{name}", basis)
 
     name = re.sub(r"[\s_(]+", "-", name).replace(")", "")
-    basis: Basis = "exact"
     if host := _HOST.match(name):  # it may add to the maker's price, as Bedrock's regions do
         name, basis = name[host.end() :], "family"
     shortened = list(_shortened(_family_first(name), basis))

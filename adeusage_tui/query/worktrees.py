@@ -20,9 +20,10 @@ def _layout(pattern: str) -> re.Pattern[str]:
 
 _MANAGERS = "cursor|windsurf|superset|t3|grok|gemini|qwen|claude|factory|emdash|superpowers|copilot"
 # A folder for each worktree, and the repository's name beneath that.
-_NAME_LAST = _layout(r"(?P<top>/(?:\.codex(?:-*)?|\.?vibe-kanban(?:-dev)?)/worktrees/)*/NAME")
+_NAME_LAST = _layout(r"(?P<top>/(?:\.codex(?:-*)?|\.cline|\.?vibe-kanban(?:-dev)?)/worktrees/)*/NAME")
 _NAME_FIRST = _layout(
-    rf"/(?:conductor/workspaces|orca/workspaces|\.claude-worktrees|copilot-worktrees|\.?(?:{_MANAGERS})/worktrees)/NAME/*"
+    r"/(?:conductor/workspaces|orca/workspaces|\.mux/src|\.claude-worktrees|copilot-worktrees"
+    rf"|\.?(?:{_MANAGERS})/worktrees)/NAME/*"
 )
 _INSIDE = _layout(r"/(?:\.(?:*)/worktrees|\.(?:git-)?worktrees?|\.trees|\.conductor)/*")
 _BESIDE = _layout(r"(?<=\w)(?:\.|-|__?)worktrees/*")

@@ -162,6 +162,9 @@ def test_multipliers_leave_the_search_fee_alone_and_savings_use_the_calls_own_ra
         ("kimi-k2.5:cloud", "moonshot/kimi-k2.5", "family"),
         ("gemini-3-pro-high", "gemini-3-pro-preview", "family"),
         ("antigravity-claude-opus-4-6-thinking", "claude-opus-4-6", "family"),
+        ("anthropic--claude-4.6-opus", "claude-opus-4-6", "family"),
+        ("duo-chat-opus-4-6", "claude-opus-4-6", "family"),
+        ("openai/gpt-5.4@preset/work", "gpt-5.4", "family"),
         ("openai:gpt-5.4", "gpt-5.4", "family"),
         ("databricks-gpt-5-4-nano", "gpt-5.4-nano", "family"),
         ("openrouter/qwen/qwen3-32b:floor", "openrouter/qwen/qwen3-32b", "family"),
@@ -299,3 +302,8 @@ def test_the_summary_prices_a_gateways_name_and_the_users_own_name(home, places,
     append(home, *(answer(number, model=name, output=1000) for number, name in enumerate(names)))
     models = cli("summary", "--period", "all", "--json")["models"]
     assert {one["model"]: one["costUsd"] for one in models} == dict(zip(names, (0.015003, 0.025005), strict=True))
+
+
+def test_ollamas_latest_is_not_the_makers_model():
+    assert rates("deepseek-r1")
+    assert rates("ollama/deepseek-r1:latest") is None
