@@ -87,6 +87,15 @@ async def test_unknown_days_are_not_shown_as_nothing_spent(cli, home, open_works
         assert all(words in screen_text(pilot) for words in ("days unknown", "Unknown: probably deleted"))
 
 
+async def test_the_overview_says_when_the_month_has_unknown_days(home, open_workspace):
+    work_on(home, -6, 0)
+    keep_for(home, 7)
+    workspace = open_workspace(clock=lambda: NOON + 1)
+    workspace.scan()
+    async with opened(workspace, "overview") as pilot:
+        assert all(words in screen_text(pilot) for words in ("Burn", "some days are unknown"))
+
+
 def test_the_first_run_warns_once_and_doctor_until_something_collects(cli, home, places):
     work_on(home, 0)
     keep_for(home, 14)

@@ -65,12 +65,8 @@ class Tiles(Canvas):
 
 
 def _tiles_of(overview: Overview) -> list[Tile]:
-    money, today, month, spending = overview.locale.currency, overview.today, overview.month, overview.month_spending
+    money, today = overview.locale.currency, overview.today
     calls = counted(today.calls, "call")
-    projected, last = (
-        roughly(money.show(spending.projected, partial=spending.partial, decimals=0)),
-        short_day(month.last),
-    )
     burn, span = money.show(overview.burn_per_hour, partial=overview.burn.is_partial), short_span(BURN_MS)
     return [
         Tile(
@@ -81,16 +77,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
             ("00:00", "24:00"),
             "today",
         ),
-        Tile(
-            "Month",
-            shown_cost(spending.tally, money),
-            ("no price is known",)
-            if projected == "?"
-            else (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}"),
-            overview.days,
-            (short_day(month.first), last),
-            "month",
-        ),
+        _month_tile(overview),
         Tile(
             "Burn",
             f"{burn}/h",
@@ -100,6 +87,18 @@ def _tiles_of(overview: Overview) -> list[Tile]:
             "today",
         ),
     ]
+
+
+def _month_tile(overview: Overview) -> Tile:
+    money, month, spending = overview.locale.currency, overview.month, overview.month_spending
+    figure, last = shown_cost(spending.tally, money), short_day(month.last)
+    projected = roughly(money.show(spending.projected, partial=spending.partial, decimals=0))
+    notes: tuple[str, ...] = (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}")
+    if overview.has_unknown_days:
+        figure, notes = money.show(spending.tally.cost, partial=True), ("some days are unknown", "days unknown")
+    elif projected == "?":
+        notes = ("no price is known",)
+    return Tile("Month", figure, notes, overview.days, (short_day(month.first), last), "month")
 
 
 def _filter_chips(names: dict[str, str], width: int) -> Line:
