@@ -237,3 +237,11 @@ def test_a_damaged_line_is_always_counted_and_warns_only_if_it_may_have_held_a_c
     append(home, answer(1), line)
     report = cli("doctor", "--json")
     assert (report["skippedLines"], bool(report["problems"])) == (1, warns)
+
+
+def test_calls_whose_time_is_a_guess_are_listed(cli, workspace):
+    add_calls(workspace, [Call(1, AT, "claude:s", "m", input=5)])
+    assert "Approximate dates" not in cli("doctor")
+    add_calls(workspace, [Call(n, AT + n, "claude:s", "m", input=5, approximate_date=True) for n in (2, 3)])
+    assert [group["calls"] for group in cli("doctor", "--json")["approximateDates"]] == [2]
+    assert "2 calls" in cli("doctor").partition("Approximate dates")[2]

@@ -17,6 +17,7 @@ from tests.support import add_calls, install, ledger_calls, run, write_config
 def test_an_export_goes_through_a_pipe(home, monkeypatch, cli):
     expected = install("claude/plain", home / "server")
     monkeypatch.setenv("ADEUSAGE_HOME", str(home / "server"))
+    cli("summary")  # the first run warns that history is at risk
     sent = run("export", "-", text=False)
     monkeypatch.setenv("ADEUSAGE_HOME", str(home))
     received = run("import", "-", text=False, input=sent.stdout)
