@@ -17,14 +17,8 @@ from adeusage_tui.core.mounts import NO_ANSWER, answers, is_hung
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
-from adeusage_tui.ledger.connection import (
-    NewerLedgerError,
-    OnProgress,
-    is_damage,
-    open_for_reading,
-    open_ledger,
-    transaction,
-)
+from adeusage_tui.ledger.connection import NewerLedgerError, OnProgress, is_damage, transaction
+from adeusage_tui.ledger.open_ledger import OpenLedger
 from adeusage_tui.ledger.titles import follow_titles_setting
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
@@ -40,7 +34,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _STORAGE_ERRORS = (sqlite3.DatabaseError, OSError, AdeusageError)
-_WRITE_WAIT_MS = 10_000  # a writer that takes longer has probably been stopped
 _CLOSE_WAIT_S = 2
 _DISMISSIBLE = ("history", "sync", "watch")  # the other parts' warnings end when their cause is mended
 _STOPPED_SCAN = "another adeusage was stopped in the middle of a scan; resume it (fg) or end it"
@@ -79,7 +72,6 @@ class Workspace:
         self._answerer: Executor | None = None
         self._setup_stamp = self._stamp_of_setup()
         self.setup = self._load_setup()
-        self._writer: sqlite3.Connection | None = None
         try:
             self._connect()
         except _STORAGE_ERRORS as error:
@@ -118,7 +110,7 @@ class Workspace:
 
     @contextmanager
     def reading(self) -> Iterator[LedgerView]:
-        with self._read_lock, transaction(self._reader, "DEFERRED") as db:
+        with self._read_lock, transaction(self._ledger.reader, "DEFERRED") as db:
             caches = self._caches
             if caches is None or caches.setup is not self.setup or caches.generation != meta.generation(db):
                 caches = self._caches = Caches(db, self.setup)
@@ -129,7 +121,7 @@ class Workspace:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on a connection of its own so that it does not wait for a whole scan."""
-        with closing(self._open_writer()) as db, transaction(db):
+        with closing(self._ledger.new_writer()) as db, transaction(db):
             yield db
 
     def scan(self, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
@@ -165,7 +157,7 @@ class Workspace:
             from adeusage_tui.exchange.sync import sync
 
             try:
-                with closing(self._open_writer()) as db:
+                with closing(self._ledger.new_writer()) as db:
                     warning = sync(db, self.places, self.config, self.clock(), patient=patient)
             except _STORAGE_ERRORS as error:
                 warning = f"cannot sync: {cause_of(error)}"
@@ -238,7 +230,7 @@ class Workspace:
     def data_version(self) -> tuple[object, int]:
         """Changes whenever this or any other process has written to the ledger."""
         with self._read_lock:
-            return self._ledger_identity, self._reader.execute("PRAGMA data_version").fetchone()[0]
+            return self._ledger.identity, self._ledger.reader.execute("PRAGMA data_version").fetchone()[0]
 
     def close(self) -> None:
         if self._answerer:
@@ -255,54 +247,33 @@ class Workspace:
         else:
             self.warnings.pop(part, None)
 
-    def _open_writer(self) -> sqlite3.Connection:
-        db = open_ledger(self.places.ledger_file, on_progress=self._on_upgrade)
-        db.execute(f"PRAGMA busy_timeout = {_WRITE_WAIT_MS}")
-        return db
-
     def _disconnect(self) -> None:
         with self._write_lock, self._read_lock:
-            self._reader.close()
-            if self._writer:
-                self._writer.close()
+            self._ledger.close()
 
     def _scan(self, hints: Collection[str] | None, progress: Progress) -> None:
-        if self._writer is None or self._ledger_identity != self._identity_of_ledger():
+        if self._ledger.writer is None or self._ledger.was_replaced():
             self._reconnect()
             hints = None
-        db = self._writer or self._open_writer()  # raises why it cannot be written
+        db = self._ledger.writer or self._ledger.new_writer()  # raises why it cannot be written
         if hints is None:
             remember_accounts(db, self.places, self.config, self.folders)
             follow_titles_setting(db, self.places.ledger_file, self.config.titles)
         self.scanner.scan(db, hints, progress)
 
     def _connect(self) -> None:
-        path, writer = self.places.ledger_file, None
-        try:
-            if self._read_only:
-                reader = open_for_reading(path)
-            else:
-                writer = self._open_writer()
-                meta.note_location(writer)
-                reader = open_ledger(path)
-        except (sqlite3.OperationalError, OSError) as error:
-            if not os.path.exists(path) or not path.stat().st_size:
-                raise AdeusageError(f"cannot make the ledger {path}: {cause_of(error)}") from error
-            reader = open_for_reading(path)
-            self._cannot_write(error)
-        for db in filter(None, (reader, writer)):
-            db.execute("PRAGMA cache_size = -500")  # these stay open for weeks, and the system caches the file too
-        self._reader, self._writer, self._caches = reader, writer, None
-        self._ledger_identity = self._identity_of_ledger()
-        self._machine = meta.this_machine(reader)
+        ledger = OpenLedger(self.places.ledger_file, read_only=self._read_only, on_upgrade=self._on_upgrade)
+        if ledger.write_error:
+            self._cannot_write(ledger.write_error)
+        self._ledger, self._caches = ledger, None
+        self._machine = meta.this_machine(ledger.reader)
         self._use_folders(self.config)
 
     def _reconnect(self) -> None:
         with self._write_lock, self._read_lock:
-            old = self._reader, self._writer
+            old = self._ledger
             self._connect()
-            for db in filter(None, old):
-                db.close()
+            old.close()
 
     def _recover(self) -> None:
         with self._write_lock, self._read_lock:
@@ -320,10 +291,6 @@ class Workspace:
     def _use_folders(self, config: Config) -> None:
         self.folders: list[CliFolder] = cli_folders(self.places, config, self._machine)
         self.scanner = Scanner(self.places, config, self.folders, self.clock)
-
-    def _identity_of_ledger(self) -> object:
-        """Differs once another process has restored the ledger from a backup."""
-        return self.places.ledger_file.stat().st_ino if self.places.ledger_file.exists() else None
 
     def _load_setup(self) -> Setup:
         config, overrides = load_config(self.places.config_file), self._overrides

@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from adeusage_tui import workspace as workspace_module
 from adeusage_tui.core import locks, mounts
 from adeusage_tui.ledger.backups import backups
 from tests.lines import answer, append
@@ -29,7 +28,7 @@ with file_lock(pathlib.Path(sys.argv[1])):
 def little_patience(monkeypatch):
     monkeypatch.setattr(locks, "_LEAST_WATCH_S", 0)
     monkeypatch.setattr(mounts, "WAIT_S", 1)
-    monkeypatch.setattr(workspace_module, "_WRITE_WAIT_MS", 100)
+    monkeypatch.setattr("adeusage_tui.ledger.open_ledger._WRITE_WAIT_MS", 100)
 
 
 @contextmanager

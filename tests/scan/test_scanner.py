@@ -230,10 +230,10 @@ def test_a_full_disk_shows_what_there_is_says_so_and_catches_up(home, workspace)
     append(home, answer(0))
     workspace.scan()
     append(home, *(answer(number) for number in range(1, 2000)))
-    workspace._writer.execute("PRAGMA max_page_count = 1")  # SQLite then reports what it does on a full disk
+    workspace._ledger.writer.execute("PRAGMA max_page_count = 1")  # SQLite then reports what it does on a full disk
     assert len(outputs(workspace)) == 1
     assert workspace.shown_warnings() == ["cannot write the ledger, so new calls are missing: database or disk is full"]
-    workspace._writer.execute("PRAGMA max_page_count = 100000")
+    workspace._ledger.writer.execute("PRAGMA max_page_count = 100000")
     assert (len(outputs(workspace)), workspace.shown_warnings()) == (2000, [])
 
 
@@ -246,7 +246,7 @@ def test_a_read_only_data_folder_shows_what_there_is_says_so_and_catches_up(home
         raise sqlite3.OperationalError("unable to open database file")
 
     with monkeypatch.context() as patch:
-        patch.setattr("adeusage_tui.workspace.open_ledger", refuse)  # root ignores file modes
+        patch.setattr("adeusage_tui.ledger.open_ledger.open_ledger", refuse)  # root ignores file modes
         workspace = open_workspace()
         assert outputs(workspace) == [10]
         assert workspace.shown_warnings()[0].startswith("cannot write the ledger")
