@@ -1,16 +1,16 @@
 """The savings page in a tmux pane, against an empty Textual app."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.bench import ADEUSAGE, Home, Row
-from benchmarks.dashboard import EMPTY_APP, Agent
+from benchmarks.dashboard import FRAME, Agent, first_frame
 from benchmarks.terminal import tmux_pane
 
-_FIGURES = r"Where the \S+ went(?s:.*)Sum +\$"
-_FRAME = "empty app's first frame"
+_SUM = r"(?:Sum|Total) +(\$[\d,.]+)"  # of where the money went; the usage page has calls in that place
 
 
 def savings_page(home: Home, runs: int) -> Iterator[Row]:
@@ -19,22 +19,21 @@ def savings_page(home: Home, runs: int) -> Iterator[Row]:
     times, agent = defaultdict(list), Agent(home, 300)
     with tmux_pane(home) as pane:
         for _ in range(runs):
-            times["frame"].append(pane.start(*EMPTY_APP, until="first frame"))
-            for period, keys in (("today", "++"), ("30d", "")):
+            times["frame"].append(first_frame(pane, 1))
+            for period, keys, rest_s in (("today", "++", 1.5), ("30d", "", 4)):
                 pane.start(ADEUSAGE, "--page", "usage", "--period", period, until="Total")
-                pane.rest(4)
                 for key in keys:
                     pane.tell("send-keys", key)
-                    pane.rest(1)
-                times[period].append(pane.press("4", _FIGURES))
+                pane.rest(rest_s)
+                times[period].append(pane.press("4", _SUM))
             pane.rest(1)
-            spent = pane.screen().partition("Where the ")[2].partition(" went")[0].replace("$", r"\$")
+            spent = re.search(_SUM, pane.screen())[1]
             for _ in range(3):  # one call may cost less than a cent
                 agent.call()
             started = time.perf_counter()
-            pane.wait_for(rf"Where the (?!{spent} )\$")
+            pane.wait_for(rf"(?s)\A(?!.*{re.escape(spent)}).*{_SUM}")
             times["live"].append(time.perf_counter() - started)
     frame = median(times["frame"])
-    yield Row("Key to the savings of 30 days", median(times["30d"]), frame, _FRAME, 2)
-    yield Row("The same, launched with another period", median(times["today"]), frame, _FRAME, 2)
-    yield Row("Line appended to savings changed", median(times["live"]), frame, _FRAME, None)
+    yield Row("Key to the savings of 30 days", median(times["30d"]), frame, FRAME)
+    yield Row("The same, launched with another period", median(times["today"]), frame, FRAME)
+    yield Row("Line appended to savings changed", median(times["live"]), frame, FRAME)

@@ -9,12 +9,14 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import psutil
 
 from benchmarks.bench import Home
 
 _GIVE_UP_S = 60
+_servers = count()
 
 
 class Pane:
@@ -93,7 +95,14 @@ class Pane:
 
 @contextmanager
 def tmux_pane(home: Home) -> Iterator[Pane]:
-    tmux = [shutil.which("tmux") or "tmux", "-u", "-L", f"adeusage-benchmark-{os.getpid()}", "-f", os.devnull]
+    tmux = [
+        shutil.which("tmux") or "tmux",
+        "-u",
+        "-L",
+        f"adeusage-benchmark-{os.getpid()}-{next(_servers)}",
+        "-f",
+        os.devnull,
+    ]
     command = [*tmux, "-C", "new-session", "-x", "120", "-y", "36", "/bin/sleep", "9999"]
     with subprocess.Popen(
         command, env=home.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, errors="replace"
