@@ -10,9 +10,9 @@ from typing import NamedTuple
 from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.mounts import look_at_each
 
-# watchfiles looks at its queue every step, and reports at the second look. Looking is most of our idle CPU, so the
-# steps lengthen once nothing has been written for a while.
-_STEP_S, _IDLE_STEP_S, _IDLE_AFTER_S = 0.035, 0.2, 30
+# watchfiles looks at its queue once a step. Waking for that is much of our idle CPU, so the steps lengthen once
+# nothing has been written for a while.
+_STEP_S, _IDLE_STEP_S, _IDLE_AFTER_S = 0.035, 0.35, 30
 
 
 class Target(NamedTuple):
@@ -40,18 +40,29 @@ def _identity_of(folder: Path) -> int | None:
 
 
 class _Pacer:
-    """The stop event that watchfiles asks before each look. Its own step is fixed, so ours is waited out here."""
+    """The stop event that watchfiles asks before each look. Its own step is fixed, so ours is waited out here.
+
+    A look that finds nothing ends the round. One that finds changes is followed by another, which need not wait.
+    """
 
     def __init__(self, stop: threading.Event) -> None:
         self.watching = threading.Event()  # it is first asked once the watch is in place
-        self.changed_at = time.monotonic()
+        self._changed_at = time.monotonic()
+        self._has_waited = False
         self._stop = stop
 
     def is_set(self) -> bool:
         if not self.watching.is_set():
             self.watching.set()
-        time.sleep(_IDLE_STEP_S if time.monotonic() - self.changed_at > _IDLE_AFTER_S else _STEP_S)
+        if not self._has_waited:
+            self._has_waited = True
+            time.sleep(_IDLE_STEP_S if time.monotonic() - self._changed_at > _IDLE_AFTER_S else _STEP_S)
         return self._stop.is_set()
+
+    def end_round(self, *, found_changes: bool) -> None:
+        self._has_waited = False
+        if found_changes:
+            self._changed_at = time.monotonic()
 
 
 class Watcher:
@@ -85,13 +96,16 @@ class Watcher:
                 debounce=0,
                 step=0,
                 stop_event=pacer,
-                rust_timeout=0,
+                rust_timeout=1,
+                yield_on_timeout=True,
                 debug=False,
                 force_polling=False,
                 recursive=recursive,
                 ignore_permission_denied=True,
             ):
-                pacer.changed_at = time.monotonic()
+                pacer.end_round(found_changes=bool(changes))
+                if not changes:
+                    continue
                 self._on_paths(
                     {
                         name + path[len(real) :]
