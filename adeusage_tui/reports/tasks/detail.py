@@ -5,15 +5,16 @@ from typing import NamedTuple
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.lives import ItemLife, item_lives
 from adeusage_tui.reports.context.threads import whole_threads
-from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.call_rows import FLAGS, CallRow
 from adeusage_tui.reports.tasks.calls import calls_of
-from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, cost_breakdown
+from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, Rebuilds, cost_breakdown
 from adeusage_tui.reports.tasks.course import Course, course_of
 from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, walk
 from adeusage_tui.reports.tasks.running import RunningTask, state_of
-from adeusage_tui.reports.tasks.tree import task_node
+from adeusage_tui.reports.tasks.tree import forest_of, task_node
 
 _MOST_ITEMS = 200
+_CALLS_AT_ONCE = 2_000  # more take too long to wait for with nothing to read
 
 
 class CallFilter(NamedTuple):
@@ -31,6 +32,17 @@ class TaskDetail(NamedTuple):
     costs: CostBreakdown
     course: Course
     items: list[ItemLife] | None  # those that cost most over their life, if they were asked for
+    is_outline: bool = False  # it has its totals, and nothing that takes its calls
+
+
+def task_outline(view: LedgerView, task: str, whole: bool) -> TaskDetail | None:
+    """The totals of a task whose tree has many calls. None for any other."""
+    if (node := task_node(view, task)) is None or forest_of(view).trees(view, [task])[0].all.calls <= _CALLS_AT_ONCE:
+        return None
+    costs = CostBreakdown(node.all if whole else node.own, [], [], [], [], Rebuilds(), {flag: [] for flag in FLAGS})
+    parent, origin = task_node(view, node.parent), task_node(view, node.forked_from)
+    course = Course([], [], [], {})
+    return TaskDetail(state_of(view, node), {}, parent, origin, [], [], costs, course, None, is_outline=True)
 
 
 def task_detail(

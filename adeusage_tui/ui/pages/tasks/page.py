@@ -11,7 +11,7 @@ from adeusage_tui.query.filters import FIELDS
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SLOW_MS
-from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail
+from adeusage_tui.reports.tasks.detail import TaskDetail, task_detail, task_outline
 from adeusage_tui.reports.tasks.listing import TaskListing, task_listing
 from adeusage_tui.reports.tasks.naming import checked_name, name_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -19,6 +19,7 @@ from adeusage_tui.reports.tasks.resume import resume_command
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.messages import AskForText, Copy, send
 from adeusage_tui.ui.page import Page
+from adeusage_tui.ui.pages.tasks.outline import TaskOutline
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen, TaskList
 from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.wording import Wording
@@ -57,11 +58,12 @@ class TasksPage(Page[Answer]):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
         self.listed = TaskList()
+        self.outline = TaskOutline()
         self.opened: OpenedTask | None = None  # made on first use, so that the list comes up sooner
         self._asked_task: str | None = None
 
     def compose(self) -> ComposeResult:
-        yield self.listed
+        yield from (self.listed, self.outline)
 
     @staticmethod
     def prepare(view: LedgerView, request: Request) -> None:
@@ -69,14 +71,18 @@ class TasksPage(Page[Answer]):
 
     def question(self) -> Question[Answer]:
         choices, mask, model_ink = self.choices, self.shared.mask, self.shared.series_inks.of_model
-        if self.opened and choices.task != self._asked_task:
+        is_opening = choices.task != self._asked_task
+        if self.opened and is_opening:
             self.opened.keep, self.opened.wanted_view = None, ""
         self._asked_task = choices.task
         whole, keep = (self.opened.whole, self.opened.keep) if self.opened else (True, None)
         with_items = self.opened is not None and self.opened.items.display
 
         def ask(view: LedgerView) -> Answer:
-            detail = task_detail(view, choices.task, whole, keep, with_items) if choices.task else None
+            detail = None
+            if task := choices.task:
+                outline = task_outline(view, task, whole) if is_opening else None
+                detail = outline or task_detail(view, task, whole, keep, with_items)
             return detail or task_listing(view, choices.request), Wording.of(view, mask, model_ink)
 
         return ask
@@ -84,7 +90,9 @@ class TasksPage(Page[Answer]):
     def show(self, answer: Answer) -> None:
         found, words = answer
         is_list = isinstance(found, TaskListing)
-        if not is_list and not self.opened:
+        outline = found if isinstance(found, TaskDetail) and found.is_outline else None
+        is_opened = not (is_list or outline)
+        if is_opened and not self.opened:
             from adeusage_tui.ui.pages.tasks.opened_task import OpenedTask
 
             self.opened = OpenedTask()
@@ -95,9 +103,13 @@ class TasksPage(Page[Answer]):
         by_model = found.totals.by_model if isinstance(found, TaskListing) else found.costs.by_model
         self.shared.series_inks.for_chart([share.key for share in by_model if share.key])
         if self.opened:
-            self.opened.display = not is_list
+            self.opened.display = is_opened
+        self.outline.show(outline, words)
         if isinstance(found, TaskListing):
             self.listed.show(found, words)
+        elif outline:
+            self.screen.set_focus(self.outline)
+            self.call_after_refresh(self.ask_again)
         elif self.opened:
             self.opened.show(found, words)
         states = found.states.values() if isinstance(found, TaskListing) else [found.state]
@@ -111,6 +123,8 @@ class TasksPage(Page[Answer]):
 
     @property
     def _selected(self) -> TaskNode | None:
+        if self.outline.detail:
+            return self.outline.detail.state.task
         return (self.opened if self.opened and self.opened.display else self.listed).selected
 
     def action_name(self) -> None:
