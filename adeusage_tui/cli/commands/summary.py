@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import astuple
 
 from adeusage_tui.cli import options
-from adeusage_tui.cli.output import print_csv, print_json
+from adeusage_tui.cli.output import print_csv, print_json, print_note
 from adeusage_tui.cli.scanning import scanned_workspace
 from adeusage_tui.core.money import decimal_text
 from adeusage_tui.documents.base import TOTALS_COLUMNS
@@ -52,6 +52,9 @@ def run(arguments: Namespace) -> int:
         summary = workspace.ask(lambda view: grouped_summary(view, request, [Table(t, nested=nested) for t in tables]))
         if arguments.csv:
             _print_csv(summary.tables[0], is_chosen=bool(by))
+            for span in summary.unknown:
+                days = f"{span.first} to {span.last} of {span.account}"
+                print_note(f"unknown: {days}, probably deleted before it was read")
         elif arguments.markdown:
             from adeusage_tui.cli.commands.summary_markdown import statement_lines
 
