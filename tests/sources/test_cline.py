@@ -153,3 +153,9 @@ def test_each_layout_has_its_resume_command(recording, flag, home, workspace):
     session = install(recording, home)["calls"][0]["session"]
     scanned(workspace)
     assert resume(workspace, f"cline:{session}") == f"cd -- /home/dev/code/shop && cline {flag} {session}"
+
+
+def test_a_request_that_was_retried_unasked_is_one_failure(home, workspace):
+    retries = [said(AT + attempt, "error_retry", {"attempt": attempt}) for attempt in (1, 2)]
+    write_task(home, said(AT, "api_req_started", COUNTS), *retries)
+    assert sorted((call.calls, call.error) for call in scanned(workspace)) == [(0, "error"), (1, "")]

@@ -61,7 +61,7 @@ class _Task:
         if entry.say == "api_req_started":
             self._request = entry
             self._answer(entry)
-        elif entry.ask == "api_req_failed" and self._request:
+        elif (entry.ask == "api_req_failed" or entry.say == "error_retry") and self._request:
             self._fail(self._request, entry.text)
         elif entry.say == "subagent_usage":
             self._sub_agents(entry)
