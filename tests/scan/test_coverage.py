@@ -79,6 +79,8 @@ async def test_unknown_days_are_not_shown_as_nothing_spent(cli, home, open_works
     assert cli("summary", "--from", "2026-11-10", "--to", "2026-12-17", "--json")["unknown"] == [
         {"account": "claude", "first": "2026-11-10", "last": "2026-11-17"}
     ]
+    cli("summary", "--from", "2026-11-10", "--to", "2026-12-17", "--csv")
+    assert "unknown: 2026-11-10 to 2026-11-17 of claude" in cli.stderr
     text = cli("summary", "--from", "2026-10-01", "--to", "2026-10-31")
     assert ("Unknown" in text, "No calls" in text) == (True, False)
     async with opened(open_workspace(clock=lambda: NOON + 1), period="30d") as pilot:

@@ -13,7 +13,7 @@ from adeusage_tui.ui.widgets.key_bar import Action
 _EVERYWHERE = {
     "Cost": "What the calls would cost at the vendors' API list prices of their day. On a subscription it is not "
     "your bill: it shows what the plan is worth to you.",
-    "? and ≥": "A price that is not known, and a sum that lacks such calls. Press i for the line to add to the config.",
+    "? and ≥": "Not known, and at least: a price, a token count or a deleted day is missing. Press i to see which.",
     "Header": "Each account's fullest window: ! from 70%, !! from 90%, ~ when the reading is stale and ? when there "
     "is none. ⚠ counts warnings.",
     "Tables": "Tab moves to one. There, / searches, s sorts, C copies it as CSV and e saves it.",
