@@ -112,6 +112,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
     def set_columns(self, columns: Sequence[Column[Row]]) -> None:
         """Sets the columns for the next rows shown."""
         self.columns = columns
+        self._wanted.clear()
 
     def move_to(self, key: Hashable) -> None:
         if (index := self.order.index_of(key)) is not None:

@@ -26,6 +26,13 @@ async def test_the_board_keeps_the_spend_and_a_limit_in_sight(replay, size):
         assert re.search(rf"Today.*claude 5h.*{rows}", body, re.DOTALL)
 
 
+async def test_a_pane_that_was_shrunk_shows_as_much_as_one_that_began_small(replay):
+    async with opened(replay.open(), "overview", (120, 35)) as pilot:
+        await pilot.resize_terminal(60, 15)
+        await settle(pilot)
+        assert re.search(r"◆ permission {3}shop.* 15% +\$0.06", screen_text(pilot))
+
+
 async def test_a_change_of_state_reaches_every_page_and_the_header(replay):
     async with opened(replay.open(), "tasks", (160, 40), "all") as pilot:
         assert re.search(r"◆ shop · Tidy the checkout page +needs permission", screen_text(pilot))
