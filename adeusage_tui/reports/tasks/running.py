@@ -52,4 +52,5 @@ def state_of(view: LedgerView, node: TaskNode) -> RunningTask:
     if lifetime and (call := call_at(view.db, node.id, node.answered_at)) and (rates := view.rates_of(call)):
         again = (rates.cache_write_1h if lifetime > SHORT_CACHE_MS else rates.cache_write) if writes else rates.input
         cooling_cost = context * (again - rates.cache_read)
-    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, not writes, cooling_cost)
+    is_estimate = not (writes and "claude" in node.model)  # other vendors' caches fade, also where writes are billed
+    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, is_estimate, cooling_cost)

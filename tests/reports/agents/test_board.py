@@ -114,3 +114,9 @@ def test_filters_narrow_the_board(plans):
 def test_the_session_is_the_clis_own_id(plans):
     add_calls(plans.workspace, [Call(1, at(-1), "goose:20261226_1~0123abcd", "big", input=1)])
     assert document(plans).session == "20261226_1"
+
+
+@pytest.mark.parametrize(("model", "is_estimate"), [("claude-sonnet-4-6", False), ("gpt-6.3-astra", True)])
+def test_only_claudes_cache_has_a_sure_lifetime(plans, model, is_estimate):
+    add_calls(plans.workspace, [Call(1, at(-1), "claude:one", model, cache_write=9_000)])
+    assert plans.ask(agents_of)[0].last_call.warm_is_estimate == is_estimate
