@@ -14,7 +14,7 @@ from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.typed_names import filters_text, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import context_answer
-from adeusage_tui.reports.context.labels import CAUSES, COSTS_ONLY, label_text
+from adeusage_tui.reports.context.labels import CAUSES, COSTS_ONLY, accuracy_text, label_text
 from adeusage_tui.reports.context.lives import ItemLife, item_lives
 from adeusage_tui.reports.context.parts import Parts
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
@@ -29,7 +29,7 @@ _PART_COLUMNS = (
     Column("Tokens", drop_order=2),
     Column("Cost"),
     Column("Share"),
-    Column("Figure", is_name=True, drop_order=1),
+    Column("Basis", is_name=True, drop_order=1),
 )
 _ITEM_COLUMNS = (
     Column("Most expensive items", is_name=True),
@@ -39,7 +39,7 @@ _ITEM_COLUMNS = (
     Column("Tokens"),
     Column("Calls", drop_order=1),
     Column("Cost"),
-    Column("Figure", is_name=True, drop_order=4),
+    Column("Basis", is_name=True, drop_order=4),
 )
 _TITLE_OF_KIND = {
     "base": "Base",
@@ -89,12 +89,13 @@ def print_context(table: ContextTable) -> None:
     console.print()
     notes = [
         "Tokens are counted in each call that sent them, and cost is at API list prices.",
-        "An exact figure comes from token counts, a split one divides such a count by sizes, "
-        "and an estimated one rests on sizes.",
+        "Basis: exact comes from token counts, split divides such a count by sizes, and estimated rests on sizes.",
     ]
     if any(part.label.kind == "unattributed" for part in parts.parts):
-        notes.append("Unattributed is what only the transcripts of Claude Code and Codex could tell.")
-    console.print(" ".join(notes), style="dim")
+        notes.append(
+            "Unattributed is prompts of which only the size is known: the transcript is gone, or does not tell."
+        )
+    console.print("\n".join(notes), style="dim")
     if parts.unpriced:
         console.print(f"No price for {counted(parts.unpriced, 'call')}; `adeusage doctor` shows how to set one.")
 
@@ -107,7 +108,15 @@ def _print_parts(console: Console, table: ContextTable) -> None:
         return [shown, share_text(cost / parts.cost) if parts.cost else ""]
 
     shown, rest = parts.parts[:_MOST_PARTS], parts.parts[_MOST_PARTS:]
-    rows = [[label_text(part.label), short_count(part.tokens), *figures(part.cost), part.accuracy] for part in shown]
+    rows = [
+        [
+            label_text(part.label),
+            short_count(part.tokens),
+            *figures(part.cost),
+            accuracy_text(part.label, part.accuracy),
+        ]
+        for part in shown
+    ]
     if rest:
         name = f"{counted(len(rest), 'smaller part')} (--csv lists all)"
         rows.append([name, short_count(sum(part.tokens for part in rest)), *figures(sum(p.cost for p in rest)), ""])

@@ -2,12 +2,14 @@
 
 import textwrap
 from argparse import ArgumentParser, Namespace
+from itertools import islice
 
 from adeusage_tui.cli import options
 from adeusage_tui.cli.output import print_json
 from adeusage_tui.cli.scanning import scanned_workspace
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.savings.documents import saving_document
 from adeusage_tui.reports.savings.savings import Saving, Savings, savings_of
 from adeusage_tui.reports.savings.wording import (
@@ -18,6 +20,9 @@ from adeusage_tui.reports.savings.wording import (
     share_of_cost,
     weekly_text,
 )
+from adeusage_tui.reports.tasks.lookup import short_ids
+from adeusage_tui.reports.tasks.nodes import task_name
+from adeusage_tui.reports.tasks.tree import task_node
 from adeusage_tui.text.money import shown_cost
 
 EXAMPLES = (
@@ -26,9 +31,10 @@ EXAMPLES = (
     "adeusage savings --period all --json",
 )
 
-_MOST_DETAILS = 8
+_MOST_DETAILS = 5
 _MOST_TASKS = 3
 _WIDEST_TEXT = 110
+_INDENT = "  "
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,11 +51,17 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             print_json([saving_document(saving) for saving in found.savings])
         else:
-            _print_savings(found, money)
+            _print_savings(found, money, workspace.ask(lambda view: _task_names(view, found)))
     return 0
 
 
-def _print_savings(found: Savings, money: Currency) -> None:
+def _task_names(view: LedgerView, found: Savings) -> dict[str, str]:
+    """For each task that is printed, an id that `adeusage context` takes, and its name."""
+    ids, short = {id for saving in found.savings for id in islice(saving.tasks, _MOST_TASKS)}, short_ids(view)
+    return {id: f"{short[id]}  {task_name(node, view.zone)}" if (node := task_node(view, id)) else id for id in ids}
+
+
+def _print_savings(found: Savings, money: Currency, task_names: dict[str, str]) -> None:
     from adeusage_tui.cli.tables import Column, print_table, stdout_console
 
     console, period = stdout_console(), found.selection.period
@@ -77,24 +89,35 @@ def _print_savings(found: Savings, money: Currency) -> None:
     console.print()
     print_table(console, columns, rows)
     console.print(f"\n{OVERLAP}", style="dim")
+    width = min(console.width, _WIDEST_TEXT)
     for saving in found.savings:
         console.print(f"\n{saving.title}", style="bold")
-        for depth, text in _advice(saving, money):
-            indent, width = "  " * depth, min(console.width, _WIDEST_TEXT)
-            lines = textwrap.wrap(printable(text), width - len(indent), break_long_words=False, break_on_hyphens=False)
-            console.file.writelines(f"{indent}{line}\n" for line in lines)
+        console.file.writelines(f"{line}\n" for line in _advice(saving, money, task_names, width))
 
 
-def _advice(saving: Saving, money: Currency) -> list[tuple[int, str]]:
-    """Paragraphs, each with its depth."""
-    paragraphs = [(1, saving.note)]
+def _advice(saving: Saving, money: Currency, task_names: dict[str, str], width: int) -> list[str]:
+    """The lines beneath a saving's title."""
+    lines = _paragraph(saving.note, 1, width)
     for one in saving.changes:
         weekly = f", {weekly_text(one.weekly)}" if one.weekly else ""
-        details = [f"{detail_text(part)} {amount_text(part.amount, money)}" for part in one.change.details]
-        paragraphs += [(1, f"{one.name}: {amount_text(one.change.amount, money)}{weekly}"), (2, one.change.action)]
-        paragraphs.append((2, _first_of(details, _MOST_DETAILS)))
-    return [*paragraphs, (1, f"Tasks: {_first_of(list(saving.tasks), _MOST_TASKS)}")]
+        lines += ["", *_paragraph(f"{one.name}: {amount_text(one.change.amount, money)}{weekly}", 1, width)]
+        lines += _paragraph(one.change.action, 2, width)
+        details = [(amount_text(part.amount, money), detail_text(part)) for part in one.change.details]
+        lines += _listed(details[:_MOST_DETAILS], len(details), width)
+    tasks = [(amount_text(amount, money), task_names[id]) for id, amount in islice(saving.tasks.items(), _MOST_TASKS)]
+    return [*lines, "", f"{_INDENT}In these tasks:", *_listed(tasks, len(saving.tasks), width)]
 
 
-def _first_of(texts: list[str], most: int) -> str:
-    return "; ".join(texts[:most]) + (f"; and {len(texts) - most:,} more" if len(texts) > most else "")
+def _paragraph(text: str, depth: int, width: int) -> list[str]:
+    indent = _INDENT * depth
+    lines = textwrap.wrap(printable(text), max(width - len(indent), 1), break_long_words=False, break_on_hyphens=False)
+    return [indent + line for line in lines]
+
+
+def _listed(rows: list[tuple[str, str]], count: int, width: int) -> list[str]:
+    """A line for each amount and what it is of. There are `count` in all."""
+    if count > len(rows):
+        rows = [*rows, ("", f"and {count - len(rows):,} more (--json lists all)")]
+    widest = max((len(amount) for amount, _ in rows), default=0)
+    lines = (f"{_INDENT * 3}{amount:>{widest}}  {printable(what)}" for amount, what in rows)
+    return [line if len(line) <= width else f"{line[: width - 1]}…" for line in lines]

@@ -73,6 +73,11 @@ _WORDS = {
 _NAMED_WORDS = {"tool": "{} results", "mcp": "MCP {} results", "skill": "Skill {}", "hook": "Hook {}"}
 
 
+def accuracy_text(label: Label, accuracy: Accuracy) -> str:
+    """Nothing for what is unattributed, where "exact" would seem to say that it was placed."""
+    return "" if label.kind == "unattributed" else accuracy
+
+
 def label_text(label: Label, mask: Callable[[str, str], str] = lambda _, name: name) -> str:
     """The label in words. `mask` is given the sort and the text of each private name."""
     kind, name = label

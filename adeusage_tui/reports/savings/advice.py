@@ -9,7 +9,7 @@ _CHARACTERS_A_TOKEN = 2.4  # in a shell's output, for Claude
 
 _SETTINGS = {
     "claude": {
-        "compact": "Run `/autocompact {claude_window}k`, which compacts at about {cap_k}K.",
+        "compact": "With each model, run `/autocompact {claude_window}k`, which compacts at about {cap_k}K.",
         "1h": 'Set `"{ttl_key}": "1h"` in settings.json.',
         "5m": 'Set `"{ttl_key}": "5m"` in settings.json.',
         "speed": "Turn fast mode off with `/fast`. It stays on from one session to the next.",

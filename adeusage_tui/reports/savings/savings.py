@@ -42,8 +42,8 @@ METHODS = {
     ),
     "cache-rebuilds": Method(
         "Avoid cache rebuilds",
-        "exact",
-        "What was paid beyond a cache read to send the same tokens again. Only a part of it can be avoided.",
+        "upper-bound",
+        "All that was paid beyond a cache read to send the same tokens again. Only a part of it can be avoided.",
     ),
     "cache-lifetime": Method(
         "Change the cache lifetime",

@@ -78,7 +78,8 @@ _BY_OPENING = (
 )
 # A script also holds the code that it writes or searches for, so only what is known to be a tool's name is taken.
 _tools_in_script = re.compile(
-    rb"(?:(?<![\w.])|(?<=\\[nt]))tools\.(mcp__\w+|exec_command|write_stdin|shell|shell_command|apply_patch|view_image"
+    rb"tools\.(?:(?<![\w.]tools\.)|(?<=\\[nt]tools\.))"  # at a word's start, which may follow an escaped line end
+    rb"(mcp__\w+|exec_command|write_stdin|shell|shell_command|apply_patch|view_image"
     rb"|update_plan|web__run|image_gen__imagegen|(?:create|get|update)_goal|list_mcp_resources|read_mcp_resource)\("
 ).findall
 _skill_folders_in = re.compile(r"(?<![\w.-])([\w.-]++)[/\\]++SKILL\.md").findall

@@ -54,6 +54,14 @@ def test_standard_speed_is_exact_and_has_each_clis_own_setting(workspace):
     assert savings(workspace, providers="codex")["standard-speed"].high_usd == 1.5
 
 
+def test_the_command_lists_each_detail_and_names_the_tasks(workspace, cli):
+    task = main_thread("s")
+    task.title = "Mend the cart"
+    add_calls(workspace, [call("s", model=OPUS, speed="fast", output=100_000)], [task])
+    lines = [line.strip() for line in cli("savings", "--period", "all").splitlines()]
+    assert {f"$2.50  {OPUS}", "$2.50  s  Mend the cart"} <= set(lines)
+
+
 def test_a_slower_tier_is_no_saving_and_no_loss(workspace):
     add_calls(workspace, [call("codex:c", model="gpt-5.4", tier=tier) for tier in ("flex", "flex", "priority")])
     assert savings(workspace)["standard-speed"].high_usd == 0.015
@@ -117,7 +125,7 @@ def test_main_threads_and_sub_agents_each_get_their_own_cache_lifetime(workspace
     assert (shorter.high_usd, '"subagentPromptCacheTtl": "5m"' in shorter.action) == (0.38625, True)
     rebuilds = found["cache-rebuilds"]  # 303,000 tokens written and not read
     assert (rebuilds.low_usd, rebuilds.high_usd, rebuilds.tasks) == (0, 1.74225, ["claude:s"])
-    assert "before a break" in rebuilds.action
+    assert (rebuilds.basis, "before a break" in rebuilds.action) == ("upper-bound", True)
 
 
 def test_a_large_result_costs_its_excess_in_every_call_that_carries_it(workspace):

@@ -35,7 +35,7 @@ class SavingsPage(Page[Answer]):
         f"could be. Savings under {SMALLEST_PERCENT}% of the cost are left out.",
         "exact": "A cost that was paid, straight from the token counts.",
         "replay": "The same calls, priced again under another rule.",
-        "upper-bound": "The best case, in which the agent needs nothing of what it loses.",
+        "upper-bound": "The best case: all of it can be avoided, and the agent needs nothing of what it loses.",
         "Of a week": "The estimated share of a plan's weekly limit that the saving frees, in each week of the period.",
         "split, ≈": "An exact number of tokens, divided among several items by their sizes; and an estimate.",
         "Earlier output": "What the model wrote and thought, which every later call reads again.",

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from adeusage_tui.query.tally import Tally
-from adeusage_tui.reports.context.labels import CAUSES, Label, label_text
+from adeusage_tui.reports.context.labels import CAUSES, Label, accuracy_text, label_text
 from adeusage_tui.reports.savings.groups import PartGroup
 from adeusage_tui.reports.savings.listing import SavingsListing, TaskBehind, Topic
 from adeusage_tui.reports.savings.savings import Saving, Savings
@@ -128,7 +128,8 @@ def _group_row(group: PartGroup, words: Wording) -> PartRow:
         for part in group.parts
     ]
     is_plain = [part.name for part in parts] == [group.name]
-    return PartRow(Topic(group=group.name), group.name, group.cost, group.accuracy, () if is_plain else parts)
+    accuracy = accuracy_text(group.parts[0].label, group.accuracy)
+    return PartRow(Topic(group=group.name), group.name, group.cost, accuracy, () if is_plain else parts)
 
 
 def _part_name(label: Label, words: Wording) -> str:
