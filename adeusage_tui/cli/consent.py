@@ -8,8 +8,9 @@ from adeusage_tui.core.errors import AdeusageError
 
 def own_command() -> list[str]:
     """How another program starts this adeusage. It is absolute, since a virtual environment is seldom on a PATH."""
-    script = Path(sys.argv[0]).absolute()
-    return [script.as_posix()] if script.stem == "adeusage" else [sys.executable, "-P", "-m", "adeusage_tui"]
+    if (script := Path(sys.argv[0]).absolute()).stem == "adeusage":
+        return [script.as_posix()]
+    return [Path(sys.executable).as_posix(), "-P", "-m", "adeusage_tui"]
 
 
 def require_consent() -> None:

@@ -4,8 +4,11 @@ from contextlib import closing
 
 import pytest
 
+from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.stores import open_store
-from tests.sources.others import execute
+from tests.sources.others import execute, scanned, skips, totals_of
+from tests.support import install
+from tests.systems import only_on_windows
 
 
 @pytest.fixture
@@ -52,3 +55,16 @@ def test_other_tables_and_writing_are_refused(path, statement):
 def test_a_read_without_locks_is_void_if_the_store_changed_meanwhile(path):
     with pytest.raises(sqlite3.OperationalError, match="changed"), open_store(path, ["calls"]):
         execute(path, "insert into calls values (zeroblob(20000))")
+
+
+@only_on_windows
+def test_a_store_on_a_share_is_read_and_rows_left_in_its_log_are_reported(home, open_workspace):
+    expected = install("goose/plain", home, "shared/data")
+    shared = str(home / "shared").replace(home.drive, rf"\\localhost\{home.drive[0]}$")
+    workspace = open_workspace(Places.under(home, {"GOOSE_PATH_ROOT": shared}))
+    with closing(sqlite3.connect(home / "shared/data/sessions/sessions.db", isolation_level=None)) as owner:
+        owner.executescript("pragma journal_mode = wal; create table later (n)")
+        assert totals_of(scanned(workspace)) == expected["totals"]
+        assert "network share" in str(skips(workspace))
+    scanned(workspace)
+    assert not skips(workspace)

@@ -90,8 +90,11 @@ def _keep(report: TurnReport, account: str | None, now: int) -> list[Window]:
 def _output_of(command: str, data: bytes) -> bytes:
     import subprocess
 
+    from adeusage_tui.cli.claude_shell import claude_shell
+
     try:
-        output = subprocess.run(command, shell=True, input=data, stdout=subprocess.PIPE, timeout=_COMMAND_WAIT_S).stdout
+        words = [*claude_shell(os.environ).start, command]
+        output = subprocess.run(words, input=data, stdout=subprocess.PIPE, timeout=_COMMAND_WAIT_S).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return b""
     return output if output.strip() else b""

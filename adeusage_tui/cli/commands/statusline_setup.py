@@ -1,12 +1,13 @@
 """`adeusage statusline --install` and `--uninstall`: the only change that adeusage makes in a CLI's folder."""
 
 import json
-import re
+import os
 import shlex
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from adeusage_tui.cli.claude_shell import claude_shell, words_of
 from adeusage_tui.cli.consent import own_command, require_consent
 from adeusage_tui.config.load import load_config
 from adeusage_tui.core.errors import AdeusageError, InputError
@@ -75,7 +76,13 @@ def _installed(entry: dict[str, Any] | None) -> dict[str, Any]:
     words = _our_words(entry)
     own = (_uninstalled(entry) or {}).get("command")
     options = [*(words.options if words else ()), *(["--then", own] if own else ())]
-    return {**(entry or {}), "type": "command", "command": shlex.join([*own_command(), "statusline", *options])}
+    shell = claude_shell(os.environ)
+    if shell.is_powershell and '"' in (own or ""):
+        raise InputError(
+            "your status line has double quotes, which Windows PowerShell drops when it passes a command on; "
+            "write it with single quotes, or install Git for Windows"
+        )
+    return {**(entry or {}), "type": "command", "command": shell.join([*own_command(), "statusline", *options])}
 
 
 def _uninstalled(entry: dict[str, Any] | None) -> dict[str, Any] | None:
@@ -91,14 +98,7 @@ class _OurWords(NamedTuple):
 
 def _our_words(entry: dict[str, Any] | None) -> _OurWords | None:
     """None unless the command runs our status line and does nothing else. Any other command is the user's own."""
-    command = (entry or {}).get("command", "").strip()
-    if re.search(r"[;&|<>()$`\n#]", re.sub(r"""'[^']*'|"[^"$`\\]*\"""", "", command)):
-        return None
-    try:
-        words = shlex.split(command)
-    except ValueError:
-        return None
-    match words:
+    match words_of((entry or {}).get("command", "").strip()):
         case [program, "statusline", *options] if Path(program).stem == "adeusage" and "=" not in program:
             pass
         case [_, "-P", "-m", "adeusage_tui", "statusline", *options]:

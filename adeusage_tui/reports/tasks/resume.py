@@ -5,6 +5,7 @@ import re
 import shlex
 from pathlib import PureWindowsPath
 
+from adeusage_tui.core.powershell import powershell_quote
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.ledger.meta import this_machine
@@ -28,7 +29,7 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
     else:  # its home is not known here
         is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
-    quote = _powershell_quote if powershell else shlex.quote
+    quote = powershell_quote if powershell else shlex.quote
     command = " ".join([*words, quote(cli_id_of(node.session))])
     if source.folder_variable and not is_default:
         setting = f"{source.folder_variable}={quote(node.root.path)}"
@@ -37,8 +38,3 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
         folder = quote(node.folder)
         command = f"cd -LiteralPath {folder}; {command}" if powershell else f"cd -- {folder} && {command}"
     return printable(command)
-
-
-def _powershell_quote(text: str) -> str:
-    """The text as one word of PowerShell, which also takes curly quotes for straight ones."""
-    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"

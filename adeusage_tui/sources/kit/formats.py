@@ -65,6 +65,8 @@ class StoreFormat(NamedTuple):
 
     def read(self, path: Path, saved: bytes | None, found: "Found") -> Iterator[Checkpoint]:
         yield from load(self.reader)(path, saved, found)
+        if is_on_share(path) and (log := write_ahead_log(path)).exists() and log.stat().st_size:
+            found.skipped.append((1, "on a network share, the newest calls can be read only once their CLI has ended"))
 
 
 class Ignored(NamedTuple):
@@ -80,6 +82,11 @@ Format = ReadFormat | Ignored
 def write_ahead_log(store: Path) -> Path:
     """The file that holds a store's newest rows."""
     return store.with_name(f"{store.name}-wal")
+
+
+def is_on_share(store: Path) -> bool:
+    """Whether Windows reaches it over the network, as it does WSL's files. SQLite can use no lock or log there."""
+    return store.resolve().drive.startswith("\\\\")
 
 
 @cache

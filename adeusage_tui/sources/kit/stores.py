@@ -1,15 +1,17 @@
 """Reads another program's SQLite store without writing to its folder or making it wait."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
-from adeusage_tui.sources.kit.formats import write_ahead_log
+from adeusage_tui.sources.kit.formats import is_on_share, write_ahead_log
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import skipping
 
@@ -35,10 +37,11 @@ def open_store(path: Path, tables: Collection[str]) -> Iterator[Store]:
     before = path.stat()
     # Without a log nobody has the store open, and SQLite would create one even to read. With a log it
     # takes only a shared lock, which a writer in that mode never waits for.
-    unattended = not write_ahead_log(path).exists()
-    address = f"{path.as_uri()}?mode=ro{'&immutable=1' if unattended else ''}"
+    unlocked = is_on_share(path) or not write_ahead_log(path).exists()
+    # `as_uri` would make a host of a share's server, which SQLite refuses.
+    address = f"file:{quote(os.fsencode(path), safe='')}?mode=ro{'&immutable=1' if unlocked else ''}"
     with closing(sqlite3.connect(address, uri=True, timeout=1, isolation_level=None, factory=Store)) as store:
-        store.unlocked = (path, before.st_mtime_ns) if unattended else None
+        store.unlocked = (path, before.st_mtime_ns) if unlocked else None
         store.row_factory = sqlite3.Row
         store.text_factory = lambda text: text.decode(errors="replace")
         store.set_authorizer(
