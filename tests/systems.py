@@ -1,6 +1,7 @@
-"""Marks for the tests that some system cannot run."""
+"""What some system cannot do. A test that needs it is skipped there, with the reason."""
 
 import ctypes
+import os
 import sys
 
 import pytest
@@ -18,7 +19,13 @@ def not_on_wine(reason):
 
 
 only_on_windows = pytest.mark.skipif(not ON_WINDOWS, reason="only Windows behaves so")
-needs_links = not_on_wine("it makes no symbolic links")
-needs_fifos = not_on_windows("folders hold no named pipes")
 needs_modes = not_on_windows("files have no POSIX permissions")
 needs_sh = not_on_windows("the test's commands are written for sh")
+
+
+def skip_at_missing_calls(monkeypatch):
+    """Ends a test at the point where it makes a kind of file that this system lacks."""
+    if ON_WINDOWS:
+        monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("Windows: folders hold no named pipes"), raising=False)
+    if ON_WINE:
+        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine: it makes no symbolic links"))

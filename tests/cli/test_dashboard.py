@@ -1,12 +1,10 @@
 """The real program on a pseudo-terminal."""
 
 import os
-import pty
 import select
 import signal
 import subprocess
 import sys
-import termios
 import time
 
 import psutil
@@ -15,14 +13,16 @@ import pytest
 from adeusage_tui.core.clock import now_ms
 from adeusage_tui.scan.scanner import POOL_FROM_BYTES
 from tests.lines import answer, append
-from tests.support import eventually, run, write_config
+from tests.support import eventually, write_config
+
+termios = pytest.importorskip("termios", reason="Windows: there are no pseudo-terminals")
 
 LEAVE_SCREEN, SHOW_CURSOR, MOUSE_OFF = "\x1b[?1049l", "\x1b[?25h", "\x1b[?1000l"
 
 
 class Pane:
     def __init__(self, *words, **env):
-        self.terminal, self.inner = pty.openpty()
+        self.terminal, self.inner = os.openpty()
         termios.tcsetwinsize(self.inner, (24, 80))
         self.modes, self.output = termios.tcgetattr(self.inner), b""
         self.process = subprocess.Popen(
@@ -86,8 +86,3 @@ def test_the_demo_touches_nothing_of_the_users(home, pane, tmp_path):
     os.write(shown.terminal, b"q")
     shown.wait_for(LEAVE_SCREEN)
     assert (shown.process.wait(30), os.listdir(home), os.listdir(tmp_path)) == (0, ["bin"], [])
-
-
-def test_a_pipe_gets_a_message():
-    done = run()
-    assert (done.returncode, done.stdout, "needs a terminal" in done.stderr) == (2, "", True)

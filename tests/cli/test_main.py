@@ -142,3 +142,8 @@ def test_a_pipe_gets_utf_8_under_a_windows_code_page(words, home, monkeypatch):
 def test_the_hint_for_an_offset_has_that_offset(typed, hint, cli):
     cli("summary", f"--time-zone={typed}", status=2)
     assert hint in cli.stderr
+
+
+def test_the_dashboard_gives_a_pipe_a_message():
+    done = run()
+    assert (done.returncode, done.stdout, "needs a terminal" in done.stderr) == (2, "", True)

@@ -153,10 +153,12 @@ def test_a_mistake_gets_one_line_that_names_it(path, text, message):
     assert refusal(path).startswith(message)
 
 
-def test_other_encodings_and_pipes_are_refused(path):
+def test_other_encodings_are_refused(path):
     path.write_text('currency = "EUR"', encoding="utf-16")
     assert "not UTF-8" in refusal(path)
-    path.unlink()
+
+
+def test_a_pipe_is_refused(path):
     os.mkfifo(path)
     assert "plain file" in refusal(path)
 

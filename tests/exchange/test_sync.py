@@ -16,6 +16,7 @@ from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.live.live import Live
 from tests.exchange.machines import NOON, dump, forget_in, packed, summary_of
 from tests.support import add_calls, eventually, ledger_calls, ledger_tasks
+from tests.systems import ON_WINDOWS
 
 
 @pytest.fixture
@@ -104,7 +105,7 @@ def test_a_dashboard_writes_seldom_and_a_command_at_once(synced):
 def test_files_are_private_and_hold_no_titles(synced, folder):
     work(laptop := synced("laptop"), 1)
     laptop.sync()
-    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
+    assert ON_WINDOWS or {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
     assert b"/shop" in contents(folder)
     assert b"Secret" not in contents(folder)
 

@@ -6,6 +6,7 @@ from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.ledger.backups import backups, made_at, make_daily_backup
 from tests.lines import NOON, answer, append
 from tests.support import ledger_calls
+from tests.systems import not_on_windows
 
 
 def calls_in(summary):
@@ -57,6 +58,7 @@ def test_backups_are_daily_rotate_and_skip_idle_days(places, home, open_workspac
     assert [(made_at(path) - NOON) / DAY_MS for path in backups(places.ledger_file)] == [4, 3, 2]
 
 
+@not_on_windows("an open file cannot be moved")
 def test_an_open_pane_moves_over_to_a_ledger_that_another_process_restored(places, home, open_workspace):
     append(home, answer(1))
     pane = open_workspace()
@@ -79,6 +81,7 @@ def work_on(home, open_workspace, places):
             workspace = open_workspace(clock=lambda day=day: NOON + int(day * DAY_MS))
             workspace.scan()
             workspace.back_up()
+            workspace.close()
         return [(made_at(path) - NOON) / DAY_MS for path in backups(places.ledger_file)]
 
     return work

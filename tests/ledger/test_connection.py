@@ -10,6 +10,7 @@ import pytest
 from adeusage_tui.ledger.connection import FORMAT, NewerLedgerError, open_ledger
 from adeusage_tui.ledger.meta import this_machine
 from tests.lines import answer, append
+from tests.systems import needs_modes
 
 
 def upgrade_by_a_later_release(places):
@@ -54,6 +55,7 @@ def test_a_ledger_in_another_folder_or_on_another_host_is_another_machine(places
     assert machine_of(places.ledger_file) == original
 
 
+@needs_modes
 def test_the_ledger_and_its_backup_are_for_the_owner_only(places, home, workspace):
     append(home, answer(1))
     workspace.scan()

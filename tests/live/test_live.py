@@ -10,6 +10,7 @@ from adeusage_tui.live.follower import CpuBudget
 from adeusage_tui.live.live import Live
 from tests.lines import answer, append
 from tests.support import eventually, ledger_calls, write_config
+from tests.systems import ON_WINDOWS
 
 
 @pytest.fixture
@@ -123,7 +124,7 @@ def test_a_fault_in_a_worker_is_shown_and_logged_and_the_worker_goes_on(home, pl
     append(home, answer(1))
     eventually(lambda: (seen["calls"], seen["warnings"]) == (1, []))
     assert places.log_file.read_text().count("ZeroDivisionError") == 1
-    assert os.stat(places.log_file).st_mode & 0o077 == 0
+    assert ON_WINDOWS or os.stat(places.log_file).st_mode & 0o077 == 0
 
 
 def test_steady_load_is_held_to_its_share_of_a_core_and_a_lone_update_is_not_held():

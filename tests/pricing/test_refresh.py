@@ -14,6 +14,7 @@ from adeusage_tui.pricing.currency import load_currency
 from adeusage_tui.pricing.history import read_snapshot
 from adeusage_tui.pricing.refresh import refresh_exchange_rates, refresh_prices
 from adeusage_tui.pricing.stored import last_attempt
+from tests.systems import ON_WINDOWS
 
 NOW = read_snapshot().fetched_at + 100 * DAY_MS + 12 * HOUR_MS
 DOLLAR_PER_MILLION = 100_000
@@ -52,7 +53,7 @@ def test_a_changed_price_applies_from_its_day_and_a_first_price_also_before(plac
     assert [input_rate(places, "acme-1", at) for at in (0, NOW, NOW + DAY_MS)] == [1, 1, 3]
     book = load_prices(places, {})
     assert (book.source, book.fetched_at, book.model_count) == ("litellm", NOW + DAY_MS, read_snapshot().models + 1)
-    assert price_files(places)[0].stat().st_mode & 0o077 == 0
+    assert ON_WINDOWS or price_files(places)[0].stat().st_mode & 0o077 == 0
 
 
 def test_rates_that_the_table_drops_are_kept(places, server):

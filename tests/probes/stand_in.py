@@ -13,8 +13,12 @@ def install(home, name, script):
     """`script` is a file of frames, or a way to misbehave. Returns a function that lists the runs so far."""
     (home / f".{name}").mkdir(exist_ok=True)
     log, command = home / f"{name}.runs", home / "bin" / name
-    command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{__file__}" "{script}" "{log}" "$@"\n')
-    command.chmod(0o755)
+    start = f'"{sys.executable}" -IS "{__file__}" "{script}" "{log}"'
+    if sys.platform == "win32":  # as npm installs a CLI there
+        command.with_suffix(".cmd").write_text(f"@{start} %*\n")
+    else:
+        command.write_text(f'#!/bin/sh\nexec {start} "$@"\n')
+        command.chmod(0o755)
     return lambda: [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
 
 
@@ -23,7 +27,9 @@ def replay(frames, with_headers):
         record = json.loads(line)
         if record["dir"] == "out":
             text = json.dumps(record["frame"])
-            print(f"Content-Length: {len(text)}\r\n\r\n{text}" if with_headers else f"{text}\n", end="", flush=True)
+            framed = f"Content-Length: {len(text)}\r\n\r\n{text}" if with_headers else f"{text}\n"
+            sys.stdout.buffer.write(framed.encode())
+            sys.stdout.buffer.flush()
             continue
         text = sys.stdin.buffer.readline()
         if with_headers:
