@@ -7,6 +7,7 @@ from hypothesis import settings
 from adeusage_tui.cli.main import main
 from adeusage_tui.core.places import Places
 from adeusage_tui.workspace import Workspace
+from tests.systems import skip_at_missing_calls
 
 # These would change how the dashboard is drawn.
 for name in ("NO_COLOR", "FORCE_COLOR", "TEXTUAL_THEME", "COLUMNS", "LINES"):
@@ -38,6 +39,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("ADEUSAGE_OFFLINE", "1")
     monkeypatch.setenv("ADEUSAGE_NO_BACKGROUND_SCAN", "1")
+    skip_at_missing_calls(monkeypatch)
     return folder
 
 

@@ -34,7 +34,8 @@ def write_config(places, text):
 
 def run(*words, **options):
     """Run adeusage as a process of its own in the test's home."""
-    options = {"capture_output": True, "text": True, "timeout": 120, **options}
+    encoding = "utf-8" if options.get("text", True) else None
+    options = {"capture_output": True, "encoding": encoding, "timeout": 120, **options}
     return subprocess.run([sys.executable, "-m", "adeusage_tui", *map(str, words)], check=False, **options)
 
 

@@ -63,7 +63,8 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
         db = open_as_it_is(path)
     except (sqlite3.OperationalError, OSError):
         # SQLite cannot make its side files there, so this is the ledger as of its last checkpoint.
-        db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, isolation_level=None, check_same_thread=False)
+        address = path.as_uri().replace("file://", "file:////") if path.drive.startswith("\\") else path.as_uri()
+        db = sqlite3.connect(f"{address}?immutable=1", uri=True, isolation_level=None, check_same_thread=False)
     with _closed_on_error(db):
         _readable_format(db, path)
         db.execute("PRAGMA temp_store = MEMORY")  # for the views, since the disk may be full
