@@ -84,7 +84,8 @@ class Reader:
             response.handed_over = True
         if not self._found.keeps_titles:
             self._state.items.drop_names()
-        return encode(self._state)
+        # A waiting title may be a piece of a prompt, so it is never saved.
+        return encode(replace(self._state, titles=replace(self._state.titles, waiting="")))
 
     def _read_opening(self, line: Line) -> None:
         """The first line of the conversation itself."""

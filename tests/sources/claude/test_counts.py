@@ -6,6 +6,7 @@ from adeusage_tui.sources.claude import SOURCE
 from tests.lines import answer as plain_answer
 from tests.lines import append
 from tests.sources.claude.test_transcript import REAL_ID, answer, line, read, recorded, user
+from tests.sources.feeding import Fed
 from tests.sources.others import scanned, skips
 
 GATEWAY_ID = "msg_8671913f13ca07e82d0b363c3dd9a2b9"
@@ -83,7 +84,13 @@ def test_only_claude_desktop_names_a_session_on_its_title_lines(entrypoint, titl
         {"type": "custom-title", "customTitle": title, "sessionId": "s"},
         answer(1, REAL_ID, entrypoint=entrypoint),
     ]
-    assert read(*lines[:: 1 if is_first else -1]).tasks["claude:s"].title == kept
+    assert Fed(SOURCE, {"s.jsonl": lines[:: 1 if is_first else -1]}).tasks["claude:s"].title == kept
+
+
+def test_a_title_of_an_unknown_writer_is_not_saved_with_the_readers_state():
+    fed = Fed(SOURCE, {"s.jsonl": [{"type": "custom-title", "customTitle": "CANARY-PROMPT", "sessionId": "s"}]})
+    assert fed.stored
+    assert "CANARY" not in repr(fed.stored)
 
 
 @pytest.mark.parametrize(
