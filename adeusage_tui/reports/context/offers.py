@@ -1,14 +1,13 @@
 """The skills and MCP servers that were on offer, what offering them cost, and whether they were used."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from adeusage_tui.core.items import tool_entry
-from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Kind, Label
-from adeusage_tui.reports.context.parts import sums_of
-from adeusage_tui.reports.context.threads import Selected
+from adeusage_tui.reports.context.parts import Sums
+from adeusage_tui.reports.context.threads import Thread
 
 
 class Offer(NamedTuple):
@@ -20,25 +19,37 @@ class Offer(NamedTuple):
     used: bool  # in any of the calls' threads
 
 
-def offers_of(view: LedgerView, selected: Sequence[Selected]) -> list[Offer]:
-    """Most expensive first. Those whose names were withheld are left out, since their use cannot be told."""
-    costs: dict[tuple[str, Label], dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for one, sums in sums_of(view, selected).items():
+class ThreadOffers(NamedTuple):
+    task: str
+    provider: str
+    costs: dict[Label, int]  # of what was on offer
+    used: frozenset[Label]
+
+
+def thread_offers(thread: Thread, all_sums: Iterable[Sums]) -> ThreadOffers:
+    """`all_sums` are of the calls that count. What the others used counts as used too."""
+    costs: dict[Label, int] = {}
+    for sums in all_sums:
         for share, cost in sums.cost.items():
             if share.offer and share.offer.name:
-                costs[one.thread.provider, share.offer][one.thread.task] += cost
-    uses = view.memo.for_each("offers used", selected if costs else (), _used)
-    used = {(one.thread.provider, label) for one, labels in uses.items() for label in labels}
+                costs[share.offer] = costs.get(share.offer, 0) + cost
+    shares = {one.share for step in thread.steps for one in step.added}
+    used = frozenset(_alike(share.label) for share in shares if share.label.kind in ("skill", "mcp"))
+    return ThreadOffers(thread.task, thread.provider, costs, used)
+
+
+def offers_of(threads: Sequence[ThreadOffers]) -> list[Offer]:
+    """Most expensive first. Those whose names were withheld are left out, since their use cannot be told."""
+    costs: dict[tuple[str, Label], dict[str, int]] = defaultdict(dict)
+    for thread in threads:
+        for label, cost in thread.costs.items():
+            costs[thread.provider, label][thread.task] = cost
+    used = {(thread.provider, label) for thread in threads for label in thread.used}
     offers = [
-        Offer(label.kind, label.name, provider, dict(tasks), sum(tasks.values()), (provider, _alike(label)) in used)
+        Offer(label.kind, label.name, provider, tasks, sum(tasks.values()), (provider, _alike(label)) in used)
         for (provider, label), tasks in costs.items()
     ]
     return sorted(offers, key=lambda offer: (-offer.cost, offer.name))
-
-
-def _used(selected: Selected) -> set[Label]:
-    shares = {one.share for step in selected.thread.steps for one in step.added}
-    return {_alike(share.label) for share in shares if share.label.kind in ("skill", "mcp")}
 
 
 def _alike(label: Label) -> Label:

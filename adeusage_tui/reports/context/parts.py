@@ -45,25 +45,8 @@ def period_parts(view: LedgerView, start: int, end: int, filters: Filters = NO_F
 
 
 def parts_of(view: LedgerView, selected: Sequence[Selected]) -> Parts:
-    return _parts(sums_of(view, selected).values())
-
-
-def sums_of(view: LedgerView, selected: Sequence[Selected]) -> dict[Selected, Sums]:
-    return view.memo.for_each("context sums", selected, lambda one: _summed(one, ())[0] if one.steps else Sums())
-
-
-def parts_by_bucket(view: LedgerView, selected: Sequence[Selected], starts: Sequence[int]) -> list[Parts]:
-    """The parts of each bucket. The first takes all before the second's start, and the last all after its own."""
-    edges = tuple(starts[1:])
-    kept: dict[Selected, dict[int, Sums]] = view.memo.kept("context buckets", dict, stamp=edges)
-    fresh = {one: kept[one] if one in kept else _summed(one, edges) for one in selected}
-    kept.clear()
-    kept.update(fresh)
-    buckets: list[list[Sums]] = [[] for _ in starts]
-    for by_bucket in fresh.values():
-        for index, sums in by_bucket.items():
-            buckets[index].append(sums)
-    return [_parts(bucket) for bucket in buckets]
+    by_thread = view.memo.for_each("context sums", selected, sums_by_bucket)
+    return parts_in(sums for buckets in by_thread.values() for sums in buckets.values())
 
 
 def parts_by_call(steps: Iterable[Step]) -> Iterator[Parts]:
@@ -72,11 +55,14 @@ def parts_by_call(steps: Iterable[Step]) -> Iterator[Parts]:
     for step in steps:
         held, sums = held if step.reset is None else dict(step.reset), Sums()
         _settle(sums, held, [step])
-        yield _parts([sums])
+        yield parts_in([sums])
 
 
-def _summed(selected: Selected, edges: Sequence[int]) -> dict[int, Sums]:
-    """Every call pays for all that is held. That is settled once for each run of calls, not label by label in each."""
+def sums_by_bucket(selected: Selected, edges: Sequence[int] = ()) -> dict[int, Sums]:
+    """The sums of the calls before the first edge, under 0, and of those from each edge on.
+
+    Every call pays for all that is held. That is settled once for each run of calls, not label by label in each.
+    """
     buckets: dict[int, Sums] = defaultdict(Sums)
     chosen, held = iter(selected.steps), Held()
     wanted, bucket = next(chosen, None), 0
@@ -135,7 +121,7 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
     cost[_GENERATION] += generation
 
 
-def _parts(all_sums: Iterable[Sums]) -> Parts:
+def parts_in(all_sums: Iterable[Sums]) -> Parts:
     total = Sums()
     for sums in all_sums:
         total.unpriced += sums.unpriced

@@ -5,35 +5,29 @@ from collections import deque
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from adeusage_tui.core import items
-from adeusage_tui.core.clock import MINUTE_MS, QUARTER_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
-from adeusage_tui.ledger.threads import ThreadCall, tasks_answered_at, tasks_in_quarters, thread_calls
+from adeusage_tui.ledger.threads import ThreadCall, tasks_answered_at, thread_calls
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import provider_of
 from adeusage_tui.query.tally import grouped
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.editions import Edition, Editions, Fork
 from adeusage_tui.reports.context.prompts import contexts
 from adeusage_tui.reports.context.steps import Step
 from adeusage_tui.reports.context.walk import Walk
 
 _KEPT_STEPS = 60_000  # in memory, besides those in use
 _IN_USE_MS = 5 * MINUTE_MS  # since they were last asked for
+_LIVE_MS = HOUR_MS  # since its last call
 _TASKS_PER_QUERY = 200
 _MOST_FORKS = 50  # of forks, in a row
-_NEVER = 2**62
 _answered_at = attrgetter("answered_at")
-
-
-class _Fork(NamedTuple):
-    named: str  # the origin that its task names
-    origin: str  # the task whose conversation it goes on with, or ""
-    at: int  # it holds the origin's calls up to this moment at most
 
 
 class Thread(Struct, eq=False):
@@ -42,7 +36,7 @@ class Thread(Struct, eq=False):
     task: str
     provider: str
     steps: list[Step]
-    fork: _Fork
+    edition: Edition
     settled: Walk  # as it stood before `unsettled_from`
     unsettled_from: int  # the start of the last call's quarter of an hour
     asked_at: int = 0
@@ -57,14 +51,24 @@ class Selected(Struct, eq=False):
 
 
 def threads_of(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
+    return _kept(view).get(view, tasks)
+
+
+def borrowed_threads(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
+    """For a single use. Of those that were not in memory, only the ones that may well go on stay there."""
+    return _kept(view).borrow(view, tasks)
+
+
+def editions_of(view: LedgerView) -> Editions:
+    return _kept(view).editions
+
+
+def _kept(view: LedgerView) -> "_Threads":
     def catch_up(kept: _Threads, changes: Changes) -> _Threads:
-        kept.expire(view, changes)
+        kept.editions.expire(view, changes)
         return kept
 
-    kept = view.memo.kept("threads", _Threads, catch_up)
-    threads = kept.get(view, tasks)
-    kept.trim(view.now)
-    return threads
+    return view.memo.kept("threads", _Threads, catch_up)
 
 
 def whole_threads(view: LedgerView, tasks: Collection[str]) -> list[Selected]:
@@ -94,36 +98,24 @@ def _selected(thread: Thread, first: int, stop: int, passing: object, filters: F
 class _Threads:
     def __init__(self) -> None:
         self._threads: dict[str, Thread] = {}  # the one last asked for comes last
-        self._stale: dict[str, int] = {}  # from when
+        self.editions = Editions()
 
-    def expire(self, view: LedgerView, changes: Changes) -> None:
-        if changes.since_revision == view.revision:
-            return
-        starts, threads = changes.quarter_starts, self._threads
-        changed = tasks_in_quarters(view.db, starts)
-        for task, thread in threads.items():  # a call may also have left a thread
-            if starts and thread.steps and thread.unsettled_from >= starts[0]:
-                changed[task] = min(changed.get(task, _NEVER), _first_with_a_step(thread, starts))
-        for row in stored_calls.select_tasks(view.db, "revision > ?", (changes.since_revision,)):
-            if row.id in threads and threads[row.id].fork.named != row.forked_from:
-                changed[row.id] = 0
-        forks = {task: thread.fork for task, thread in threads.items() if thread.fork.origin}
-        while moved := [task for task, fork in forks.items() if changed.get(fork.origin, _NEVER) <= fork.at]:
-            for task in moved:
-                changed[task] = 0
-                del forks[task]
-        for task in changed.keys() & threads.keys():
-            if changed[task] < self._stale.get(task, _NEVER):
-                self._stale[task] = changed[task]
+    def borrow(self, view: LedgerView, tasks: Collection[str]) -> list[Thread]:
+        before, threads = set(self._threads), self.get(view, tasks)
+        for task in self._threads.keys() - before:
+            if self._threads[task].unsettled_from < view.now - _LIVE_MS:
+                del self._threads[task]
+        return threads
 
     def get(self, view: LedgerView, tasks: Collection[str], depth: int = 0) -> list[Thread]:
-        threads = self._threads
-        for task in self._stale.keys() & tasks:
-            old, since = threads.pop(task), self._stale.pop(task)
-            if since >= old.unsettled_from > 0:
+        threads, editions = self._threads, self.editions
+        for task in editions.stale.keys() & tasks:
+            if (old := threads.pop(task, None)) and editions.stale[task] >= old.unsettled_from > 0:
                 earlier = old.steps[: bisect_left(old.steps, old.unsettled_from, key=_answered_at)]
                 if earlier and (latest := _read(view, [task], old.unsettled_from).get(task)):
-                    threads[task] = _walked(task, old.fork, old.settled.copy(), earlier, latest)
+                    edition = Edition(old.edition.fork, old.edition.quarter_starts[:-1] + _quarter_starts(latest))
+                    threads[task] = _walked(task, edition, old.settled.copy(), earlier, latest)
+                    editions.keep(task, edition)
         missing = [task for task in tasks if task not in threads]
         for first in range(0, len(missing), _TASKS_PER_QUERY):
             batch = missing[first : first + _TASKS_PER_QUERY]
@@ -131,35 +123,30 @@ class _Threads:
             parents = {row.id: row.forked_from for row in stored_calls.tasks_by_id(view.db, batch)}
             for task in batch:
                 own, named = calls[task], parents.get(task, "")
-                fork = _Fork(named, *_fork_point(view, task, named, own))
+                fork = Fork(named, *_fork_point(view, task, named, own))
                 walk = Walk(is_fork=bool(fork.origin))
                 if fork.origin and own and depth < _MOST_FORKS:
                     origin = self.get(view, [fork.origin], depth + 1)[0]
                     walk = _forked(origin, fork.at, (step for _, step in own)) or walk
-                threads[task] = _walked(task, fork, walk, [], own)
+                edition = Edition(fork, _quarter_starts(own))
+                if (known := editions.current(task)) and known.fork == fork:
+                    edition = known
+                threads[task] = _walked(task, edition, walk, [], own)
+                editions.keep(task, edition)
         for task in tasks:
             thread = threads[task] = threads.pop(task)
             thread.asked_at = view.now
+        if not depth:
+            self._trim(view.now)
         return [threads[task] for task in tasks]
 
-    def trim(self, now: int) -> None:
+    def _trim(self, now: int) -> None:
         others = list(takewhile(lambda thread: thread.asked_at < now - _IN_USE_MS, self._threads.values()))
         excess = sum(len(thread.steps) for thread in others) - _KEPT_STEPS
         for thread in others:
             if excess <= 0:
                 break
             excess -= len(self._threads.pop(thread.task).steps)
-            self._stale.pop(thread.task, None)
-
-
-def _first_with_a_step(thread: Thread, quarter_starts: list[int]) -> int:
-    steps = thread.steps
-    for start in quarter_starts[bisect_left(quarter_starts, steps[0].answered_at - QUARTER_MS) :]:
-        if (index := bisect_left(steps, start, key=_answered_at)) == len(steps):
-            break
-        if steps[index].answered_at < start + QUARTER_MS:
-            return start
-    return _NEVER
 
 
 def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tuple[ThreadCall, Step]]]:
@@ -181,16 +168,20 @@ def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tupl
     return by_task
 
 
-def _walked(task: str, fork: _Fork, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
+def _quarter_starts(calls: list[tuple[ThreadCall, Step]]) -> list[int]:
+    return [quarter * QUARTER_MS for quarter in sorted({call.at // QUARTER_MS for call, _ in calls})]
+
+
+def _walked(task: str, edition: Edition, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
     """A thread of `steps`, after which `walk` stands, and of `calls`."""
-    unsettled_from = calls[-1][0].at // QUARTER_MS * QUARTER_MS if calls else 0
+    unsettled_from = edition.quarter_starts[-1] if calls else 0
     settled = None
     for call, step in calls:
         if settled is None and call.at >= unsettled_from:
             settled = walk.copy()
         walk.take(call, step)
         steps.append(step)
-    return Thread(task, provider_of(task), steps, fork, settled or walk, unsettled_from)
+    return Thread(task, provider_of(task), steps, edition, settled or walk, unsettled_from)
 
 
 def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[ThreadCall, Step]]) -> tuple[str, int]:

@@ -1,11 +1,8 @@
-"""Every replay of one thread, kept until its calls change."""
+"""Every replay of one thread."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from adeusage_tui.pricing.book import PriceBook
-from adeusage_tui.query.origins import parent_of
-from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.lives import lives_of
 from adeusage_tui.reports.context.threads import Selected
@@ -41,11 +38,3 @@ class Replay:
         for life in lives_of(selected, RESULT_CAP):
             if life.label.kind in ("tool", "mcp"):
                 self.large_results[life.label] += life.cost * (life.tokens - RESULT_CAP) // life.tokens
-
-
-def replays_of(view: LedgerView, selected: Sequence[Selected]) -> list[Replay]:
-    tasks = view.tasks()
-    keys = [
-        (one, one.thread.task in tasks and bool(parent_of(tasks[one.thread.task]))) for one in selected if one.steps
-    ]
-    return list(view.memo.for_each("replays", keys, lambda key: Replay(view.prices, *key)).values())

@@ -12,10 +12,10 @@ from adeusage_tui.query.request import Request, Selection
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.offers import offers_of
-from adeusage_tui.reports.context.threads import Selected, selected_threads
 from adeusage_tui.reports.limits.percent_worth import weekly_percent_worth
 from adeusage_tui.reports.savings.changes import Amount, Change, added, changes_for
-from adeusage_tui.reports.savings.replays import RESULT_CAP, replays_of
+from adeusage_tui.reports.savings.digests import Digest, digests_of
+from adeusage_tui.reports.savings.replays import RESULT_CAP
 from adeusage_tui.sources.registry import SOURCES
 from adeusage_tui.text.figures import short_count
 
@@ -94,14 +94,15 @@ class Savings(NamedTuple):
 
 def savings_of(view: LedgerView, request: Request) -> Savings:
     selection = request.resolve(view)
-    return savings_in(view, selection, selected_threads(view, selection.start, selection.end, selection.filters))
+    return savings_in(view, selection, digests_of(view, selection))
 
 
-def savings_in(view: LedgerView, selection: Selection, selected: Sequence[Selected]) -> Savings:
-    spent, offers = total_of(view.cells(selection.start, selection.end, selection.filters)), offers_of(view, selected)
+def savings_in(view: LedgerView, selection: Selection, digests: Sequence[Digest]) -> Savings:
+    spent = total_of(view.cells(selection.start, selection.end, selection.filters))
+    offers, all_replays = offers_of([one.offers for one in digests]), [one.replay for one in digests]
     weeks = max((min(selection.end, view.now) - selection.start) / WEEK_MS, 1)
     by_id: dict[str, list[AccountChange]] = defaultdict(list)
-    by_account = grouped(replays_of(view, selected), attrgetter("origin.person", "origin.account", "origin.provider"))
+    by_account = grouped(all_replays, attrgetter("origin.person", "origin.account", "origin.provider"))
     for (person, account, provider), replays in by_account.items():
         worth, name = None if person else weekly_percent_worth(view, account), _name_of(view, replays[0].origin)
         for change in changes_for(provider, replays, offers):

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from adeusage_tui import Usage
-from adeusage_tui.reports.context.offers import offers_of
+from adeusage_tui.reports.context.offers import offers_of, thread_offers
+from adeusage_tui.reports.context.parts import sums_by_bucket
 from adeusage_tui.reports.context.threads import selected_threads
 from tests.support import write_config
 
@@ -73,7 +74,8 @@ def test_rebuilt_tokens_are_those_that_the_cache_lost(name, home, cli):
 def test_a_server_that_was_offered_and_never_called_is_unused(name, home, workspace):
     install(name, home)
     workspace.scan()
-    offers = workspace.ask(lambda view: offers_of(view, selected_threads(view, 0, 2**60)))
+    selected = workspace.ask(lambda view: selected_threads(view, 0, 2**60))
+    offers = offers_of([thread_offers(one.thread, sums_by_bucket(one).values()) for one in selected])
     assert {offer.name: offer.used for offer in offers if offer.kind == "mcp"} == {"docs": True, "tickets": False}
     assert all(offer.cost > 0 for offer in offers)
 

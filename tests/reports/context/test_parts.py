@@ -13,7 +13,7 @@ from adeusage_tui.query.tally import total_of
 from adeusage_tui.reports.context import threads
 from adeusage_tui.reports.context.documents import prompt_tokens
 from adeusage_tui.reports.context.lives import item_lives
-from adeusage_tui.reports.context.parts import parts_by_bucket, parts_by_call, parts_of, period_parts
+from adeusage_tui.reports.context.parts import parts_by_call, parts_in, parts_of, period_parts, sums_by_bucket
 from adeusage_tui.reports.context.prompts import contexts
 from adeusage_tui.reports.context.threads import selected_threads, threads_of
 from adeusage_tui.workspace import Workspace
@@ -202,7 +202,8 @@ def test_the_parts_add_up_whatever_the_calls_and_however_they_arrived(tmp_path_f
         assert sum(part.tokens for part in parts.parts if part.label.kind != "rebuild") == total.tokens
         assert parts == period_parts(view.with_own_caches(), start, NOW, filters)
         whole = {part.label: part.cost for part in parts.parts}
-        buckets = parts_by_bucket(view, selected, range(start, NOW + 1, QUARTER_MS))
+        edges = range(start, NOW + 1, QUARTER_MS)
+        buckets = [parts_in([sums]) for one in selected for sums in sums_by_bucket(one, edges).values()]
         by_call = []
         for one in selected:
             steps = one.thread.steps

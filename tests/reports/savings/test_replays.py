@@ -3,9 +3,9 @@
 import pytest
 
 from adeusage_tui.core.money import UNITS_PER_USD
-from adeusage_tui.reports.context.threads import selected_threads
-from adeusage_tui.reports.savings import replays
+from adeusage_tui.query.request import Request
 from adeusage_tui.reports.savings.compacting import REFILLS
+from adeusage_tui.reports.savings.digests import digests_of
 from tests.made_tasks import MINUTE, NOW, call
 from tests.reports.savings.simulation import as_calls, bill, simulate, turns
 from tests.support import add_calls
@@ -16,7 +16,9 @@ SEEDS = range(12)
 
 def replayed(workspace, since=0):
     start = NOW - (10_000 - since) * MINUTE
-    found = workspace.ask(lambda view: replays.replays_of(view, selected_threads(view, start, NOW)))
+    with workspace.reading() as view:
+        selection = Request.parse("all").resolve(view)._replace(start=start, end=NOW)
+        found = [digest.replay for digest in digests_of(view, selection)]
     return {replay.task.partition(":")[2]: replay for replay in found}
 
 

@@ -6,7 +6,7 @@ from adeusage_tui import Usage
 from adeusage_tui.core import items
 from adeusage_tui.core.money import UNITS_PER_USD, Currency
 from adeusage_tui.query.request import Request
-from adeusage_tui.reports.savings import listing, replays
+from adeusage_tui.reports.savings import digests, listing
 from adeusage_tui.reports.savings.changes import Amount
 from adeusage_tui.reports.savings.cheaper_models import _BELOW_LARGE, _BELOW_MEDIUM, cheaper_model
 from adeusage_tui.reports.savings.documents import saving_document
@@ -242,9 +242,9 @@ def test_odd_calls_never_save_more_than_they_cost_and_live_figures_equal_fresh_o
 
 
 def test_preparing_leaves_nothing_to_walk(workspace, monkeypatch):
-    monkeypatch.setattr(listing, "_CALLS_A_STEP", 2)
+    monkeypatch.setattr(digests, "_CALLS_A_BATCH", 1)
     add_calls(workspace, [call(f"t{day}", day * 1440) for day in range(6)])
     steps = iter(lambda: workspace.ask(lambda view: listing.prepare_listing(view, Request())), False)
-    assert len(list(steps)) == 3
-    monkeypatch.delattr(replays, "Replay")
+    assert len(list(steps)) == 2
+    monkeypatch.delattr(digests, "Replay")
     assert workspace.ask(lambda view: savings_listing(view, Request())).found.spent.calls == 6
