@@ -135,9 +135,10 @@ def test_a_large_batch_is_merged_with_the_calls_that_are_known(workspace):
     assert {call.key: call.output for call in ledger_calls(workspace)} == {**dict.fromkeys(range(2, 1201), 5), 1: 9}
 
 
-def test_a_calls_own_row_holds_only_numbers():
-    """Flags and text belong in `call_types` or `origins`, where they take no room and are read back as such."""
-    assert {field.type for field in call_fields("")} == {int}
+def test_a_calls_own_row_holds_only_numbers_and_its_items():
+    """Flags, and text that calls share, belong in `call_types` or `origins`, where they take no room."""
+    others = {field.name: field.type for field in call_fields("") if field.type is not int}
+    assert others == {"items": str, "item_names": str}
 
 
 def test_storing_the_same_again_changes_no_revision(workspace):
