@@ -1,6 +1,7 @@
 import json
 import os
 import re
+from collections import Counter
 from decimal import Decimal
 from importlib.resources import files
 
@@ -39,8 +40,9 @@ def test_no_file_and_the_starting_file_both_give_the_defaults(path):
 
 def test_the_starting_file_loads_once_uncommented_and_names_every_key():
     assert parse_config(FULL).accounts[0].folder == "~/.claude-work"
-    keys = [key for section in settings.Section.__subclasses__() for key in section.__struct_encode_fields__]
-    assert sorted(re.findall(r"(?m)^\[*(\w+)", FULL)) == sorted(keys)
+    sections = set(settings.Section.__subclasses__()) - {settings.ScopedBudget}  # which repeats the keys of [budgets]
+    unnamed = Counter(key for section in sections for key in section.__struct_encode_fields__)
+    assert not unnamed - Counter(re.findall(r"(?m)^\[*(?:budgets\.)?(\w+)", FULL))
 
 
 @pytest.mark.parametrize("saved", ["\ufeff" + FULL, FULL.replace("\n", "\r\n"), FULL.replace("\n", " \r\r").rstrip()])
