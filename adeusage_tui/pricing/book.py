@@ -13,6 +13,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.pricing.history import Downloaded, History, Timeline, read_snapshot, tariff_on, thresholds_of
+from adeusage_tui.pricing.local import is_local
 from adeusage_tui.pricing.names import Candidate, candidates, stand_in
 from adeusage_tui.pricing.rates import Basis, Rates
 from adeusage_tui.pricing.stored import exchange_rates_file, prices_file, read_stored
@@ -98,7 +99,7 @@ class PriceBook:
                 if other := self._first_match(price.same_as, (*followed, name)):
                     return other._replace(basis="family" if other.basis == "family" else basis, mode=mode or other.mode)
                 return None
-            if name in self._history:
+            if name in self._history and not is_local(model):
                 return _Match(name, basis, self._history.timeline(name), mode)
         return None
 

@@ -307,3 +307,14 @@ def test_the_summary_prices_a_gateways_name_and_the_users_own_name(home, places,
 def test_ollamas_latest_is_not_the_makers_model():
     assert rates("deepseek-r1")
     assert rates("ollama/deepseek-r1:latest") is None
+
+
+@pytest.mark.parametrize("route", ["lmstudio", "Ollama", "ollama_chat", "lm_studio/qwen", "llama.cpp", "proxy/vllm"])
+def test_a_local_model_does_not_cost_its_makers_price(route):
+    assert rates("gateway/qwen3-max").basis == "exact"
+    assert rates(f"{route}/qwen3-max") is None
+
+
+def test_a_local_model_takes_the_users_price_and_ollamas_hosted_one_an_estimate(places):
+    assert book_with(places, '[prices."qwen3-max"]\ninput = 0\noutput = 0').knows("lmstudio/qwen3-max")
+    assert rates("ollama/glm-4.7:cloud").basis == "family"

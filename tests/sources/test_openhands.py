@@ -80,3 +80,9 @@ def test_each_variable_moves_the_conversations(variable, named, home, open_works
     expected = install("openhands/plain", home, "moved")
     workspace = open_workspace(Places.under(home, {variable: str(home / named)}))
     assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+def test_a_local_model_keeps_its_route(home, workspace):
+    install("openhands/errors", home)
+    replace_in(only(home, f"{CONVERSATION}/base_state.json"), "anthropic/claude-sonnet-4-5", "ollama/qwen3-max")
+    assert {call.model for call in scanned(workspace)} == {"ollama/qwen3-max"}

@@ -8,6 +8,7 @@ from msgspec import Raw, Struct, field
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import UNRECORDED_CALL
+from adeusage_tui.pricing.local import is_local
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_file, decode_neighbour, skipping
@@ -145,7 +146,7 @@ class _Conversation:
 
     def _call(self, name: str, at: int, model: str | None, duration_ms: float | None = None) -> Call:
         self._state.prompt = bisect_right(self._prompts, at)
-        return self._state.call(name, at, (model or "").split("/", 1)[-1], duration_ms)  # without LiteLLM's route
+        return self._state.call(name, at, _without_route(model or ""), duration_ms)
 
     def _fail(self, at: int, event: Event, before: Call | None) -> None:
         metrics = self._saved.purposes.get("agent")
@@ -166,6 +167,11 @@ class _Conversation:
                 filter(None, (by_answer.get(note.response_id) for note in notes if note.response_id)), None
             ):
                 self._found.add_task(self._state.child(path.parent.name, role=name[0], title=name[1]))
+
+
+def _without_route(model: str) -> str:
+    """LiteLLM's prefix stays only where it says that the model is not its maker's to bill."""
+    return model if is_local(model) else model.split("/", 1)[-1]
 
 
 def _lineage(folder: Path) -> list[str]:
