@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sources.others import append, only, scanned
+from tests.sources.others import append, only, replace_in, scanned, skips
 from tests.support import install, ledger_tasks
 
 
@@ -53,3 +53,11 @@ def test_an_archived_chat_counts_once(chat, workspace):
     (chat.parent / "archive").mkdir()
     append(chat.rename(chat.parent / "archive" / chat.name), response(1))
     assert scanned(workspace)[:-1] == before
+
+
+@pytest.mark.parametrize("word", ["system", "ui_telemetry", "uiEvent", "qwen-code.api_response"])
+def test_calls_under_a_renamed_type_are_counted_as_skipped(word, home, workspace):
+    expected = install("qwen/plain", home)
+    replace_in(only(home, ".qwen/projects/*/chats/*.jsonl"), f'"{word}"', '"renamed"')
+    assert scanned(workspace) == []
+    assert len(skips(workspace)) == expected["totals"]["calls"]

@@ -84,6 +84,7 @@ class Reader(StatefulReader[TaskState]):
     def feed(self, line: bytes) -> None:
         kind = decode(line, Typed).type
         if kind not in ("user", "system"):
+            refuse_unknown_usage(line, b"input_token_count")
             return
         state, entry = self._state, decode(line, _Line)
         state.session = entry.session_id or state.session
@@ -95,7 +96,7 @@ class Reader(StatefulReader[TaskState]):
         if kind == "user":
             state.prompt += entry.subtype is None
         elif entry.subtype == "ui_telemetry":
-            self._event(entry, decode(entry.system_payload, _Telemetry).ui_event)
+            self._event(entry)
         elif entry.subtype == "chat_compression":
             state.compacted = True
         elif entry.subtype == "custom_title" and not entry.forked_from:
@@ -103,11 +104,14 @@ class Reader(StatefulReader[TaskState]):
             # An "auto" title may be the start of the first prompt.
             if title.title_source == "manual":
                 self._found.add_task(state.titled(title.custom_title, epoch_ms_or_zero(entry.timestamp)))
+        else:
+            refuse_unknown_usage(line, b"input_token_count")
 
-    def _event(self, entry: _Line, raw: Raw) -> None:
+    def _event(self, entry: _Line) -> None:
+        raw = decode(entry.system_payload, _Telemetry).ui_event
         name = decode(raw, _EventName).name
         if name not in ("qwen-code.api_response", "qwen-code.api_error"):
-            refuse_unknown_usage(raw, b"input_token_count")
+            refuse_unknown_usage(entry.system_payload, b"input_token_count")
             return
         state, event, at = self._state, decode(raw, _Event), epoch_ms(entry.timestamp)
         # The line's id, which a fork keeps: the response's comes from any gateway and need not be unique.
