@@ -159,3 +159,14 @@ def test_a_request_that_was_retried_unasked_is_one_failure(home, workspace):
     retries = [said(AT + attempt, "error_retry", {"attempt": attempt}) for attempt in (1, 2)]
     write_task(home, said(AT, "api_req_started", COUNTS), *retries)
     assert sorted((call.calls, call.error) for call in scanned(workspace)) == [(0, "error"), (1, "")]
+
+
+@pytest.mark.parametrize("fields", [{}, {"ts": AT, "modelInfo": {"id": "gpt-5.4", "provider": "unknown"}}])
+def test_the_sum_that_a_resumed_older_task_brings_along_is_no_call(fields, home, workspace):
+    expected = install("cline/anthropic", home)
+    path = only(home, ".cline/data/sessions/*/*.messages.json")
+    document = json.loads(path.read_bytes())
+    converted = {"role": "assistant", "content": "…", "metrics": {"inputTokens": 90_000, "outputTokens": 4000}}
+    document["messages"].insert(0, converted | fields)
+    path.write_text(json.dumps(document), encoding="utf-8")
+    assert (totals_of(scanned(workspace)), skips(workspace)) == (expected["totals"], [])

@@ -66,6 +66,7 @@ SOURCE: Source = Source(
               you moved its folder with `customStoragePath`, name that folder as an account.
             - In that older layout a call is dated by its request and has no duration. Sub-agents leave one sum, with
               no number of calls. Calls that a restored checkpoint removed count only if they were read before.
+            - An older task that Cline 4 resumes counts once: its earlier calls come from its folder in `tasks`.
         """,
     ),
 )

@@ -66,6 +66,11 @@ class _Message(Struct, rename="camel"):
     def blocks(self) -> list[_Block]:
         return [_Block("text", self.content)] if isinstance(self.content, str) else self.content or []
 
+    @property
+    def is_converted(self) -> bool:
+        """Whether it came from a task of the older layout. Resuming one puts its whole sum on its last answer."""
+        return self.model_info.provider == "unknown" if self.model_info else self.ts is None
+
 
 class _Origin(Struct):
     subagent: str | None = None
@@ -112,6 +117,8 @@ class _Agent:
             self._note_compaction()
         asked_at, self._previous_at = self._previous_at, at
         metadata = message.metadata or _Metadata()
+        if message.metrics and message.is_converted:  # the task's own folder has those calls
+            return
         if message.metrics or metadata.display_role == "error":
             self._answer(message, at - asked_at if 0 < asked_at <= at else None)
         elif message.role == "user":
