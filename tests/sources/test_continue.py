@@ -1,6 +1,8 @@
 import json
 import os
 
+import pytest
+
 from adeusage_tui.core.clock import DAY_MS
 from tests.sources.others import only, replace_in, scanned, totals_of
 from tests.support import install
@@ -51,6 +53,22 @@ def test_the_adapter_that_borrows_anthropics_spelling_includes_the_cache(home, w
     expected = install("continue/plain", home)
     replace_in(only(home, ".continue/sessions/*-*.json"), '"cached_tokens"', '"cache_read_tokens"')
     assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+@pytest.mark.parametrize(
+    ("model", "details", "fresh"),
+    [
+        ("glm-5.2", {"cache_write_tokens": 0, "cache_read_tokens": 600, "cached_tokens": 600}, 1000),
+        ("claude-sonnet-4-6", {"cached_tokens": 600, "cache_read_tokens": 600, "cache_write_tokens": 0}, 400),
+        ("claude-sonnet-4-6", {"cache_read_tokens": 600, "cache_write_tokens": 0, "cached_tokens": 600}, 1000),
+    ],
+    ids=["Anthropic's API", "the AI SDK", "saved with sorted keys"],
+)
+def test_the_adapter_and_not_the_model_says_whether_the_prompt_holds_the_cache(model, details, fresh, home, workspace):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 50, "prompt_tokens_details": details, "model": model}
+    (folder := home / ".continue/sessions").mkdir(parents=True)
+    save(folder / "a.json", {"sessionId": "a", "history": [{"message": {"role": "assistant", "usage": usage}}]}, NOON)
+    assert [(call.input, call.cache_read) for call in scanned(workspace)] == [(fresh, 600)]
 
 
 def test_what_is_billed_but_not_written_leaves_a_lower_bound(home, workspace):

@@ -32,8 +32,12 @@ class _Usage(Struct):
     prompt_tokens: Reported
     completion_tokens: Reported
     model: str | None = None
-    prompt_tokens_details: _PromptDetails | None = None
+    prompt_tokens_details: dict[str, Raw] | None = None  # in the order written
     completion_tokens_details: _OutputDetails | None = None
+
+    @property
+    def cache(self) -> _PromptDetails:
+        return decode(msgspec.json.encode(self.prompt_tokens_details or {}), _PromptDetails)
 
 
 class _Function(Struct):
@@ -91,7 +95,7 @@ def _answers(session: _Session, found: Found) -> Iterator[_Answer]:
             if item.message.role == "user":
                 prompt, asked = prompt + 1, key_of(msgspec.json.encode(item.message.content, order="sorted").decode())
             if usage := item.message.usage:
-                cached = (usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0
+                cached = usage.cache.cached_tokens or 0
                 name = f"{asked}:{usage.model}:{usage.prompt_tokens}:{usage.completion_tokens}:{cached}"
                 repeats[name] += 1
                 tools = [call.function.name for call in item.message.tool_calls or () if call.function]
@@ -135,14 +139,24 @@ def _read_index(path: Path, *_stamp: int) -> dict[str, _Listed]:
     return {one.session_id: one for one in listed if one.session_id.replace("-", "").isalnum()}
 
 
+def _is_anthropics(usage: _Usage) -> bool:
+    """Whether a call in Anthropic's spelling went to that API, which other makers' models also use.
+
+    The AI SDK's adapter borrows the spelling and counts the cache in the prompt. Only the order of the fields differs.
+    """
+    match next(iter(usage.prompt_tokens_details or ()), None):
+        case "cache_write_tokens":
+            return True
+        case "cached_tokens":
+            return False
+    return "claude" in (usage.model or "").lower()
+
+
 def _fill(call: Call, usage: _Usage) -> None:
-    details = usage.prompt_tokens_details or _PromptDetails()
+    details = usage.cache
     read, write = details.cached_tokens or details.cache_read_tokens or 0, details.cache_write_tokens or 0
-    # Anthropic's API leaves the cache out of the prompt. One adapter for other APIs borrows only its spelling.
-    is_anthropic = details.cache_read_tokens is not None and (
-        "claude" in call.model.lower() or usage.prompt_tokens < read + write
-    )
-    Counting(cache_in_input=not is_anthropic, reasoning_in_output=True, trims_reasoning=True).fill(
+    is_apart = details.cache_read_tokens is not None and (usage.prompt_tokens < read + write or _is_anthropics(usage))
+    Counting(cache_in_input=not is_apart, reasoning_in_output=True, trims_reasoning=True).fill(
         call,
         usage.prompt_tokens,
         usage.completion_tokens,
