@@ -122,7 +122,7 @@ class BudgetUse(Contract):
     used: float
     """The share that is spent. It is above 1 when the budget is overspent."""
     partial: bool
-    """Whether some calls have no price, so that more is spent than is given."""
+    """Whether some calls have no price or were probably deleted unread, so that more is spent than is given."""
     starts_at: int
     """The start of its period, in epoch milliseconds."""
     resets_at: int

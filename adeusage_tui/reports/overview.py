@@ -15,7 +15,7 @@ from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.board import Agent, agents_of
-from adeusage_tui.reports.health.history import overlaps, unknown_spans
+from adeusage_tui.reports.health.history import has_unknown_days
 from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
 from adeusage_tui.reports.limits.planning import Card, RatedGauge, cards_of
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -66,7 +66,7 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Mask = la
         month,
         spending_in(view, month, filters),
         _bars(view.cells(month.start, month.end, filters), [one.start for one in month.buckets("day")], view.now),
-        overlaps(unknown_spans(view, filters), month.start, month.end),
+        has_unknown_days(view, month, filters),
         total_of(view.cells(view.now - BURN_MS, end, filters)),
         _bars(view.cells(end - BURN_CHART_MS, end, filters), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
         [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts, mask)],

@@ -10,7 +10,7 @@ from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.health.history import unknown_spans
 from adeusage_tui.scan.collectors import mark_file, set_mark
 from tests.lines import NOON, answer, append
-from tests.support import install
+from tests.support import install, write_config
 from tests.ui.driving import opened, press, screen_text
 
 
@@ -72,6 +72,15 @@ def test_a_holiday_through_which_the_scans_went_on_is_known(home, unknown_after_
 def test_a_clock_far_ahead_loses_no_day(home, unknown_after_scan):
     work_on(home, 0)
     assert [unknown_after_scan(day) for day in (1, 400, 2)] == [[], [], []]
+
+
+def test_a_budget_with_unknown_days_is_not_taken_for_room(cli, home, places):
+    work_on(home, -9, 0)
+    keep_for(home, 10)
+    write_config(places, "[budgets]\ndaily = 100\nmonthly = 100")
+    budgets = cli("limits", "--no-probe", "--json")["budgets"]
+    assert {budget["id"]: budget["partial"] for budget in budgets} == {"daily": False, "monthly": True}
+    assert cli("status", "--format", "{today} {month}").count("≥") == 1
 
 
 async def test_unknown_days_are_not_shown_as_nothing_spent(cli, home, open_workspace):

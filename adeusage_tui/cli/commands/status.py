@@ -135,14 +135,17 @@ def _costs(places: Places, request: "Request | None") -> dict[str, str]:
     from adeusage_tui.query.filters import NO_FILTERS
     from adeusage_tui.query.tally import total_of
     from adeusage_tui.reports.header import tightest_budget
+    from adeusage_tui.reports.health.history import has_unknown_days
     from adeusage_tui.reports.limits.budgets import budget_periods
     from adeusage_tui.workspace import Workspace
 
     with closing(Workspace(places, read_only=True)) as workspace, workspace.reading() as view:
         behind, periods = workspace.scanner.is_behind(view.db), budget_periods(view)
-        spans = {"today": periods["daily"], "month": periods["monthly"]}
         filters = request.filters_in(view) if request else NO_FILTERS
-        sums = {name: total_of(view.cells(period.start, period.end, filters)) for name, period in spans.items()}
-        costs = {name: view.currency.show(own.cost, partial=behind or own.is_partial) for name, own in sums.items()}
+        costs = {}
+        for name, period in (("today", periods["daily"]), ("month", periods["monthly"])):
+            tally = total_of(view.cells(period.start, period.end, filters))
+            partial = behind or tally.is_partial or has_unknown_days(view, period, filters)
+            costs[name] = view.currency.show(tally.cost, partial=partial)
         budget = tightest_budget(view)
         return costs | {"budget": budget._replace(stale=budget.stale or behind).figure if budget else "?"}

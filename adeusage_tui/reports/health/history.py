@@ -30,6 +30,11 @@ def overlaps(spans: list[Span], start: int, end: int) -> bool:
     return any(span.start < end and start < span.end for span in spans)
 
 
+def has_unknown_days(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> bool:
+    """Whether the period's sums are only lower bounds."""
+    return overlaps(unknown_spans(view, filters), period.start, period.end)
+
+
 def unknown_days(view: LedgerView, period: Period | None = None, filters: Filters = NO_FILTERS) -> list[UnknownSpan]:
     """The same spans by account and day, cut to the period if there is one."""
     zone, days = period.zone if period else view.zone, []

@@ -11,6 +11,7 @@ from adeusage_tui.core.windows import Window, window_order
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.health.history import has_unknown_days
 from adeusage_tui.reports.limits.accounts import AccountLimits
 from adeusage_tui.reports.limits.budgets import Budget, budgets_of, spending_in
 from adeusage_tui.reports.limits.forecast import Forecast, Point, forecast, project
@@ -30,7 +31,8 @@ class Gauge(NamedTuple):
     forecast: Forecast | None = None
     working_pace: int | None = None
     terms: Budget | None = None  # of a budget
-    partial: bool = False  # a budget that lacks calls of unknown price
+    partial: bool = False  # a budget that lacks calls: those of unknown price, or of unknown days
+    has_unknown_days: bool = False  # whose transcripts were probably deleted unread
 
     @property
     def key(self) -> str:
@@ -103,7 +105,10 @@ def budget_gauges(view: LedgerView, mask: Mask | None = None, accounts: tuple[st
             label, short = f"{label} · {name}", f"{name} {short}"
         used, pace = spending.tally.cost / terms.amount, pace_percent(view.now, end, end - start)
         window = Window(terms.id, "other", label, short, "", used, end, end - start, view.now, "", pace, False)
-        gauge = Gauge("", window, terms=terms, partial=bool(spending.tally.unpriced))
+        unknown = has_unknown_days(view, terms.period, terms.filters)
+        gauge = Gauge(
+            "", window, terms=terms, partial=unknown or bool(spending.tally.unpriced), has_unknown_days=unknown
+        )
         ahead = None if gauge.is_full else project((view.now, used), spending.rate / terms.amount, end)
         at_work = working_pace(view.now, start, end, view.config.limits, view.zone)
         gauges.append(gauge._replace(forecast=ahead, working_pace=at_work))
