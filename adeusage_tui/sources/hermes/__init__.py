@@ -13,6 +13,7 @@ SOURCE = Source(
     formats=(StoreFormat(("state.db",), "hermes.reader:read_store"),),
     max_depth=0,
     resume_command=("hermes", "--resume"),
+    resume_options="hermes.profiles:resume_options",
     folder_variable="HERMES_HOME",
     manual=Manual(
         row="a part of a sum",
@@ -26,7 +27,7 @@ SOURCE = Source(
               made since it was last read, so the totals are exact and their split over time is an estimate.
             - Titles and other side calls count. A manual `/compress`, the background review of memory and skills, and
               failures leave no trace.
-            - To resume a session of a named profile, add `--profile NAME` to the command.
+            - The resume command names the profile only of a session on this machine.
         """,
     ),
 )

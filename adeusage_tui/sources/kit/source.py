@@ -73,8 +73,10 @@ class Source(NamedTuple):
     formats: tuple[Format, ...]  # the first that matches a file takes it
     other_folders: tuple[Folder, ...] = ()  # read whole, for the account of the folder in use
     max_depth: int = 12  # of the folders entered beneath a watched one
+    passed_over: tuple[str, ...] = ()  # names of folders that hold many files, and none of a format
     resume_command: tuple[str, ...] = ()  # takes a session id as its last argument
     resume_by_id: tuple[tuple[str, tuple[str, ...]], ...] = ()  # regular expressions of ids that need another, or none
+    resume_options: str = ""  # names a function from the CLI's folder and a session id to more words for the command
     folder_variable: str = ""  # the variable that points the CLI at an account's folder
     probe: str = ""  # names a `probing.Probe`, as a format names its reader
     retention: str = ""  # for a CLI that deletes old transcripts: names a function from its folder to a `Retention`

@@ -30,6 +30,7 @@ SOURCE: Source = Source(
     folder=Folder(".openhands", moved_by=("$OPENHANDS_PERSISTENCE_DIR",)),
     watched=_watched,
     formats=(WholeFormat(("base_state.json",), "openhands.reader:read_state", _companions),),
+    passed_over=("events",),
     resume_command=("openhands", "--resume"),
     folder_variable="OPENHANDS_PERSISTENCE_DIR",
     manual=Manual(

@@ -36,6 +36,7 @@ SOURCE = Source(
         WholeFormat(("meta.json",), "vibe.version_2:read_session", lambda meta: [meta.with_name("messages.jsonl")]),
     ),
     max_depth=3,
+    passed_over=("chunks", "generations", "journal"),
     resume_command=("vibe", "--resume"),
     folder_variable="VIBE_HOME",
     manual=Manual(
