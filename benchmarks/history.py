@@ -5,6 +5,7 @@ forks that repeat their parent, repeated Codex counters, and tool output with a 
 """
 
 import json
+import os
 import random
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -65,6 +66,8 @@ class History:
             for name, lines in session(folder, at, length):
                 (home / name).parent.mkdir(parents=True, exist_ok=True)
                 (home / name).write_bytes(msgspec.json.Encoder().encode_lines(lines))
+                written_at = min(datetime.fromisoformat(lines[-1]["timestamp"]).timestamp(), end / 1000)
+                os.utime(home / name, (written_at, written_at))
             made, self.truth = self.truth, []
             calls -= len(made)
             yield made

@@ -18,7 +18,7 @@ from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.workspace import Workspace
 from benchmarks.bench import ADEUSAGE, MB, Cost, Home, Row
 from benchmarks.commands import ALL_TIME, SUMMARY_FORMATS
-from benchmarks.dashboard import EMPTY_APP, Agent, calls_in
+from benchmarks.dashboard import EMPTY_APP, FRAME, Agent, calls_in
 from benchmarks.history import History, encode
 from benchmarks.terminal import tmux_pane
 
@@ -100,7 +100,7 @@ def huge_tasks(folder: Path, runs: int) -> Iterator[Row]:
         ("Move in it", "Down", r"Handed on"),
         ("Unfold 1,500 sub-agents", "Space", r"(?s)▾ shop.*sub-agent ·"),
         ("", "Up", r"\A(?![\s\S]*Handed on)"),
-        ("First figures of a task of 50,000 calls", "Enter", "50,000 shown"),
+        ("First figures of a task of 50,000 calls", "Enter", r"‹ shop.*\n.*50,000 calls"),
     ]
     frames, times = [], defaultdict(list)
     with tmux_pane(home) as pane:
@@ -109,9 +109,12 @@ def huge_tasks(folder: Path, runs: int) -> Iterator[Row]:
             pane.start(ADEUSAGE, "--page", "usage", "--period", "30d", until="Total")
             for work, key, until in steps:
                 pane.rest(1.5)
+                pressed_at = time.perf_counter()
                 times[work].append(pane.press(key, until))
+            pane.wait_for("50,000 shown")
+            times["Its list of calls"].append(time.perf_counter() - pressed_at)
     for work in filter(None, times):
-        yield Row(work, median(times[work]), median(frames), "empty app's first frame")
+        yield Row(work, median(times[work]), median(frames), FRAME)
     shutil.rmtree(home.path)
 
 

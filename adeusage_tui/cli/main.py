@@ -17,6 +17,8 @@ def main(argv: list[str] | None = None) -> int:
     try:
         status = _run(words)
         sys.stdout.flush()
+        if argv is None:
+            gc.freeze()  # spares the search for cycles with which Python exits
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits

@@ -1,17 +1,20 @@
 """Opens the workspace for a command and brings it up to date."""
 
 import signal
+import sqlite3
 import sys
 import threading
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
 from adeusage_tui.cli.options import request_of
 from adeusage_tui.cli.output import print_note
+from adeusage_tui.core.errors import AdeusageError
 from adeusage_tui.core.places import Places
+from adeusage_tui.ledger.backups import backup_is_due, make_daily_backup
 from adeusage_tui.ledger.connection import OnProgress
 from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.workspace import Overrides, Workspace
@@ -53,8 +56,11 @@ def temporary_demo(arguments: Namespace) -> Iterator["DemoWorkspace"]:
 
 
 @contextmanager
-def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Workspace]:
-    """Afterwards says on standard error what may be missing from the result."""
+def scanned_workspace(arguments: Namespace, *, warn: bool = True, only_reads: bool = False) -> Iterator[Workspace]:
+    """Afterwards says on standard error what may be missing from the result.
+
+    A command that `only_reads` the ledger can run beside its daily backup.
+    """
     exit_on_signals()
     if getattr(arguments, "demo", False):
         with temporary_demo(arguments) as demo:
@@ -70,13 +76,34 @@ def scanned_workspace(arguments: Namespace, *, warn: bool = True) -> Iterator[Wo
                 return True
 
             workspace.catch_up(progress)
-        yield workspace
+        with _backing_up(workspace) if only_reads else nullcontext():
+            yield workspace
         _note_no_match(workspace, arguments)
         workspace.back_up()
         if warn:
             workspace.warn_of_risk()
             for warning in workspace.shown_warnings():
                 print_note(f"{warning} (see `adeusage doctor`)")
+
+
+@contextmanager
+def _backing_up(workspace: Workspace) -> Iterator[None]:
+    """Tries the daily backup on another core meanwhile. If that fails, `Workspace.back_up` meets the cause again."""
+    ledger, faults = workspace.places.ledger_file, suppress(sqlite3.DatabaseError, OSError, AdeusageError)
+
+    def attempt() -> None:
+        with faults:
+            make_daily_backup(ledger, workspace.clock())
+
+    thread = threading.Thread(target=attempt, name="backup")
+    with faults:
+        if workspace.ask(lambda view: backup_is_due(view.db, ledger, view.now)):
+            thread.start()
+    try:
+        yield
+    finally:
+        if thread.is_alive():
+            thread.join()
 
 
 def _note_no_match(workspace: Workspace, arguments: Namespace) -> None:

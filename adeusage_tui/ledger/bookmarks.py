@@ -1,12 +1,14 @@
 """How far each transcript has been read, and which of its lines were skipped."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
+
+from adeusage_tui.ledger.tables import IN_LIST, as_list
 
 MAX_LISTED_SKIPS = 100  # per file; all are counted
 HARMLESS = "; it held no call"  # ends the reason for which such a line was skipped
@@ -43,10 +45,23 @@ class SkippedLine(NamedTuple):
     reason: str
 
 
-def stamps(db: Connection, paths: Collection[str] | None = None) -> dict[str, str]:
-    if paths is None:
-        return {os.fsdecode(path): stamp for path, stamp in db.execute("SELECT path, stamp FROM files")}
-    return {path: saved.stamp for path in paths if (saved := progress_of(db, path)).version}
+class Stamps:
+    """The stamps of all files, kept as hashes because their paths would be most of a command's memory."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        rows = db.execute("SELECT path, stamp, rowid FROM files")
+        self._unmatched_ids = {hash((path, stamp)): number for path, stamp, number in rows}
+
+    def match(self, path: str, stamp: str) -> bool:
+        """Whether the file was read to its end when it had just this stamp."""
+        if is_saved := (key := hash((os.fsencode(path), stamp))) in self._unmatched_ids:
+            self._unmatched_ids[key] = 0
+        return is_saved
+
+    def unmatched_paths(self) -> list[str]:
+        query, ids = f"SELECT path FROM files WHERE rowid {IN_LIST}", filter(None, self._unmatched_ids.values())
+        return [os.fsdecode(path) for (path,) in self._db.execute(query, (as_list(ids),))]
 
 
 def progress_of(db: Connection, path: str) -> FileProgress:

@@ -5,7 +5,6 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from adeusage_tui.ledger.meta import next_generation
-from adeusage_tui.ledger.writer import store_repositories
 
 Place = tuple[str, str]  # a machine's id, and a folder on it
 State = Literal["", "repository", "plain", "gone"]  # empty until the folder's own machine has looked
@@ -40,6 +39,8 @@ def _folder(path: str, repository: str, state: State, remote: str) -> Folder:
 
 def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
     """Adds the new ones, and updates the others."""
+    from adeusage_tui.ledger.writer import store_repositories  # late, since most runs write nothing
+
     select = "SELECT repository, state, remote FROM folders WHERE machine = ? AND path = ?"
     update = "UPDATE folders SET repository = ?, state = ?, remote = ? WHERE machine = ? AND path = ?"
     relabelled = False

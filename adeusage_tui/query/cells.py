@@ -1,7 +1,9 @@
 """Priced sums per quarter of an hour, cached in memory. Every report adds these up."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 from sqlite3 import Connection
 
 from msgspec import Struct
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
 from adeusage_tui.ledger import calls as stored_calls
+from adeusage_tui.ledger.side_by_side import side_by_side
 from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Basis
 from adeusage_tui.query.origins import Origin, Origins
@@ -34,7 +37,8 @@ class Cell(Struct, gc=False):
 class Cells:
     """Loads a day when it is first asked for, and later only those of its quarters that changed."""
 
-    def __init__(self, prices: PriceBook, origins: Origins) -> None:
+    def __init__(self, prices: PriceBook, origins: Origins, ledger_file: Path) -> None:
+        self._ledger_file = ledger_file
         self._prices = prices
         self._origins = origins
         self._days: dict[int, dict[int, list[Cell]]] = {}
@@ -49,8 +53,9 @@ class Cells:
         """`start` and `end` are whole quarters."""
         first, stop = start // QUARTER_MS, end // QUARTER_MS
         days = range(first // _QUARTERS_A_DAY, -(-stop // _QUARTERS_A_DAY))
-        for first_day, stop_day in _runs([day for day in days if day not in self._days], _DAYS_PER_QUERY):
-            loaded = self._load(db, first_day * _QUARTERS_A_DAY, stop_day * _QUARTERS_A_DAY)
+        weeks = list(_runs([day for day in days if day not in self._days], _DAYS_PER_QUERY))
+        spans = [(first_day * DAY_MS, stop_day * DAY_MS) for first_day, stop_day in weeks]
+        for (first_day, stop_day), loaded in zip(weeks, self._each_summed(db, spans), strict=True):
             self._days.update((day, {}) for day in range(first_day, stop_day))
             self._keep(loaded)
         for run in _runs(sorted(q for q in self._stale if first <= q < stop), _DAYS_PER_QUERY * _QUARTERS_A_DAY):
@@ -76,11 +81,21 @@ class Cells:
 
     def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
         """Straight from the ledger, between any two moments."""
+        (cells,) = self._each_summed(db, [(start, end)])
+        return cells
+
+    def _each_summed(self, db: Connection, spans: Sequence[tuple[int, int]]) -> Iterator[list[Cell]]:
+        if not spans:
+            return
         for number, new in stored_calls.call_types(db, after_id=max(self._types, default=0)).items():
             self._types[number] = new
             for threshold in self._prices.thresholds_for(new.model):
                 self._tiered.setdefault(threshold, []).append(number)
-        rows = stored_calls.sum_by_quarter(db, start, end, self._tiered)
+        sums = [partial(stored_calls.sum_by_quarter, start=start, end=end, tiered=self._tiered) for start, end in spans]
+        for rows in side_by_side(db, self._ledger_file, sums):
+            yield self._priced(db, rows)
+
+    def _priced(self, db: Connection, rows: list[stored_calls.QuarterSum]) -> list[Cell]:
         origins = self._origins.by_id(db, {row.origin for row in rows})
         rates_of, cells = self._prices.rates, []
         for row in rows:

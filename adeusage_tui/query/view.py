@@ -46,7 +46,7 @@ class Caches:
         self.generation = meta.generation(db)
         self.revision = meta.revision(db)
         self.origins = origins or Origins(db, setup.config, setup.places)
-        self.cells = Cells(setup.prices, self.origins)
+        self.cells = Cells(setup.prices, self.origins, setup.places.ledger_file)
         self.memo_entries: dict[str, Entry] = {}
 
     def catch_up(self, db: Connection) -> None:

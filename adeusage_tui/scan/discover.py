@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,6 +24,7 @@ class Transcript(Struct, gc=False, array_like=True):
     size: int
     modified_at: int
     is_call_log: bool = False  # one may bear a CLI's name
+    has_companions: bool = False
 
     def differs_from(self, saved_stamp: str) -> bool:
         """Whether it needs reading. That a newer reader was the last to read it is no reason."""
@@ -55,22 +57,24 @@ def look_at(path: str, root: Root, source: Source, format: ReadFormat) -> Transc
     if not stat.S_ISREG(info.st_mode):
         return None
     stamp, modified_ns = f"{source.version}:{info.st_size}:{info.st_mtime_ns}", info.st_mtime_ns
-    if not isinstance(format, LineFormat) and format.companions:
-        for companion in format.companions(Path(path)):
-            with suppress(OSError):
-                extra = companion.stat()
-                stamp += f":{extra.st_size}:{extra.st_mtime_ns}"
-                modified_ns = max(modified_ns, extra.st_mtime_ns)
-    return Transcript(path, root, stamp, info.st_size, modified_ns // 1_000_000, source.is_call_log)
+    companions = [] if isinstance(format, LineFormat) or not format.companions else [*format.companions(Path(path))]
+    for companion in companions:
+        with suppress(OSError):
+            extra = companion.stat()
+            stamp += f":{extra.st_size}:{extra.st_mtime_ns}"
+            modified_ns = max(modified_ns, extra.st_mtime_ns)
+    return Transcript(path, root, stamp, info.st_size, modified_ns // 1_000_000, source.is_call_log, bool(companions))
 
 
-def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) -> tuple[list[Transcript], list[str]]:
-    """The transcripts, and what could not be read. Links are followed; `entered` keeps them from looping."""
+def walk(
+    top: str, root: Root, source: Source, depth: int, entered: set[str], failures: list[str]
+) -> Iterator[Transcript]:
+    """Adds to `failures` what could not be read. Links are followed; `entered` keeps them from looping."""
     format_of = source.format_of
     if os.path.isfile(top):
-        format = format_of(top)
-        return [transcript] if format and (transcript := look_at(top, root, source, format)) else [], []
-    found, failures = [], []
+        if (format := format_of(top)) and (transcript := look_at(top, root, source, format)):
+            yield transcript
+        return
     pending = [(top, os.path.realpath(top), depth)]
     while pending:
         folder, real_folder, depth = pending.pop()
@@ -90,7 +94,7 @@ def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) ->
                 if not entry.is_dir():
                     format = format_of(entry.path)
                     if format and (transcript := look_at(entry.path, root, source, format)):
-                        found.append(transcript)
+                        yield transcript
                 elif depth > 0 and entry.is_symlink():
                     target = os.path.realpath(entry.path)
                     if not Path(real_folder).is_relative_to(target):
@@ -100,7 +104,6 @@ def walk(top: str, root: Root, source: Source, depth: int, entered: set[str]) ->
             except OSError as error:
                 if os.path.exists(entry.path) or isinstance(error, PermissionError):  # else a dead or looping link
                     failures.append(f"{entry.path}: {cause_of(error)}")
-    return found, failures
 
 
 _FEWEST_FILES = 100

@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from heapq import nlargest
+from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -20,9 +21,9 @@ from adeusage_tui.scan import coverage
 from adeusage_tui.scan.discover import ReadFailure, RootStatus, Transcript, look_at, newest_first, walk
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.scan.repository import look_again
-from adeusage_tui.sources.kit.formats import LineFormat
 
 POOL_FROM_BYTES = 24 * 2**20
+_MOST_RECENT = 100  # the most files that `any_changed` can be asked to look at
 _LEFT_TO_NEWER = "a newer adeusage reads this file; restart or upgrade this one to see its new calls"
 
 
@@ -76,10 +77,11 @@ class Scanner:
         started, started_at = time.monotonic(), self._clock()
         failures: list[ReadFailure] = []
         try:
-            seen = self._sweep() if hints is None else self._follow(hints)
-            stamps = bookmarks.stamps(db, None if hints is None else seen)
-            changed = [transcript for path, transcript in seen.items() if transcript.differs_from(stamps.get(path, ""))]
-            gone = self._gone(stamps.keys() - seen.keys())
+            if hints is None:
+                stamps = bookmarks.Stamps(db)
+                changed, gone = _changed(db, self._sweep(), stamps), self._gone(stamps.unmatched_paths())
+            else:
+                changed, gone = _changed(db, self._follow(hints)), []
             self.status = self.status._replace(changed_files=len(changed))
             if hints is None:
                 look_again(db, self._places.home)
@@ -107,12 +109,11 @@ class Scanner:
 
     def is_behind(self, db: Connection) -> bool:
         """Whether any transcript has changed since it was read. Opens none of them."""
-        stamps = bookmarks.stamps(db)
-        return any(transcript.differs_from(stamps.get(path, "")) for path, transcript in self._sweep().items())
+        return bool(_changed(db, self._sweep(), bookmarks.Stamps(db)))
 
     def any_changed(self, newest: int) -> bool:
         """A cheap look at the files written last, for mounts that send no events."""
-        self._recent = dict(nlargest(newest, self._recent.items(), key=lambda item: item[1].modified_at))
+        self._keep_recent(newest)
         for path, known in self._recent.items():
             try:
                 if os.stat(path).st_size != known.size:
@@ -121,8 +122,8 @@ class Scanner:
                 return True
         return False
 
-    def _sweep(self) -> dict[str, Transcript]:
-        seen: dict[str, Transcript] = {}
+    def _sweep(self) -> Iterator[Transcript]:
+        """All transcripts. Once the last is taken, `status` tells how each folder fared."""
         roots: list[RootStatus] = []
         entered: dict[str, set[str]] = {}
         self._with_companions, self._recent, self._watched = {}, {}, None
@@ -138,23 +139,20 @@ class Scanner:
             except OSError as error:
                 roots.append(status._replace(status="failed", message=cause_of(error)))
                 continue
-            found, failures = walk(
-                str(top), cli.root, source, source.max_depth, entered.setdefault(source.provider, set())
-            )
-            self._note(found, cli, seen)
-            roots.append(
-                _with_failures(status._replace(files=len(found)), [ReadFailure(cli.root, p) for p in failures])
-            )
+            files, failures = 0, list[str]()
+            entered_here = entered.setdefault(source.provider, set())
+            for transcript in walk(str(top), cli.root, source, source.max_depth, entered_here, failures):
+                files += 1
+                yield self._noted(transcript, cli)
+            roots.append(_with_failures(status._replace(files=files), [ReadFailure(cli.root, p) for p in failures]))
         roots += [
             RootStatus(cli.source.provider, str(top), "failed", f"{top}: {NO_ANSWER}", 0, cli.root)
             for cli, top in self._hung
         ]
-        self.status = self.status._replace(files=len(seen), roots=tuple(roots))
-        return seen
+        self.status = self.status._replace(files=sum(root.files for root in roots), roots=tuple(roots))
 
-    def _follow(self, hints: Collection[str]) -> dict[str, Transcript]:
+    def _follow(self, hints: Collection[str]) -> Iterator[Transcript]:
         """A new folder may have been filled before it was watched, and any other path may be a companion."""
-        seen: dict[str, Transcript] = {}
         for cli, top in self.transcript_folders():
             source, prefix = cli.source, f"{top}{os.sep}"
             paths = {hint for hint in hints if hint.startswith(prefix) or hint == str(top)}
@@ -163,23 +161,25 @@ class Scanner:
             for path in paths:
                 depth = source.max_depth - path.count(os.sep, len(prefix))
                 if depth > 0 and os.path.isdir(path):
-                    self._note(walk(path, cli.root, source, depth - 1, set())[0], cli, seen)
+                    yield from (self._noted(one, cli) for one in walk(path, cli.root, source, depth - 1, set(), []))
                 elif depth >= 0 and (format := source.format_of(path)):
                     try:
                         transcript = look_at(path, cli.root, source, format)
                     except OSError:  # gone again, or for the next sweep to report
                         continue
-                    self._note([transcript] if transcript else [], cli, seen)
-        return seen
+                    if transcript:
+                        yield self._noted(transcript, cli)
 
-    def _note(self, found: list[Transcript], cli: CliFolder, seen: dict[str, Transcript]) -> None:
-        format_of = cli.source.format_of
-        for transcript in found:
-            seen[transcript.path] = self._recent[transcript.path] = transcript
-            format = format_of(transcript.path)
-            companions = None if format is None or isinstance(format, LineFormat) else format.companions
-            if companions and any(companions(Path(transcript.path))):
-                self._with_companions[transcript.path] = cli
+    def _noted(self, transcript: Transcript, cli: CliFolder) -> Transcript:
+        self._recent[transcript.path] = transcript
+        if len(self._recent) > 5 * _MOST_RECENT:
+            self._keep_recent(_MOST_RECENT)
+        if transcript.has_companions:
+            self._with_companions[transcript.path] = cli
+        return transcript
+
+    def _keep_recent(self, newest: int) -> None:
+        self._recent = {one.path: one for one in nlargest(newest, self._recent.values(), attrgetter("modified_at"))}
 
     def _gone(self, unseen: Collection[str]) -> list[str]:
         """A root that is missing as a whole may come back, so its offsets are kept."""
@@ -250,6 +250,17 @@ class Scanner:
         failures, left = read_in_pool(changed, options, carry_on)
         # Whatever ended a worker, a full disk for one, is met again here where it can be reported.
         return failures + (Ingest(db, options).read(left, carry_on) if carry_on(0) else [])
+
+
+def _changed(db: Connection, found: Iterable[Transcript], stamps: bookmarks.Stamps | None = None) -> list[Transcript]:
+    """Those that need reading. `stamps` spare a query for each of the others."""
+    unmatched: dict[str, Transcript] = {}
+    for transcript in found:
+        if stamps and stamps.match(transcript.path, transcript.stamp):
+            unmatched.pop(transcript.path, None)  # of two CLIs' folders that hold the same file, the later has it
+        else:
+            unmatched[transcript.path] = transcript
+    return [one for one in unmatched.values() if one.differs_from(bookmarks.progress_of(db, one.path).stamp)]
 
 
 def _with_failures(root: RootStatus, failures: list[ReadFailure]) -> RootStatus:

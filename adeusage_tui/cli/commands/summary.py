@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
     request = options.request_of(arguments)
     by = parse_groupings(",".join(arguments.by)) if arguments.by else []
     tables = _tables(arguments, by, account_split(request.filters, by))
-    with scanned_workspace(arguments) as workspace:
+    with scanned_workspace(arguments, only_reads=True) as workspace:
         if arguments.json:
             print_json(*workspace.ask(lambda view: summary_in_pieces(view, request, arguments.resolution, by)))
             return 0

@@ -1,6 +1,6 @@
 """pi: one JSON Lines file per session."""
 
-import json
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,8 +21,12 @@ def _watched(folder: Path, places: Places) -> list[Path]:
 
 
 def _session_folder_in(settings: Path) -> str:
+    if not os.path.isfile(settings):
+        return ""
+    import json  # late, since every command loads this module
+
     with suppress(OSError, ValueError, RecursionError):
-        match json.loads(settings.read_bytes()) if settings.is_file() else None:
+        match json.loads(settings.read_bytes()):
             case {"sessionDir": str(folder)}:
                 return folder
     return ""
