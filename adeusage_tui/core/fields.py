@@ -24,7 +24,7 @@ Key = Annotated[int, Meta(title="key")]  # 64 bits
 
 
 class Rule(Enum):
-    """What two sightings of one row merge to. docs/ledger.md says which of two is the better for each rule."""
+    """What two sightings of one row merge to. docs/architecture.md says which of two is better for each rule."""
 
     ID = auto()  # names the row, so both have the same
     HIGHEST = auto()  # that of the better counts, or the higher of equally good ones

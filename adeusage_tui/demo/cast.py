@@ -1,4 +1,4 @@
-"""The made-up developer's accounts, projects and jobs."""
+"""The made-up developer's accounts, projects and tasks."""
 
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ CODEX = Agent("codex", "codex", ".codex/sessions", 7, ("gpt-5.3-codex", "gpt-5.4
 GEMINI = Agent("gemini", "gemini", ".gemini/tmp", 2, ("gemini-3.1-pro-preview",), "gemini-2.5-pro", "")
 AGENTS = (WORK, HOME, CODEX, GEMINI)
 
-# Each project's weight, and its jobs as a title and a branch.
+# Each project's weight, and its tasks as a title and a branch.
 PROJECTS = {
     "/home/dev/code/storefront": (
         8,

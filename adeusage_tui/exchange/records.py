@@ -1,4 +1,4 @@
-"""The records of an export. Their JSON names are a promise: docs/machines.md lists them."""
+"""The records of an export. Their JSON names are a promise: docs/export-formats.md lists them."""
 
 from collections.abc import Callable, Mapping
 from functools import reduce

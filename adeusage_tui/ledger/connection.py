@@ -12,7 +12,7 @@ from adeusage_tui.ledger.schema import STEPS, run_steps
 FORMAT = len(STEPS)
 BACKUP_FOLDER = "backups"
 
-# Hears how much of a long job is done, and of how much.
+# Hears how much of some long work is done, and of how much.
 OnProgress = Callable[[int, int], None]
 
 

@@ -109,7 +109,7 @@ def test_the_documented_query_over_a_teams_files_gives_our_total(home, cli, monk
     as_person("all", *ada, *bo)
     ours = list(csv.DictReader(io.StringIO(cli("summary", "--period", "all", "--by", "model", "--csv"))))
 
-    page = (Path(__file__).parents[2] / "docs/machines.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/export-formats.md").read_text(encoding="utf-8")
     [(calls, tokens, cost, unpriced)] = duckdb.sql(re.search(r"```sql\n(.*?)```", page, re.DOTALL)[1]).fetchall()
 
     def total(*columns):

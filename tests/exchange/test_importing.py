@@ -126,7 +126,7 @@ def test_a_file_of_the_released_format_is_read(workspace):
 
 
 def test_the_docs_name_every_field_of_the_format():
-    page = (TESTS.parent / "docs/machines.md").read_text(encoding="utf-8")
+    page = (TESTS.parent / "docs/export-formats.md").read_text(encoding="utf-8")
     for kind in (records.Header, *get_args(records.AnyLine)):
         rows = "".join(re.findall(rf"^\| `{kind.__struct_config__.tag}` .*", page, re.MULTILINE))
         assert [field.encode_name for field in fields(kind) if f"`{field.encode_name}`" not in rows] == []

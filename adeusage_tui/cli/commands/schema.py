@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "command",
         type=str.lower,
-        choices=("summary", "limits", "check", "agents", "tasks", "calls", "savings", "doctor"),
+        choices=("summary", "limits", "check", "agents", "tasks", "calls", "context", "savings", "doctor"),
     )
 
 
