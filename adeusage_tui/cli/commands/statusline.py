@@ -94,8 +94,13 @@ def _output_of(command: str, data: bytes) -> bytes:
 
     try:
         words = [*claude_shell(os.environ).start, command]
-        output = subprocess.run(words, input=data, stdout=subprocess.PIPE, timeout=_COMMAND_WAIT_S).stdout
-    except (OSError, ValueError, subprocess.SubprocessError):
+        shell = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    except (OSError, ValueError):
+        return b""
+    try:
+        output = shell.communicate(data, _COMMAND_WAIT_S)[0]
+    except subprocess.TimeoutExpired:
+        shell.kill()  # on Windows, `subprocess.run` would go on to wait for the shell's children
         return b""
     return output if output.strip() else b""
 

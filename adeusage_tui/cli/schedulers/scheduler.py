@@ -6,6 +6,7 @@ import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import ClassVar, NamedTuple
 
 from adeusage_tui.core.errors import AdeusageError
@@ -49,11 +50,16 @@ class Scheduler(ABC):
 
     def attempt(self, *words: str, text: str = "") -> "subprocess.CompletedProcess[bytes]":
         env = {**self.places.env, "LC_ALL": "C"}  # some of its messages are read
-        try:
-            command = [self._tool or self.tool, *words]
-            return subprocess.run(command, input=os.fsencode(text), capture_output=True, env=env, timeout=_WAIT_S)
-        except subprocess.TimeoutExpired as error:
-            raise AdeusageError(f"`{self.tool}` did not answer in {_WAIT_S} s") from error
+        command, given = [self._tool or self.tool, *words], os.fsencode(text)
+        # A service that it starts can hold a pipe open, for which Windows would wait past any time limit.
+        with TemporaryFile() as out, TemporaryFile() as errors:
+            try:
+                done = subprocess.run(command, input=given, stdout=out, stderr=errors, env=env, timeout=_WAIT_S)
+            except subprocess.TimeoutExpired as error:
+                raise AdeusageError(f"`{self.tool}` did not answer in {_WAIT_S} s") from error
+            out.seek(0)
+            errors.seek(0)
+            return subprocess.CompletedProcess(command, done.returncode, out.read(), errors.read())
 
     def run(self, *words: str, text: str = "") -> None:
         if (done := self.attempt(*words, text=text)).returncode:
