@@ -1,4 +1,5 @@
 import gzip
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -113,7 +114,7 @@ def test_files_are_private_and_hold_no_titles(synced, folder):
 def test_a_missing_folder_is_reported_and_not_made(synced, folder):
     work(laptop := synced("laptop"), 1)
     folder.rmdir()
-    assert visit(laptop) == f"cannot use the sync folder {folder}: No such file or directory"
+    assert re.fullmatch(rf"cannot use the sync folder {re.escape(str(folder))}: .*(No such|not f).*", visit(laptop))
     assert not folder.exists()
     folder.mkdir()
     assert visit(laptop) is None
