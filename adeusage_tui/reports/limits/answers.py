@@ -64,6 +64,8 @@ def doubted(gauges: list[Gauge]) -> Gauge | None:
 def why_doubted(at: Locale, gauge: Gauge) -> str:
     if gauge.expired:
         return f"no reading since the reset {short_span(at.now - gauge.window.ends_at)} ago"
+    if gauge.has_unknown_days:
+        return f"{name_of(gauge)} has days that were probably deleted unread"
     if gauge.partial:
         return f"{name_of(gauge)} has calls without a price"
     return f"{share_text(gauge.left)} was left {short_span(at.now - gauge.window.checked_at)} ago"

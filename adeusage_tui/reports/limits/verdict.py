@@ -38,7 +38,8 @@ def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
         is_near = window.level == "red" or ahead.full_at - at.now < _NEAR_MS
         return Verdict("bad" if is_near else "warn", f"{word} {when(ahead.full_at, at.now, at.zone)}")
     if gauge.partial:
-        return Verdict("unknown" if window.level == "ok" else _TONES[window.level], "some calls unpriced")
+        lack = "some days unknown" if gauge.has_unknown_days else "some calls unpriced"
+        return Verdict("unknown" if window.level == "ok" else _TONES[window.level], lack)
     if not ahead:
         return Verdict(_TONES[window.level], f"{amount(at, gauge, gauge.left)} left")
     if used_percent(ahead.at_reset) == window.percent:

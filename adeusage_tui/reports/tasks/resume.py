@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from adeusage_tui.core.powershell import powershell_quote
 from adeusage_tui.core.safe_text import printable
@@ -11,6 +11,7 @@ from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
+from adeusage_tui.sources.kit.formats import load
 from adeusage_tui.sources.registry import source_of
 
 
@@ -22,15 +23,18 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
     words = next((own for ids, own in source.resume_by_id if re.fullmatch(ids, node.session)), source.resume_command)
     if not words or not node.session[:1].isalnum():
         return None
+    arguments = [cli_id_of(node.session)]
     if node.root.machine == this_machine(view.db):
         if any(node.root.path == os.path.realpath(view.places.expand(log.folder)) for log in view.config.call_logs):
             return None  # a call log may bear a CLI's name
         is_default = node.root.path == os.path.realpath(source.folder.default(view.places))
+        if source.resume_options:
+            arguments += load(source.resume_options)(Path(node.root.path), node.session)
     else:  # its home is not known here
         is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
     quote = powershell_quote if powershell else shlex.quote
-    command = " ".join([*words, quote(cli_id_of(node.session))])
+    command = " ".join([*words, *map(quote, arguments)])
     if source.folder_variable and not is_default:
         setting = f"{source.folder_variable}={quote(node.root.path)}"
         command = f"$env:{setting}; {command}" if powershell else f"{setting} {command}"
