@@ -47,7 +47,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"adeusage {__version__}")
     _describe(parser, "dashboard")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
+    for name, purpose in ({only: COMMANDS[only]} if only else COMMANDS).items():
         command = commands.add_parser(
             name, help=purpose, description=f"adeusage {name}: {purpose}.", allow_abbrev=False
         )

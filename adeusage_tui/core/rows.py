@@ -3,8 +3,8 @@
 A field's one line here is all that it takes to store, merge, export and sync it.
 """
 
-from hashlib import blake2b
-from typing import Annotated, Literal
+from functools import cache
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -162,12 +162,17 @@ class Tombstone(Struct, frozen=True, gc=False):
         return self.reason == "forgotten" or version <= self.version
 
 
-_HASHER = blake2b(digest_size=8)  # copying one is quicker than making one
+@cache
+def _fresh_hasher() -> Any:
+    """Copying one is quicker than making one. It is loaded late, since a run that reads no file needs none."""
+    from hashlib import blake2b
+
+    return blake2b(digest_size=8)
 
 
 def key_of(name: str) -> int:
     """A signed 64-bit key. Keys never change."""
-    hasher = _HASHER.copy()
+    hasher = _fresh_hasher().copy()
     hasher.update(name.encode())
     return int.from_bytes(hasher.digest(), signed=True)
 
