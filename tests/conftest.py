@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 # All other variables go, so that none can point a test at a real CLI's folder.
 SYSTEM_VARIABLES = (
     *("PYTEST_", "PYTHON", "TEXTUAL_SNAPSHOT", "COVERAGE", "LANG", "LC_"),
-    *("TMP", "TEMP", "SYSTEMROOT", "COMSPEC", "PATHEXT"),
+    *("TMP", "TEMP", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINE"),
 )
 
 
