@@ -157,7 +157,7 @@ class Usage:
 
     def agents(self, **filters: Unpack[FilterArguments]) -> list[Agent]:
         """The main threads that are alive or were in the last hour, those that need the user first."""
-        asked = Request.parse(None, None, None, None, **filters)
+        asked = Request.parse(**filters)
         agents, now = self._ask(lambda view: (agents_of(view, asked.filters_in(view)), view.now))
         return [Agent.model_validate(to_builtins(agent_document(agent, now))) for agent in agents]
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from adeusage_tui.query.request import Request
 
 PERIODS = ("today", "yesterday", "7d", "30d", "90d", "week", "last-week", "month", "last-month", "all")
+NO_PROBE_HELP = "start no CLI, even if its readings are old"
 _FILTER_OPTIONS = {  # by their fields in `Filters`
     "projects": ("--project", "NAME", "a project's name, id or folder"),
     "branches": ("--branch", "NAME", "a git branch, such as '*ACME-12*'"),

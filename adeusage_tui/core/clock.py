@@ -16,3 +16,12 @@ Clock = Callable[[], int]
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def quarter_start(at: int) -> int:
+    """The start of the quarter of an hour that holds this moment. Sums are cached for whole quarters."""
+    return at // QUARTER_MS * QUARTER_MS
+
+
+def quarter_end(at: int) -> int:
+    return quarter_start(at) + QUARTER_MS

@@ -4,6 +4,7 @@ Command lines and pane titles can hold a prompt, so they are looked at here and 
 """
 
 import os
+import re
 import sys
 import time
 from collections.abc import Collection, Mapping
@@ -124,8 +125,8 @@ class PortableProcesses:
 
     def panes(self) -> list[Pane]:
         listed = tmux(self._env, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_tty} #{pane_title}") or ""
-        rows = (line.split(" ", 3) for line in listed.split("\n"))
-        return [Pane(row[0], int(row[1]), row[2], row[3]) for row in rows if len(row) == 4 and row[1].isdecimal()]
+        rows = re.findall(r"(?m)^([^ \n]*) (\d+) ([^ \n]*) (.*)$", listed)
+        return [Pane(id, int(pid), terminal, title) for id, pid, terminal, title in rows]
 
 
 class LinuxProcesses(PortableProcesses):
@@ -157,13 +158,14 @@ class LinuxProcesses(PortableProcesses):
     def lock_holders(self, locks: Collection[Path], name: str) -> dict[Path, int] | None:
         if not os.path.exists("/proc/locks"):
             return super().lock_holders(locks, name)
-        rows = [row for row in map(str.split, _read("/proc/locks").splitlines()) if row[1] == "FLOCK"]
+        rows = map(str.split, _read("/proc/locks").splitlines())
+        taken = [(pid, file) for _number, kind, _mode, _access, pid, file, *_ in rows if kind == "FLOCK"]
         holders = {}
         for lock in locks:
             with suppress(OSError):
                 stat = lock.stat()
                 file = f"{os.major(stat.st_dev):02x}:{os.minor(stat.st_dev):02x}:{stat.st_ino}"
-                for pid, held in (row[4:6] for row in rows):
+                for pid, held in taken:
                     # On btrfs and overlays the device here is not the one that `stat` gives.
                     if held == file or (held.endswith(f":{stat.st_ino}") and _may_have_open(pid, lock.name, name)):
                         holders[lock] = int(pid)

@@ -75,7 +75,7 @@ class FilterArguments(MoreFilterArguments, total=False):
     machines: NameOrNames
 
 
-class Field(NamedTuple):
+class FilterField(NamedTuple):
     """What calls can be filtered and grouped by."""
 
     name: str  # of its option and of its grouping
@@ -93,12 +93,12 @@ class Field(NamedTuple):
 
 # By their names in `Filters`, in the order in which they are shown.
 FIELDS = {
-    "clients": Field("client", attrgetter("origin.project.client"), "(no client)"),
-    "projects": Field("project", attrgetter("origin.project.folder"), "(no folder)"),
-    "branches": Field("branch", attrgetter("origin.branch"), "(no branch)"),
-    "models": Field("model", attrgetter("model"), "(no model)"),
-    "providers": Field("provider", attrgetter("origin.provider"), "(no CLI)"),
-    "accounts": Field("account", attrgetter("origin.account"), "(no account)"),
-    "machines": Field("machine", attrgetter("origin.machine"), "(no machine)"),
-    "people": Field("person", attrgetter("origin.person"), "(me)"),
+    "clients": FilterField("client", attrgetter("origin.project.client"), "(no client)"),
+    "projects": FilterField("project", attrgetter("origin.project.folder"), "(no folder)"),
+    "branches": FilterField("branch", attrgetter("origin.branch"), "(no branch)"),
+    "models": FilterField("model", attrgetter("model"), "(no model)"),
+    "providers": FilterField("provider", attrgetter("origin.provider"), "(no CLI)"),
+    "accounts": FilterField("account", attrgetter("origin.account"), "(no account)"),
+    "machines": FilterField("machine", attrgetter("origin.machine"), "(no machine)"),
+    "people": FilterField("person", attrgetter("origin.person"), "(me)"),
 }

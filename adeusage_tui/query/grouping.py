@@ -9,7 +9,7 @@ from typing import NamedTuple
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.pricing.rates import Basis
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import FIELDS, Field
+from adeusage_tui.query.filters import FIELDS, FilterField
 from adeusage_tui.query.periods import RESOLUTIONS, Period
 from adeusage_tui.query.tally import Tally, grouped, total_of
 
@@ -19,7 +19,7 @@ _LEAST_CERTAIN_FIRST: tuple[Basis, ...] = ("unknown", "family", "override", "exa
 
 
 class Grouping(NamedTuple):
-    field: Field
+    field: FilterField
     columns: Names  # the CSV's titles for the names
     names_of: Callable[[Cell], Names]
 
@@ -28,7 +28,7 @@ class Grouping(NamedTuple):
         return names[self.columns.index(self.field.name)] or self.field.blank
 
 
-def _by_value(field: Field) -> Grouping:
+def _by_value(field: FilterField) -> Grouping:
     return Grouping(field, (field.name,), lambda cell: (field.value_of(cell),))
 
 

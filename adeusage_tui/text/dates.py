@@ -40,6 +40,6 @@ def when(at: int, now: int, zone: ZoneInfo) -> str:
     return f"{'at ' if is_today else ''}{short_time(at, now, zone)}"
 
 
-def iso_time(at: int) -> str:
+def iso_time(at: int, utc_sign: str = "Z") -> str:
     """`2026-03-07T17:00:00.000Z`."""
-    return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds").replace("+00:00", utc_sign)

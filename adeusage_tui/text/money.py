@@ -39,7 +39,7 @@ def cost_text(tally: Costed) -> str | None:
     return None if cost is None else decimal_text(cost)
 
 
-def shown_cost(tally: Costed, money: Currency, decimals: int = 2) -> str:
+def shown_cost(tally: Costed, money: Currency, decimals: int | None = None) -> str:
     """The cost for people, marked as a lower bound where some calls have no price or too few tokens."""
     return money.show(tally.cost, partial=tally.is_partial, decimals=decimals)
 

@@ -34,14 +34,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--min-left", type=_percent, default=5, metavar="PERCENT", help="what every window must have left (default: 5)"
     )
-    parser.add_argument("--no-probe", action="store_true", help="start no CLI, even if its readings are old")
+    parser.add_argument("--no-probe", action="store_true", help=options.NO_PROBE_HELP)
     parser.add_argument("--wait", action="store_true", help="sleep until there is room")
     options.add_format_options(parser, csv=False)
     options.add_common_options(parser)
 
 
 def run(arguments: Namespace) -> int:
-    request = Request.parse(None, None, None, None, "all", accounts=arguments.account)
+    request = Request.parse(accounts=arguments.account)
     with scanned_workspace(arguments) as workspace:
 
         def checked() -> Check:

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="install with this one (default: the system's own)",
     )
     parser.add_argument("--yes", action="store_true", help="do not ask")
-    parser.add_argument("--no-probe", action="store_true", help="start no CLI, even if its readings are old")
+    parser.add_argument("--no-probe", action="store_true", help=options.NO_PROBE_HELP)
     parser.add_argument("--env", action="append", default=[], help=SUPPRESS)  # Task Scheduler sets no variables
     options.add_common_options(parser, demo=False)
 

@@ -23,6 +23,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.forgetting import Forgetting, plan_forgetting
 from adeusage_tui.reports.imported_machines import machines_named
 from adeusage_tui.text.figures import counted
+from adeusage_tui.text.money import shown_cost
 from adeusage_tui.workspace import Workspace
 
 EXAMPLES = (
@@ -102,7 +103,7 @@ def _figures(view: LedgerView, cells: list[Cell]) -> str:
         return "no calls"
     tally = total_of(cells)
     failed = f", {tally.failed:,} failed" if tally.failed else ""
-    cost = view.currency.show(tally.cost, partial=tally.is_partial)
+    cost = shown_cost(tally, view.currency)
     first, last = min(cell.first_at for cell in cells), max(cell.last_at for cell in cells)
     return f"{counted(tally.calls, 'call')}{failed}, {cost}, {day_of(first, view.zone)} to {day_of(last, view.zone)}"
 

@@ -14,7 +14,7 @@ EXAMPLES = ("adeusage limits", "adeusage limits --no-probe --json")
 
 def add_arguments(parser: ArgumentParser) -> None:
     probing = parser.add_mutually_exclusive_group()
-    probing.add_argument("--no-probe", action="store_true", help="start no CLI, even if its readings are old")
+    probing.add_argument("--no-probe", action="store_true", help=options.NO_PROBE_HELP)
     probing.add_argument("--probe", action="store_true", help="ask the CLIs now, as after a new sign-in")
     options.add_filter_options(parser, without=("projects", "branches", "models", "machines", "clients", "people"))
     options.add_format_options(parser, csv=False)

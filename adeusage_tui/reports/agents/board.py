@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.activity import Activity, Fill
-from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, quarter_end
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.rows import Task
 from adeusage_tui.core.sessions import cli_id_of
@@ -47,7 +47,7 @@ def agents_of(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Agent]:
     """The user's agents, those that need them first."""
     if not (states := agent_states(view)):
         return []
-    cells = view.cells(view.now - RATE_MS, (view.now // QUARTER_MS + 1) * QUARTER_MS, NO_FILTERS.own())
+    cells = view.cells(view.now - RATE_MS, quarter_end(view.now), NO_FILTERS.own())
     lately = grouped(cells, lambda cell: cell.origin.session)
     nodes = {state.task: _node_of(view, state) for state in states}
     last_calls = view.memo.for_each("last calls", list(filter(None, nodes.values())), lambda one: state_of(view, one))

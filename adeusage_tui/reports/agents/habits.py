@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import closing
 from itertools import groupby, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from adeusage_tui.core import items
@@ -63,9 +64,10 @@ def _habits_end(view: LedgerView) -> int:
 
 def _usual_runs(view: LedgerView, before: int) -> dict[str, int | None]:
     """By tool, and under the empty name for all of them."""
-    rows = sorted(items_before(view.db, before, _HABIT_CALLS), key=lambda row: row[0])
+    calls = [(task, _only_tool(packed, names)) for task, packed, names in items_before(view.db, before, _HABIT_CALLS)]
+    calls.sort(key=itemgetter(0))  # by task alone, so that each one's calls keep their order
     lengths: dict[str, list[int]] = {"": []}
-    for (_, tool), run in groupby(rows, lambda row: (row[0], _only_tool(*row[1:]))):
+    for (_, tool), run in groupby(calls):
         if tool:
             lengths.setdefault(tool, []).append(length := len(list(run)))
             lengths[""].append(length)

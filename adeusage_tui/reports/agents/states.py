@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adeusage_tui.core.activity import LISTED_FOR_MS, Activity
-from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS, quarter_start
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger.agents import written_transcripts
 from adeusage_tui.ledger.calls import select_tasks
@@ -75,11 +75,11 @@ def states_in(view: LedgerView, look: Look) -> list[AgentState]:
     for key in [key for key in gone_at if key not in told or not told[key].is_listed(view.now)]:
         del gone_at[key]
     here = {folder.root.machine for folder in view.folders}
-    for key, last_at in recent.items():
-        told.setdefault(key, Activity("unknown", None if key[0].machine in here else "elsewhere", last_at))
+    for (root, session), last_at in recent.items():
+        told.setdefault((root, session), Activity("unknown", None if root.machine in here else "elsewhere", last_at))
 
     # A session that was copied to another folder or machine is still one agent.
-    states = sorted((AgentState(*key, one) for key, one in told.items() if one.is_listed(view.now)), key=_place)
+    states = sorted((AgentState(*key, one) for key, one in told.items() if one.is_listed(view.now)), key=_rank)
     by_proof = sorted(states, key=lambda state: (state.activity.is_alive, state.activity.state != "unknown"))
     best = {state.task: state for state in by_proof}
     return [state for state in states if best[state.task] is state]
@@ -90,7 +90,7 @@ def counts_of(activities: Iterable[Activity]) -> AgentCounts:
     return AgentCounts(*map(kinds.count, AgentCounts._fields))
 
 
-def _place(state: AgentState) -> tuple[int, int, str]:
+def _rank(state: AgentState) -> tuple[int, int, str]:
     """Of those that are held up the longest wait comes first, and of all others the latest news."""
     activity = state.activity
     is_held_up = activity.asks or activity.state == "stopped"
@@ -103,7 +103,7 @@ def _recent_sessions(view: LedgerView) -> dict[Session, int]:
     roots = {folder.root for folder in view.folders if folder.source.activity}
     begun = (task for task in _new_tasks(view).values() if since < task.started_at < until and task.root in roots)
     found = {(task.root, task.session): task.started_at for task in begun if not (task.agent or task.parent)}
-    start = since // QUARTER_MS * QUARTER_MS  # whole quarters are cached
+    start = quarter_start(since)  # whole quarters are cached
     for cell in view.cells(start, start + DAY_MS, NO_FILTERS.own()):
         if since < cell.last_at and cell.first_at < until:
             key = cell.origin.root, cell.origin.session.partition(":")[2]

@@ -8,7 +8,7 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.ledger.threads import ThreadCall
 from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token, sort_of
 from adeusage_tui.reports.context.steps import Added, Held, Step
-from adeusage_tui.reports.context.window import UNATTRIBUTED, Window
+from adeusage_tui.reports.context.window import UNATTRIBUTED, ContextWindow
 
 # What Anthropic keeps by default. Vendors that cache unasked report no lifetime, and keep about this or longer.
 SHORT_CACHE_MS = 5 * MINUTE_MS
@@ -29,7 +29,7 @@ class Walk(Struct, gc=False):
     """Where a thread stands after some of its calls."""
 
     is_fork: bool = False
-    window: Window = field(default_factory=Window)
+    window: ContextWindow = field(default_factory=ContextWindow)
     last: Step | None = None  # in the conversation
     last_prompt: tuple[int, int] = (0, 0)
     had_items: bool = False
@@ -39,7 +39,7 @@ class Walk(Struct, gc=False):
     @classmethod
     def forking(cls, last: Step, held: Held) -> "Walk":
         """A fork, which goes on from a call of another thread."""
-        window = Window(held, last.context, last.output, token_bytes=bytes_per_token(last.model))
+        window = ContextWindow(held, last.context, last.output, token_bytes=bytes_per_token(last.model))
         return cls(True, window, last, has_cached=bool(last.cache_read or last.cache_write))
 
     def copy(self) -> "Walk":

@@ -27,7 +27,7 @@ _RESENDING = 100  # tokens by which an answer may be shorter when it is sent aga
 _LEEWAY = 500  # tokens by which items may exceed twice their weights
 
 
-class Window(Struct, gc=False):
+class ContextWindow(Struct, gc=False):
     """A context after its latest call. Each of its three moves fills in a step's `added`, `reset` and `kept`."""
 
     held: Held = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from statistics import median, quantiles
 from typing import Literal, NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, QUARTER_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, MINUTE_MS, quarter_end
 from adeusage_tui.core.windows import Window
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.tally import grouped, total_of
@@ -11,11 +11,11 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import is_long
 from adeusage_tui.reports.limits.gauges import Gauge, cells_behind, counts_toward
 from adeusage_tui.reports.limits.percent_worth import Worth, evidence_of
+from adeusage_tui.reports.tasks.running import RUNNING_MS
 
 MIN_TASKS = 5
 TASK_SIZE_DAYS = 14
 RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long, and is taken to last at least as long again
-_RUNNING_MS = 5 * MINUTE_MS  # a tool can run for minutes between two calls
 
 Fit = Literal["large", "median", "neither"]
 
@@ -75,8 +75,8 @@ def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSi
 
 def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
     window, worth = gauge.window, evidence_of(view, gauge).worth
-    recent = cells_behind(view, gauge, view.now - RATE_MS, (view.now // QUARTER_MS + 1) * QUARTER_MS)
-    is_running = any(cell.tally.calls and cell.last_at > view.now - _RUNNING_MS for cell in recent)
+    recent = cells_behind(view, gauge, view.now - RATE_MS, quarter_end(view.now))
+    is_running = any(cell.tally.calls and cell.last_at > view.now - RUNNING_MS for cell in recent)
     per_hour = total_of(recent).cost * HOUR_MS / RATE_MS if is_running else None
     taken = 0.0
     if per_hour and worth:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.clock import quarter_end, quarter_start
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.request import Selection
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
@@ -14,7 +14,7 @@ from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import Forest
 
 
-class Part(NamedTuple):
+class OwnCalls(NamedTuple):
     """Those of a task's own calls that share a project, a branch and a model."""
 
     project: str  # its name
@@ -28,7 +28,7 @@ class TaskInPeriod(Struct, frozen=True, eq=False, gc=False):
 
     node: TaskNode
     spent: Tally  # by its whole tree
-    parts: tuple[Part, ...]
+    parts: tuple[OwnCalls, ...]
     has_calls: bool  # in its tree, failed ones too
     children: tuple["TaskInPeriod", ...]  # all of the node's, most expensive first
 
@@ -44,8 +44,8 @@ class PeriodTasks:
         self._forest = forest
         _, self._start, self._end, self._filters = selection
         # The forest holds whole quarters of an hour. What a span has of others is asked for.
-        self._first = min(-(-self._start // QUARTER_MS) * QUARTER_MS, self._end)
-        self._last = max(self._end // QUARTER_MS * QUARTER_MS, self._first)
+        self._first = min(quarter_end(self._start - 1), self._end)
+        self._last = max(quarter_start(self._end), self._first)
         self._known: dict[str, TaskInPeriod] = {}
         self._edges: dict[str, list[Cell]] = {}
         self.update(view, {cell.origin.task for cell in view.cells(self._start, self._end, self._filters)})
@@ -76,11 +76,11 @@ class PeriodTasks:
             known[node.id] = TaskInPeriod(node, spent, parts, has_calls, tuple(children))
         return known[top.id]
 
-    def _parts(self, task: str) -> tuple[Part, ...]:
+    def _parts(self, task: str) -> tuple[OwnCalls, ...]:
         cells = [cell for cell in self._forest.cells_of(task) if self._first <= cell.start < self._last]
         cells = self._filters.keep(cells) + self._edges.get(task, [])
         by_names = grouped(cells, lambda cell: (cell.origin.project.name, cell.origin.branch, cell.model))
-        return tuple(Part(*names, total_of(own)) for names, own in by_names.items())
+        return tuple(OwnCalls(*names, total_of(own)) for names, own in by_names.items())
 
 
 def most_spent_first(tasks: Iterable[TaskInPeriod]) -> list[TaskInPeriod]:

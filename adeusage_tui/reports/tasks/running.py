@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, QUARTER_MS
+from adeusage_tui.core.clock import DAY_MS, MINUTE_MS, QUARTER_MS, quarter_start
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.agents import call_at
 from adeusage_tui.query.filters import NO_FILTERS, Filters
@@ -33,7 +33,7 @@ def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: in
     """The top tasks of the trees with a recent call, most expensive first. Builds no other tree."""
     since = view.now - within_ms
     # Whole quarters are cached. The end leaves room for another machine's clock.
-    start = since // QUARTER_MS * QUARTER_MS
+    start = quarter_start(since)
     cells = [cell for cell in view.cells(start, start + DAY_MS, filters) if since < cell.last_at]
     cells = [cell for cell in cells if cell.first_at < view.now + QUARTER_MS]
     top_tasks = most_expensive_first(trees_with(view, cells))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from adeusage_tui.core.clock import DAY_MS, QUARTER_MS
+from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, quarter_start
 from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.query.cells import Cell
@@ -129,7 +129,7 @@ class Forest:
         return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
 
     def _cover(self, view: LedgerView, start: int) -> None:
-        if (start := start // QUARTER_MS * QUARTER_MS) < self._since:
+        if (start := quarter_start(start)) < self._since:
             self._keep(view.cells(start, self._since))
             self._since = start
 

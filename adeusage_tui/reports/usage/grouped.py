@@ -116,7 +116,7 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table])
             period.check_size(resolution)
     sessions: set[str] = set()
     cells: list[Cell] = []
-    for part, reader in parts_of(view, period, by_weeks="week" in times):
+    for part, reader in pieces_of(view, period, by_weeks="week" in times):
         own = with_usage(reader.cells(part.start, part.end, filters))
         for table in tables:
             table.add(own, part, view.config.person or "")
@@ -127,7 +127,7 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table])
     return GroupedSummary(view.locale, period, names, cells, len(sessions), tables, view.scan, prices_at, unknown)
 
 
-def parts_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> Iterator[tuple[Period, LedgerView]]:
+def pieces_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> Iterator[tuple[Period, LedgerView]]:
     """Months or runs of weeks, oldest first, each with a view. Those of a long period leave nothing in the cache."""
     if period.days <= 7 * _WEEKS_A_PART:
         yield period, view

@@ -7,7 +7,7 @@ from adeusage_tui.query.filters import FIELDS
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.typed_names import filters_text, known_values, listed, shown_names, spelled_out
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.usage.grouped import parts_of
+from adeusage_tui.reports.usage.grouped import pieces_of
 
 
 def why_no_match(view: LedgerView, request: Request) -> str:
@@ -21,7 +21,7 @@ def why_no_match(view: LedgerView, request: Request) -> str:
     except InputError as error:
         return str(error)
     instead: dict[str, Counter[str]] = {field: Counter() for field in in_force}
-    for part, reader in parts_of(view, period):
+    for part, reader in pieces_of(view, period):
         cells = reader.cells(max(part.start, start), min(part.end, end))
         if filters.keep(cells):
             return ""

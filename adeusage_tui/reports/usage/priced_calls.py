@@ -1,7 +1,6 @@
 """Every call as a priced row, for a spreadsheet or a warehouse."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,12 +16,12 @@ from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.text.dates import iso_time
 
 COLUMNS = (
     *("key", "answeredAt", "day", "provider", "account", "machine", "project", "folder", "branch", "session", "task"),
     *("model", *TOTALS_COLUMNS, "searches", "costUsd", "error", "client", "person", "lowerBound", "priceBasis"),
 )
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class _Sample(NamedTuple):
@@ -48,12 +47,11 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
     for call in calls_between(view.db, period.start, period.end):
         if found := place_of(call.task, call.root, call.folder, call.branch, call.model):
             (place, whose), (tally, basis) = found, view.price(call)
-            moment = (_EPOCH + timedelta(milliseconds=call.at)).isoformat(timespec="milliseconds")
             cost = None if tally.unpriced else decimal_text(tally.cost)
             figures = [*astuple(tally.totals()), call.searches, cost]
             yield [
                 f"k{key_text(call.key)}",  # with a letter, so that no reader takes it for a number
-                moment,
+                iso_time(call.at, "+00:00"),
                 day_of(call.at, period.zone),
                 *place,
                 call.model,

@@ -126,7 +126,8 @@ class _SessionReader:
 
 
 def _fill(call: Call, counts: tuple[int, ...]) -> None:
-    _COUNTING.fill(call, counts[0], counts[1], cache_read=counts[2], cache_write=counts[3])
+    input, output, cache_read, cache_write = counts
+    _COUNTING.fill(call, input, output, cache_read=cache_read, cache_write=cache_write)
 
 
 def _is_prompt(message: _Message) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Raw, Struct, structs
+from msgspec import Raw, Struct
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.sessions import marked_session
@@ -96,8 +96,8 @@ class Reader(StatefulReader[_State]):
         state.folder = agent.workdir or side_files.workspace_of(folder)
         state.is_sub_agent = bool(agent.parent)
         if agent.parent:
-            task = state.beneath(side_files.session_in(folder.parent / agent.parent))
-            self._found.add_task(structs.replace(task, title=agent.agent_id or ""))
+            parent = side_files.session_in(folder.parent / agent.parent)
+            self._found.add_task(state.beneath(parent, title=agent.agent_id or ""))
         elif not side_files.is_generated(folder.name):
             state.forked_from = state.forked_from or side_files.origin_of(folder, state.first_at)
         self._is_described = True

@@ -10,7 +10,7 @@ from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Typed, decode, decode_neighbour, refuse_unknown_usage
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import elapsed_ms, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, has_usage
 
 _COUNTING = Counting(cache_in_input=False, reasoning_in_output=True)
@@ -95,7 +95,7 @@ class Reader(StatefulReader[_State]):
         request, state.request = state.request or records.Request(), None
         sent = epoch_ms_or_zero(request.time)
         model = request.model or alias.split("/", 1)[-1]
-        return state.call(f"{state.agent}:{at}:{name}", at, model, at - sent if 0 < sent <= at else None)
+        return state.call(f"{state.agent}:{at}:{name}", at, model, elapsed_ms(sent, at))
 
     def _owner(self, at: int) -> TaskState:
         """A fork copies every agent's file, and each copy goes to that agent of the original."""

@@ -46,10 +46,10 @@ class TaskState(Struct):
         task.folder, task.branch, task.started_at = self.folder, self.branch, started_at
         return task
 
-    def beneath(self, parent_session: str, role: str = "") -> Task:
+    def beneath(self, parent_session: str, role: str = "", title: str = "") -> Task:
         """This task as a sub-agent, for a CLI that gives each sub-agent a session of its own."""
         parent = task_id(self.provider, parent_session)
-        return structs.replace(self.task(), agent=cli_id_of(self.session), parent=parent, role=role)
+        return structs.replace(self.task(), agent=cli_id_of(self.session), parent=parent, role=role, title=title)
 
     def call(self, name: str, at: int, model: str, duration_ms: float | None = None) -> Call:
         """A call without counts yet. `name` is the same wherever the call is seen; `at` is its end."""

@@ -42,6 +42,11 @@ def epoch_ms_or_zero(stamp: Stamp) -> int:
         return 0
 
 
+def elapsed_ms(sent: int, answered: int) -> int | None:
+    """How long a call took, if its start is known and comes first."""
+    return answered - sent if 0 < sent <= answered else None
+
+
 def local_epoch_ms(stamp: Stamp) -> int:
     """For a CLI that writes this machine's local time where it names no zone."""
     at = epoch_ms(stamp)

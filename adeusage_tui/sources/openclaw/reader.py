@@ -29,9 +29,7 @@ def session_id(cli_id: str, header: Line | None) -> str:
 
 
 def sub_agent(found: Found, session: str, parent: str, title: str) -> Task:
-    task = TaskState(found.provider, session).beneath(parent)
-    task.title = title
-    return task
+    return TaskState(found.provider, session).beneath(parent, title=title)
 
 
 class Reader(pi.Reader):

@@ -11,7 +11,7 @@ from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Typed, decode, refuse_unknown_usage
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import elapsed_ms, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 from adeusage_tui.sources.pi.children import parent_file, repeated_results
 from adeusage_tui.sources.pi.records import Line, Message, TokenCounts, call_name
@@ -92,7 +92,7 @@ class Reader(StatefulReader[_State]):
         usage = message.usage or TokenCounts(Reported(0), Reported(0))
         at, sent = epoch_ms(entry.timestamp), epoch_ms_or_zero(message.timestamp)
         stated = message.duration if message.duration_ms is None else message.duration_ms
-        duration = at - sent if stated is None and 0 < sent <= at else stated
+        duration = elapsed_ms(sent, at) if stated is None else stated
         call = self._call(entry, usage, self._state.model, duration)
         call.truncated = message.stop_reason == "length"
         call.error = failure(message.status, message=message.error_message) if failed else ""

@@ -5,7 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import msgspec
-from msgspec import structs
 
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
@@ -142,7 +141,7 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> bytes:
     state = TaskState(found.provider, identity.session_id, folder=runtime.session_metadata.cwd or "")
     state.started_at, model = epoch_ms_or_zero(session.sum.created_at), _model(folder, runtime)
     if identity.kind == "subagent" and identity.parent_session_id:
-        task = structs.replace(state.beneath(identity.parent_session_id), title=_agent_name(folder, runtime))
+        task = state.beneath(identity.parent_session_id, title=_agent_name(folder, runtime))
     else:
         imported = runtime.import_provenance and runtime.import_provenance.source
         state.forked_from = identity.parent_session_id or (imported and imported.session_id) or ""

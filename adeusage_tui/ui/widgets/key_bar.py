@@ -52,4 +52,4 @@ def actions_on(screen: Screen[Any]) -> list[Action]:
         if enabled and binding.description and is_ours:
             keys.setdefault((node, binding.action), []).append(screen.app.get_key_display(binding))
             bindings.setdefault((node, binding.action), binding)
-    return [Action(" ".join(dict.fromkeys(keys[key])), binding, key[0]) for key, binding in bindings.items()]
+    return [Action(" ".join(dict.fromkeys(keys[node, name])), one, node) for (node, name), one in bindings.items()]
