@@ -15,7 +15,7 @@ from adeusage_tui.ledger.backups import make_backup
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.live.live import Live
-from tests.exchange.machines import NOON, dump, forget_in, packed, summary_of
+from tests.exchange.machines import NOON, dump, forget_in, packed, summary_of, travelling_calls
 from tests.support import add_calls, eventually, ledger_calls, ledger_tasks
 from tests.systems import ON_WINDOWS
 
@@ -226,7 +226,7 @@ def test_several_panes_sync_at_once(synced):
         assert set(panes.map(visit, [laptop, server] * 6)) == {None}
     visit(laptop)
     visit(server)
-    assert ledger_calls(laptop) == ledger_calls(server)
+    assert travelling_calls(laptop) == travelling_calls(server)
     assert {call.root.provider for call in ledger_calls(laptop)} == {"claude", "codex"}
 
 
