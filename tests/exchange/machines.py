@@ -6,7 +6,7 @@ import io
 import json
 from contextlib import closing
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.exchange.exporting import write_export
@@ -16,7 +16,7 @@ from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.query.request import Request
 from adeusage_tui.reports.forgetting import plan_forgetting
 from adeusage_tui.reports.usage.summary import summary_of as whole_summary
-from tests.support import install, write_config
+from tests.support import install, ledger_calls, write_config
 
 NOON = 1_797_508_800_000  # Thursday 2026-12-17, in week 51
 HEADER = {"type": "header", "format": "adeusage-export", "version": 1, "machine": "far", "exportedAt": NOON}
@@ -50,6 +50,11 @@ def exported(workspace, **options):
 def imported(workspace, data):
     with closing(open_ledger(workspace.places.ledger_file)) as db:
         return import_file(db, io.BytesIO(data), workspace.config.titles)
+
+
+def travelling_calls(workspace):
+    """The calls without the names of their tools and skills, which leave a machine only along with titles."""
+    return [structs.replace(call, item_names="") for call in ledger_calls(workspace)]
 
 
 def forget_in(workspace, projects=None, first=None, last=None):
