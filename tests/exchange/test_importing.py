@@ -21,7 +21,19 @@ from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.tables import EXTRA_TABLES
 from adeusage_tui.ledger.tombstones import all_tombstones
 from adeusage_tui.ledger.writer import store
-from tests.exchange.machines import CALL, HEADER, NOON, ROOT, dump, exported, imported, marks, packed, summary_of
+from tests.exchange.machines import (
+    CALL,
+    HEADER,
+    NOON,
+    ROOT,
+    dump,
+    exported,
+    imported,
+    marks,
+    packed,
+    summary_of,
+    travelling_calls,
+)
 from tests.ledger.rows import filled
 from tests.support import add_calls, ledger_calls, ledger_tasks, recordings, write_config
 
@@ -41,7 +53,7 @@ def test_two_homes_with_overlapping_history_equal_one_that_holds_both(machine):
     imported(server, from_laptop)
 
     assert summary_of(laptop) == summary_of(server) == whole
-    assert ledger_calls(laptop) == ledger_calls(server)
+    assert travelling_calls(laptop) == travelling_calls(server)
 
 
 def test_a_fork_and_its_origin_on_different_machines_count_each_call_once(machine):
