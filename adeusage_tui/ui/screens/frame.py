@@ -1,8 +1,10 @@
 """The dashboard's one screen: the header, the period picker, the page and the footer."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -24,6 +26,7 @@ from adeusage_tui.ui.widgets.header_bar import HeaderBar, WarningLine
 from adeusage_tui.ui.widgets.key_bar import KeyBar
 from adeusage_tui.ui.widgets.period_bar import PeriodBar, PeriodBarData
 
+_FIRST_ANSWERS_WAIT_S = 0.25
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
 _NEAREST_BY_LENGTH = {
     "yesterday": "today",
@@ -88,6 +91,16 @@ class Frame(Screen[None]):
         yield from (Inks(), self._header, self._warning_line, self._period_bar, self._filter_bar)
         yield from (self.page, self._key_bar)
 
+    async def on_mount(self) -> None:
+        """Waits a moment for the first answers, so that the screen is not laid out and painted empty first."""
+        self._enter_page()
+        if self._shared.pending:
+            await asyncio.wait(self._shared.pending, timeout=_FIRST_ANSWERS_WAIT_S)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if not self.stack_updates:  # at the launch, when every widget has just been styled
+            event.refresh_styles = False
+
     def ask_again(self) -> None:
         self.page.ask_again()
         self.ask_for_header()
@@ -109,7 +122,8 @@ class Frame(Screen[None]):
         self._filter_bar.show(names, self._shared.mask)
 
     def on_page_ready(self) -> None:
-        self._enter_page()
+        if len(self._pages) > 1:  # the first was entered on mounting
+            self._enter_page()
 
     def on_page_answered(self) -> None:
         self.redraw_bars()

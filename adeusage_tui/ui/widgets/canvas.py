@@ -124,7 +124,7 @@ class Canvas(Widget):
         if (style := self._ink_styles.get(ink)) is None:
             widgets = (widget for screen in self.app.screen_stack for widget in screen.children)
             inked = (widget.style_of(ink) for widget in widgets if isinstance(widget, Inks))
-            style = self._ink_styles[ink] = self.rich_style + next(inked, None)
+            style = self._ink_styles[ink] = self._style_of("") + next(inked, None) if ink else self.rich_style
         return style
 
 
