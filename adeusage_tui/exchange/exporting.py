@@ -16,7 +16,7 @@ from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.ledger.tombstones import all_tombstones
 
 
-class Part(NamedTuple):
+class TimeSlice(NamedTuple):
     """The calls made and the tasks started from `start` up to `end`."""
 
     start: int
@@ -31,11 +31,11 @@ class Extract(NamedTuple):
     calls: Callable[[], Iterable[Call]]
 
 
-WHOLE = Part(0, 2**62, tombstones=True)
+WHOLE = TimeSlice(0, 2**62, tombstones=True)
 
 
 def write_export(
-    db: Connection, file: IO[bytes], now: int, part: Part | Extract = WHOLE, titles: bool = False, person: str = ""
+    db: Connection, file: IO[bytes], now: int, part: TimeSlice | Extract = WHOLE, titles: bool = False, person: str = ""
 ) -> Counter[type]:
     """Runs inside the caller's read transaction, and returns how many records of each type it wrote.
 
@@ -52,7 +52,7 @@ def write_export(
     return written
 
 
-def _records(db: Connection, part: Part | Extract, titles: bool, person: str) -> Iterator[BodyRecord]:
+def _records(db: Connection, part: TimeSlice | Extract, titles: bool, person: str) -> Iterator[BodyRecord]:
     roots = {Root(root.machine, root.provider, root.path): root for root in stored_roots(db)}
     numbers = {root: stored.id for root, stored in roots.items()}
     tasks: Iterable[Task]
@@ -94,7 +94,7 @@ def _names(db: Connection, roots: Collection[StoredRoot], person: str, only_used
     yield from (records.RootRecord(root.id, root.machine, root.provider, root.path, root.account) for root in roots)
 
 
-def _extras(db: Connection, part: Part, numbers: Mapping[Root, int], titles: bool) -> Iterator[BodyRecord]:
+def _extras(db: Connection, part: TimeSlice, numbers: Mapping[Root, int], titles: bool) -> Iterator[BodyRecord]:
     for table, row_format in records.EXTRAS.items():
         where = "at >= ?1 AND at < ?2"
         if table.series:

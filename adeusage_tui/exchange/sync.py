@@ -18,7 +18,7 @@ from adeusage_tui.core.log import cause_of
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.exchange.container import NewerExportError, RefusedError
-from adeusage_tui.exchange.exporting import Part, write_export
+from adeusage_tui.exchange.exporting import TimeSlice, write_export
 from adeusage_tui.exchange.importing import import_file
 from adeusage_tui.exchange.sync_state import SYNC_FILE, Seen, SyncState, load_state, save_state
 from adeusage_tui.ledger import calls as stored_calls
@@ -156,12 +156,12 @@ def _marks(db: Connection) -> tuple[int, int, int]:
     return meta.revision(db), meta.generation(db), tombstone_count(db)
 
 
-def _span_of(part: str) -> Part:
+def _span_of(part: str) -> TimeSlice:
     if part == _TOMBSTONES:
-        return Part(0, 0, tombstones=True)
+        return TimeSlice(0, 0, tombstones=True)
     year, week = map(int, part.split("-W"))
     first_monday = int(datetime.fromisocalendar(year, 1, 1).replace(tzinfo=UTC).timestamp()) * SECOND_MS
-    return Part(first_monday + (week - 1) * WEEK_MS, first_monday + week * WEEK_MS, tombstones=False)
+    return TimeSlice(first_monday + (week - 1) * WEEK_MS, first_monday + week * WEEK_MS, tombstones=False)
 
 
 def _stamps_in(folder: Path) -> dict[str, str]:

@@ -112,10 +112,6 @@ def skipped_lines(db: Connection, most: int = -1) -> list[SkippedLine]:
     return [SkippedLine(os.fsdecode(path), line, reason) for path, line, reason in rows]
 
 
-def file_counts(db: Connection) -> dict[int, int]:
-    return dict(db.execute("SELECT root, count(*) FROM files GROUP BY root"))
-
-
 def quiet_roots(db: Connection) -> dict[int, int]:
     """Roots whose newest files hold no calls although they should, with the number of such files."""
     query = f"""

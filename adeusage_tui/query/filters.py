@@ -19,7 +19,7 @@ class Filterable(Protocol):
 T = TypeVar("T", bound=Filterable)
 
 
-class Typed(str):
+class TypedName(str):
     """A name as the user typed it, perhaps with `*`. `Request.resolve` puts the values that it matches in its place."""
 
     __slots__ = ()

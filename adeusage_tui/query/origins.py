@@ -31,6 +31,11 @@ class Origin(Struct, gc=False, eq=False):
     folder: str
     root: Root
 
+    @property
+    def session_id(self) -> str:
+        """The session without its provider, as a `Task` has it."""
+        return self.session.partition(":")[2]
+
 
 class Origins:
     def __init__(self, db: Connection, config: Config, places: Places) -> None:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.zones import zone_named
-from adeusage_tui.query.filters import FIELDS, NO_FILTERS, FilterArguments, Filters, Typed
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, FilterArguments, Filters, TypedName
 from adeusage_tui.query.periods import Period, day_of, named_period, parse_day, period_between
 from adeusage_tui.query.typed_names import spelled_out
 from adeusage_tui.query.view import LedgerView
@@ -100,4 +100,4 @@ def _as_names(field: str, value: object) -> tuple[str, ...]:
     names = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
     if not all(isinstance(name, str) for name in names):
         raise InputError(f"{field} must be a name or a list of names, not {value!r}")
-    return tuple(map(Typed, names))
+    return tuple(map(TypedName, names))

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.ledger import in_use
-from adeusage_tui.query.filters import FIELDS, Filters, Typed
+from adeusage_tui.query.filters import FIELDS, Filters, TypedName
 from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.sources.registry import SOURCES
@@ -63,10 +63,10 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
 def spelled_out(view: LedgerView, filters: Filters, *, strict: bool) -> Filters:
     """The filters with each typed name replaced by what it matches. If `strict`, it must match something."""
     for field, names in filters.in_force().items():
-        if any(isinstance(name, Typed) for name in names):
+        if any(isinstance(name, TypedName) for name in names):
             known, values = known_values(view, field), []
             for name in names:
-                found = _matching(view, name, known) if isinstance(name, Typed) else [name]
+                found = _matching(view, name, known) if isinstance(name, TypedName) else [name]
                 if strict and not found:
                     raise InputError(_unknown(field, name, known))
                 values += found
@@ -86,7 +86,8 @@ def shown_names(view: LedgerView, filters: Filters) -> dict[str, list[str]]:
             values = [
                 value
                 for name in names
-                for value in (isinstance(name, Typed) and "*" not in name and _matching(view, name, known)) or [name]
+                for value in (isinstance(name, TypedName) and "*" not in name and _matching(view, name, known))
+                or [name]
             ]
             shown[field] = list(dict.fromkeys(name_of.get(value, value) for value in values))
     return shown

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from adeusage_tui.config.settings import Config
-from adeusage_tui.core.clock import QUARTER_MS
+from adeusage_tui.core.clock import QUARTER_MS, quarter_end, quarter_start
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
@@ -77,11 +77,11 @@ class LedgerView:
         """The calls from `start` up to `end`, in no order. Cells of failures alone have `tally.calls` 0."""
         if not (span := self.call_span()):
             return []
-        start = max(start, span[0] // QUARTER_MS * QUARTER_MS)
-        end = min(end, (span[1] // QUARTER_MS + 1) * QUARTER_MS)
+        start = max(start, quarter_start(span[0]))
+        end = min(end, quarter_end(span[1]))
         if start >= end:
             return []
-        first, last, cache = -(-start // QUARTER_MS) * QUARTER_MS, end // QUARTER_MS * QUARTER_MS, self._caches.cells
+        first, last, cache = quarter_end(start - 1), quarter_start(end), self._caches.cells
         if first >= last:
             return filters.keep(cache.summed(self.db, start, end))
         cells = cache.between(self.db, first, last)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS, WEEK_MS
+from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS, WEEK_MS, quarter_end, quarter_start
 from adeusage_tui.core.windows import tightest
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters
@@ -58,7 +58,7 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Mask = la
     agents = agents_of(view, filters)
     periods = budget_periods(view)
     day, month = periods["daily"], periods["monthly"]
-    today, end = view.cells(day.start, day.end, filters), (view.now // QUARTER_MS + 1) * QUARTER_MS
+    today, end = view.cells(day.start, day.end, filters), quarter_end(view.now)
     return Overview(
         view.locale,
         total_of(today),
@@ -92,7 +92,7 @@ def _tightest_first(rows: list[RatedGauge]) -> list[RatedGauge]:
 
 def _earlier_tasks(view: LedgerView, filters: Filters, agents: set[str]) -> list[TaskNode]:
     """Whatever had a call since the last whole quarter of an hour is an agent, so the rest seldom changes."""
-    end = view.now // QUARTER_MS * QUARTER_MS
+    end = quarter_start(view.now)
 
     def latest() -> list[TaskNode]:
         cells = sorted(view.cells(end - WEEK_MS, end, filters.own()), key=lambda cell: cell.last_at)

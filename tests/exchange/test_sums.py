@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS
 from adeusage_tui.core.rows import Call, Root, Sum
-from adeusage_tui.exchange.exporting import Part
+from adeusage_tui.exchange.exporting import TimeSlice
 from adeusage_tui.ledger.growth import growth_of, totals_of
 from adeusage_tui.ledger.merge import merge_rows
 from adeusage_tui.ledger.writer import store
@@ -81,7 +81,7 @@ def test_machines_that_read_it_at_different_moments_agree(machine):
 def test_an_export_of_one_day_brings_only_that_days_growth(machine):
     one, other = machine("one"), machine("other")
     read(one, reading(0, 10), reading(24, 25))
-    imported(other, exported(one, part=Part(NOON + DAY_MS, NOON + 2 * DAY_MS, tombstones=False)))
+    imported(other, exported(one, part=TimeSlice(NOON + DAY_MS, NOON + 2 * DAY_MS, tombstones=False)))
     assert outputs(other) == {24: 15}
 
 

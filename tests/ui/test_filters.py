@@ -1,6 +1,6 @@
 """Filters, groupings, searches and names in the dashboard."""
 
-from adeusage_tui.query.filters import Filters, Typed
+from adeusage_tui.query.filters import Filters, TypedName
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.drawing.inks import OTHER, SeriesInks
 from tests.ui.driving import click_on, opened, press, screen_text, settle
@@ -18,7 +18,7 @@ async def test_a_filter_from_the_menu_narrows_every_page_that_shows_it(plans):
 
 
 async def test_a_typed_pattern_takes_in_what_comes_later_and_says_when_nothing_matches(plans):
-    async with Dashboard(plans.workspace, "tasks", filters=Filters(projects=(Typed("ap*x"),))).run_test() as pilot:
+    async with Dashboard(plans.workspace, "tasks", filters=Filters(projects=(TypedName("ap*x"),))).run_test() as pilot:
         await settle(pilot)
         assert "No project matches 'ap*x'; did you mean api?" in screen_text(pilot)
         plans.spend({-1: 7}, "codex", "three", "apex")

@@ -106,7 +106,7 @@ def _recent_sessions(view: LedgerView) -> dict[Session, int]:
     start = quarter_start(since)  # whole quarters are cached
     for cell in view.cells(start, start + DAY_MS, NO_FILTERS.own()):
         if since < cell.last_at and cell.first_at < until:
-            key = cell.origin.root, cell.origin.session.partition(":")[2]
+            key = cell.origin.root, cell.origin.session_id
             found[key] = max(found.get(key, 0), cell.last_at)
     return found
 

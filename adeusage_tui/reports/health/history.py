@@ -16,17 +16,17 @@ from adeusage_tui.scan.collectors import mark_file, marked_at
 from adeusage_tui.scan.coverage import coverage_of, retention_of
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     start: int  # 0 for all the time before `end`
     end: int
 
 
-def unknown_spans(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Span]:
+def unknown_spans(view: LedgerView, filters: Filters = NO_FILTERS) -> list[TimeSpan]:
     """When calls that pass the filters may have been made, and deleted unread. No calls there is not $0."""
     return [span for _, span in _gaps(view, filters)]
 
 
-def overlaps(spans: list[Span], start: int, end: int) -> bool:
+def overlaps(spans: list[TimeSpan], start: int, end: int) -> bool:
     return any(span.start < end and start < span.end for span in spans)
 
 
@@ -68,7 +68,7 @@ def risk_warning(view: LedgerView) -> str | None:
     return f"{soonest.label} deletes history after {soonest.kept_days:g} days; `adeusage collect --install` keeps it"
 
 
-def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, Span]]:
+def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, TimeSpan]]:
     """A deleted call can have been of any project, branch or model, so those filters rule none out."""
     machines = machine_names(view.db)
     for root in stored_roots(view.db):
@@ -80,7 +80,7 @@ def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, Span
         }
         passes = all(own[field] in values for field, values in filters.in_force().items() if field in own)
         if passes and (coverage := coverage_of(view.db, root.id)):
-            yield from ((root, Span(*gap)) for gap in coverage.gaps)
+            yield from ((root, TimeSpan(*gap)) for gap in coverage.gaps)
 
 
 def _deleting(view: LedgerView) -> Iterator[DeletingFolder]:

@@ -10,7 +10,7 @@ from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters, Typed
+from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters, TypedName
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.typed_names import shown_names, spelled_out
@@ -106,7 +106,7 @@ def budget_warnings(view: LedgerView) -> list[str]:
 def _scoped(view: LedgerView) -> Iterator[tuple[str, str, ScopedBudget, Filters]]:
     for field in _SCOPES:
         for name, amounts in getattr(view.config.budgets, field).items():
-            yield field, name, amounts, Filters(**{field: (Typed(name),)})
+            yield field, name, amounts, Filters(**{field: (TypedName(name),)})
 
 
 def spending_in(view: LedgerView, period: Period, filters: Filters = NO_FILTERS) -> Spending:

@@ -63,7 +63,7 @@ def make_node(task: Task, parent: str, origin: Origin, cells: list[Cell], childr
         account=origin.account,
         machine=origin.machine,
         root=origin.root,
-        session=origin.session.partition(":")[2],
+        session=origin.session_id,
         agent=task.agent,
         role=task.role,
         title=task.user_title or task.title,

@@ -16,7 +16,7 @@ from adeusage_tui.query.periods import Period, Resolution, day_start
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.health.history import Span, overlaps, unknown_spans
+from adeusage_tui.reports.health.history import TimeSpan, overlaps, unknown_spans
 from adeusage_tui.reports.usage.no_match import why_no_match
 from adeusage_tui.scan.scanner import ScanStatus
 
@@ -58,7 +58,7 @@ class UsageBreakdown(NamedTuple):
     scan: ScanStatus
     ledger_is_empty: bool
     no_match: str  # why the filters leave nothing
-    unknown: list[Span]
+    unknown: list[TimeSpan]
 
     def is_unknown(self, start: int, end: int) -> bool:
         """Whether transcripts of that time were probably deleted before they were read."""

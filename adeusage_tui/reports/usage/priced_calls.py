@@ -40,7 +40,7 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
         origin = view.origin_of(Task(task, folder=folder, branch=branch, root=root))
         if not filters.keep([_Sample(origin, model)]):
             return None
-        session = cli_id_of(origin.session.partition(":")[2])
+        session = cli_id_of(origin.session_id)
         where = [origin.provider, origin.account, origin.machine, origin.project.name, folder, origin.branch]
         return [*where, session, task], [origin.project.client, origin.person or view.config.person or ""]
 

@@ -11,7 +11,7 @@ from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, decode_neighbour, refuse_unknown_usage, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Stamp, elapsed_ms, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
@@ -120,7 +120,7 @@ class _Agent:
         if message.metrics and message.is_converted:  # the task's own folder has those calls
             return
         if message.metrics or metadata.display_role == "error":
-            self._answer(message, at - asked_at if 0 < asked_at <= at else None)
+            self._answer(message, elapsed_ms(asked_at, at))
         elif message.role == "user":
             kinds = [block.type for block in message.blocks]
             state.prompt += "text" in kinds and "tool_result" not in kinds and metadata.display_role != "system"

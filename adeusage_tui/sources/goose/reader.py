@@ -21,7 +21,7 @@ from adeusage_tui.sources.kit.formats import Checkpoint
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, skipping
 from adeusage_tui.sources.kit.state import TaskState, restored
-from adeusage_tui.sources.kit.stores import open_store, read_changed, rows_of, tables_in
+from adeusage_tui.sources.kit.stores import has_sessions, open_store, read_changed, rows_of, tables_in
 from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, has_usage
 
@@ -155,9 +155,7 @@ def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkp
     seen: dict[str, int] = restored(saved, {}, dict[str, int])
     with open_store(path, ("sessions", "messages", "usage_ledger")) as store:
         tables = tables_in(store)
-        if not {"sessions", "messages"} <= tables:
-            if tables - {"schema_version"}:
-                raise BadRecordError("the store has no known table of sessions")
+        if not has_sessions(tables):
             return
         marks = {str(row.get("id")): [*row.values()] for row in rows_of(store, "sessions", Session)}
         for table in sorted(tables & {"messages", "usage_ledger"}):

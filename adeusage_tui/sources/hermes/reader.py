@@ -11,12 +11,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from adeusage_tui.core.money import UNITS_PER_USD
-from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.formats import Checkpoint
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode
 from adeusage_tui.sources.kit.state import TaskState, restored
-from adeusage_tui.sources.kit.stores import open_store, read_changed, rows_of, tables_in
+from adeusage_tui.sources.kit.stores import has_sessions, open_store, read_changed, rows_of, tables_in
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count, Counting
 
@@ -147,9 +146,7 @@ def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkp
     state = restored(saved, _State())
     with open_store(path, ("sessions", "messages", _USAGE)) as store:
         tables = tables_in(store)
-        if not {"sessions", "messages"} <= tables:
-            if tables - {"schema_version"}:
-                raise BadRecordError("the store has no known table of sessions")
+        if not has_sessions(tables):
             return
         usage = defaultdict(list)
         for row in rows_of(store, _USAGE, _Usage) if _USAGE in tables else ():

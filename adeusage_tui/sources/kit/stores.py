@@ -11,6 +11,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from adeusage_tui.core.rows import key_of
+from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.formats import is_on_share, write_ahead_log
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import skipping
@@ -105,6 +106,15 @@ def read_changed(
 
 def tables_in(store: sqlite3.Connection) -> set[str]:
     return {name for (name,) in store.execute("select name from sqlite_master where type = 'table'")}
+
+
+def has_sessions(tables: set[str]) -> bool:
+    """Whether a store has its `sessions` and `messages`. One that is still being made has not; any other is refused."""
+    if {"sessions", "messages"} <= tables:
+        return True
+    if tables - {"schema_version"}:
+        raise BadRecordError("the store has no known table of sessions")
+    return False
 
 
 class TablePosition(Struct):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from textual.widget import Widget
 
-from adeusage_tui.query.filters import FIELDS, Typed
+from adeusage_tui.query.filters import FIELDS, TypedName
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.typed_names import known_values
 from adeusage_tui.query.view import LedgerView
@@ -53,7 +53,7 @@ class FilterMenus:
 
     def _type_value(self, field: str) -> None:
         def take(text: str) -> None:
-            self._choose(field, tuple(Typed(name.strip()) for name in text.split(",") if name.strip()) or None)
+            self._choose(field, tuple(TypedName(name.strip()) for name in text.split(",") if name.strip()) or None)
 
         send(self._owner, AskForText(FIELDS[field].heading, "", "* is any text; a comma adds another", str, take))
 

@@ -1,4 +1,4 @@
-"""PanelViews in groups, called views, through which `v` steps."""
+"""Panels in groups, called views, through which `v` steps."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
