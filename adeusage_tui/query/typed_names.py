@@ -83,12 +83,10 @@ def shown_names(view: LedgerView, filters: Filters) -> dict[str, list[str]]:
             name_of = {one.value: one.name for one in known}
             if field == "accounts":
                 name_of |= {account.id: account.label for account in view.accounts().values()}
-            values = [
-                value
-                for name in names
-                for value in (isinstance(name, TypedName) and "*" not in name and _matching(view, name, known))
-                or [name]
-            ]
+            values = []
+            for name in names:
+                is_exact = isinstance(name, TypedName) and "*" not in name
+                values += (is_exact and _matching(view, name, known)) or [name]
             shown[field] = list(dict.fromkeys(name_of.get(value, value) for value in values))
     return shown
 
