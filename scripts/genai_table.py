@@ -65,7 +65,7 @@ def tariff_of(prices: Node) -> Tariff | None:
 
     def row(above: int) -> Row:
         input, read, write, write_1h, output = (rate_above(rate, above) for rate in rates)
-        return input or 0, read, write, write_1h, output
+        return Row(input or 0, read, write, write_1h, output)
 
     starts = {0, *(tier["start"] for rate in rates if isinstance(rate, dict) for tier in rate["tiers"])}
     fee = prices.get("web_searches_kcount")

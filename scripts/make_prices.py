@@ -46,7 +46,7 @@ def dated_timeline(model: dict[str, Any], factor: Decimal) -> Timeline:
     def row(rates: list[Decimal | int]) -> Row:
         input, read, *writes, output = (units(rate * factor, 10**6) for rate in rates)
         write, write_1h = writes or (None, None)
-        return input, read, write, write_1h, output
+        return Row(input, read, write, write_1h, output)
 
     timeline = []
     for period in (model | period for period in model["periods"]):

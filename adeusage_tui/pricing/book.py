@@ -17,7 +17,7 @@ from adeusage_tui.pricing.local import is_local
 from adeusage_tui.pricing.names import Candidate, candidates, stand_in
 from adeusage_tui.pricing.rates import Basis, Rates
 from adeusage_tui.pricing.stored import exchange_rates_file, prices_file, read_stored
-from adeusage_tui.pricing.tariff import Tariff, units
+from adeusage_tui.pricing.tariff import Row, Tariff, units
 
 _MILLION = 10**6
 
@@ -108,7 +108,7 @@ def _own_tariff(price: PriceOverride) -> Tariff:
     given = (price.input, price.cache_read, price.cache_write, price.cache_write_1h, price.output)
     input, read, write, write_1h, output = (None if rate is None else units(rate, _MILLION) for rate in given)
     search = None if price.web_search is None else units(price.web_search)
-    return Tariff({0: (input or 0, read, write, write_1h, output)}, search=search)
+    return Tariff({0: Row(input or 0, read, write, write_1h, output)}, search=search)
 
 
 def load_prices(places: Places, overrides: Mapping[str, PriceOverride]) -> PriceBook:

@@ -69,13 +69,13 @@ def _row(entry: Entry) -> Row:
     input, read, write, write_1h, output = _listed(entry, "")
     if input is None or output is None:
         raise ValueError("no input or output rate")
-    return input, read, input if write == 0 else write, write_1h or None, output  # 0 stands for "no surcharge"
+    return Row(input, read, input if write == 0 else write, write_1h or None, output)  # 0 stands for "no surcharge"
 
 
 def _variant(entry: Entry, suffix: str) -> Row | None:
     """The rates under a suffix."""
     input, read, write, write_1h, output = (rate or None for rate in _listed(entry, suffix))
-    return (input, read, write, write_1h, output) if input else None
+    return Row(input, read, write, write_1h, output) if input else None
 
 
 def _listed(entry: Entry, suffix: str) -> list[int | None]:

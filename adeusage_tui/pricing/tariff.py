@@ -1,14 +1,24 @@
 """One model's price list at one time, and the rates that a call takes from it."""
 
 from decimal import Decimal
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.pricing.rates import TOKEN_RATES, Basis, Rates
 
-# Units per token: input, cache read, cache write, one-hour cache write, output. None where no source lists one.
-Row = tuple[int, int | None, int | None, int | None, int | None]
+
+class Row(NamedTuple):
+    """Units per token. None where no source lists a rate."""
+
+    input: int
+    cache_read: int | None
+    cache_write: int | None
+    cache_write_1h: int | None
+    output: int | None
+
+
 # A row applies to the whole of a call whose prompt is above its key. Key 0 is always there.
 Bands = dict[int, Row]
 
@@ -76,14 +86,14 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
             return row, Decimal(1 if claude and tier == "priority" else _ASSUMED_TIERS.get(tier, 1)), False
         if band in bands:
             return bands[band], Decimal(1), True
-        return row, Decimal(bands[0][0]) / (self.bands[0][0] or 1), False
+        return row, Decimal(bands[0].input) / (self.bands[0].input or 1), False
 
     def _filled(self, row: Row, claude: bool) -> list[int]:
         """A missing rate moves with the input rate, or has Anthropic's ratio for Claude, or else costs as input."""
-        input, base = row[0], self.bands[0]
-        moved = scaled(base, Decimal(input) / (base[0] or 1))
+        input, base = row.input, self.bands[0]
+        moved = scaled(base, Decimal(input) / (base.input or 1))
         known = _completed(row, moved)
-        write = input if known[2] is None else known[2]
+        write = input if known.cache_write is None else known.cache_write
         cache = [round(input * ratio) for ratio in _CLAUDE_CACHE_RATIOS] if claude else [input, input, write]
         return [usual if rate is None else rate for rate, usual in zip(known, (input, *cache, input), strict=True)]
 
@@ -94,16 +104,14 @@ def units(dollars: Decimal, per: int = 1) -> int:
 
 def scaled(row: Row, factor: Decimal) -> Row:
     read, write, write_1h, output = (rate and round(rate * factor) for rate in row[1:])
-    return round(row[0] * factor), read, write, write_1h, output
+    return Row(round(row.input * factor), read, write, write_1h, output)
 
 
 def _completed(row: Row, other: Row) -> Row:
     read, write, write_1h, output = (b if a is None else a for a, b in zip(row[1:], other[1:], strict=True))
-    return row[0], read, write, write_1h, output
+    return Row(row.input, read, write, write_1h, output)
 
 
 def _joined(old: Bands, new: Bands) -> Bands:
-    kept = {
-        above: _completed(new[above], row) for above, row in old.items() if above in new and new[above][0] == row[0]
-    }
-    return old | new | kept
+    unchanged = [above for above in old if above in new and new[above].input == old[above].input]
+    return old | new | {above: _completed(new[above], old[above]) for above in unchanged}

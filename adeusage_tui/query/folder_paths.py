@@ -23,18 +23,18 @@ def is_windows(folder: str) -> bool:
 
 
 @cache
-def key_of(folder: str) -> Key:
+def path_key(folder: str) -> Key:
     return parts_of(folder.lower() if is_windows(folder) else folder)
 
 
 def is_beneath(folder: str, above: str) -> bool:
-    inner, outer = key_of(folder), key_of(above)
+    inner, outer = path_key(folder), path_key(above)
     return len(inner) > len(outer) and inner[: len(outer)] == outer
 
 
 def is_home_or_above(folder: str, home: str) -> bool:
     """The user's own home, or any that lies where Linux, macOS and Windows keep them."""
-    if key_of(home)[: len(key_of(folder))] == key_of(folder):
+    if path_key(home)[: len(path_key(folder))] == path_key(folder):
         return True
     return bool(_HOME.fullmatch(re.sub(r"^/([A-Za-z]:)", r"\1", "/" + "/".join(parts_of(folder)))))
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.folders import Folder, Place
-from adeusage_tui.query.folder_paths import Key, distinct_names, is_beneath, is_home_or_above, key_of, parts_of
+from adeusage_tui.query.folder_paths import Key, distinct_names, is_beneath, is_home_or_above, parts_of, path_key
 from adeusage_tui.query.named_projects import NamedProjects, expanded
 from adeusage_tui.query.worktrees import Worktree, worktree_at
 
@@ -44,11 +44,11 @@ class Projects:
         clients = [*(one.name for one in config.clients), *(one.client or "" for one in config.projects)]
         self._client_spellings = {name.casefold(): name for name in reversed(clients)}
         self._repositories = {
-            (machine, key_of(folder.repository))
+            (machine, path_key(folder.repository))
             for (machine, _), folder in folders.items()
             if folder.state == "repository"
         }
-        self._starts = {(machine, key_of(path)) for machine, path in starts if not is_home_or_above(path, self._home)}
+        self._starts = {(machine, path_key(path)) for machine, path in starts if not is_home_or_above(path, self._home)}
         self._checkouts = self._checkouts_of_all()
         self._projects = self._projects_of_checkouts()
         self._known: dict[Place, Project] = {}
@@ -81,12 +81,12 @@ class Projects:
         """Whether the disk cannot say where the folder belongs."""
         stored = self._folders.get((machine, folder))
         return not (stored and stored.state in ("plain", "repository")) and (
-            (machine, key_of(folder)) not in self._repositories
+            (machine, path_key(folder)) not in self._repositories
         )
 
     def _is_sub_folder(self, machine: str, folder: str) -> bool:
         """Whether it is likely to count toward a folder above it, and so to need no name of its own."""
-        key = key_of(folder)
+        key = path_key(folder)
         return (
             self._is_lost(machine, folder)
             and (machine, key) not in self._starts
@@ -107,8 +107,8 @@ class Projects:
 
         by_name: dict[tuple[str, str], dict[Key, str]] = defaultdict(dict)
         for (machine, path), checkout in checkouts.items():
-            if (machine, path) not in managed and key_of(checkout) and not self._is_sub_folder(machine, checkout):
-                by_name[machine, key_of(checkout)[-1].lower()][key_of(checkout)] = checkout
+            if (machine, path) not in managed and path_key(checkout) and not self._is_sub_folder(machine, checkout):
+                by_name[machine, path_key(checkout)[-1].lower()][path_key(checkout)] = checkout
         remotes = {(place[0], checkouts[place]): one.remote for place, one in self._folders.items() if one.remote}
         cloned = {one.remote for place, one in self._folders.items() if one.remote and place not in managed}
         stand_ins: dict[tuple[str, str], str] = {}
@@ -153,11 +153,11 @@ class Projects:
         anywhere: dict[Key, set[str]] = defaultdict(set)
         for (machine, path), folder in sorted(self._folders.items(), key=lambda item: (item[1].state == "gone", item)):
             if folder.remote:
-                key = key_of(self._checkouts[machine, path])
+                key = path_key(self._checkouts[machine, path])
                 anywhere[key].add(own.setdefault((machine, key), folder.remote))
         groups: dict[str | Key, set[Place]] = defaultdict(set)
         for (machine, _), checkout in self._checkouts.items():
-            key = key_of(checkout)
+            key = path_key(checkout)
             only = min(anywhere[key]) if len(anywhere[key]) == 1 else None
             groups[own.get((machine, key)) or only or key].add((machine, checkout))
         return groups
@@ -168,7 +168,7 @@ class Projects:
 
         def rank(place: Place) -> tuple[object, ...]:
             machine, path = place
-            is_unseen = (machine, key_of(path)) not in self._repositories
+            is_unseen = (machine, path_key(path)) not in self._repositories
             is_worktree = is_unseen and worktree_at(path, self._home) is not None
             is_unlike = parts_of(path.lower())[-1:] != name
             return machine not in self._own_machines, is_unseen, is_worktree, is_unlike, len(path), path
@@ -187,6 +187,6 @@ class Projects:
 
 def _nearest(folder: str, others: list[str]) -> list[str]:
     """Those whose paths run with the folder's for longest."""
-    key = key_of(folder)
-    shared = {other: sum(key[:end] == key_of(other)[:end] for end in range(len(key))) for other in others}
+    key = path_key(folder)
+    shared = {other: sum(key[:end] == path_key(other)[:end] for end in range(len(key))) for other in others}
     return [other for other in others if shared[other] == max(shared.values())]

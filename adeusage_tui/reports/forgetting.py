@@ -9,7 +9,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.folder_paths import key_of
+from adeusage_tui.query.folder_paths import path_key
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.projects import Project
 from adeusage_tui.query.view import LedgerView
@@ -49,10 +49,10 @@ def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[
     if not name.strip():
         raise InputError("--project needs a name or a folder")
     path = str(view.places.expand(name)) if name.startswith("~") else name
-    keys = set(map(key_of, (name, os.path.abspath(path), os.path.realpath(path))))
+    keys = set(map(path_key, (name, os.path.abspath(path), os.path.realpath(path))))
     for found in (
         {project for project in projects if name in (project.name, project.id)},
-        {project for project in projects if keys & set(map(key_of, (project.folder, *project.clones)))},
+        {project for project in projects if keys & set(map(path_key, (project.folder, *project.clones)))},
         {
             project
             for project in projects

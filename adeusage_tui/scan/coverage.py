@@ -13,7 +13,7 @@ from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.sources.kit.formats import load
-from adeusage_tui.sources.kit.retention import Retention
+from adeusage_tui.sources.kit.source import Retention
 
 _NOTE_EVERY_MS = 12 * HOUR_MS  # shorter than any retention, and rare enough that an idle scan writes nothing
 _LONGEST_RUN_MS = WEEK_MS  # a CLI deletes as it starts, which can be this long before its last call

@@ -1,6 +1,6 @@
 """One call as a step of its conversation: what it added to the context, and how its cost divides."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -75,3 +75,15 @@ def divided(total: int, weights: Sequence[int]) -> list[int]:
         parts.append(due - given)
         given = due
     return parts
+
+
+def contexts(steps: Iterable[Step]) -> Iterator[Held]:
+    """The prompt of each of a thread's steps, from its first. The next step may change what was yielded."""
+    held: Held = {}
+    for step in steps:
+        if step.reset is not None:
+            held = dict(step.reset)
+        prompt = {} if step.aside else held
+        for one in step.added:
+            prompt[one.share] = prompt.get(one.share, 0) + one.tokens
+        yield prompt

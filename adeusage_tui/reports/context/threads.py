@@ -18,8 +18,7 @@ from adeusage_tui.query.origins import provider_of
 from adeusage_tui.query.tally import grouped
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.editions import Edition, Editions, Fork
-from adeusage_tui.reports.context.prompts import contexts
-from adeusage_tui.reports.context.steps import Step
+from adeusage_tui.reports.context.steps import Step, contexts
 from adeusage_tui.reports.context.walk import Walk
 
 _KEPT_STEPS = 60_000  # in memory, besides those in use

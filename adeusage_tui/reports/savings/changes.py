@@ -113,7 +113,8 @@ def _cheaper_models(provider: str, replays: Sequence[Replay]) -> Iterator[Change
     for are_sub_agents, own in grouped(replays, lambda one: one.is_sub_agent).items():
         pairs, tasks = _summed(own, lambda one: one.repriced.cheaper_model)
         if pairs:
-            action = advice(provider, "sub-agent model" if are_sub_agents else "model", model=pairs[0][0][1])
+            (_, best), _ = pairs[0]
+            action = advice(provider, "sub-agent model" if are_sub_agents else "model", model=best)
             details = [(f"{model} as {cheaper}", saved) for (model, cheaper), saved in pairs]
             id, title = _CHEAPER[are_sub_agents]
             yield _change(id, title, action, tasks, details, is_bound=True)

@@ -12,7 +12,7 @@ from adeusage_tui.query.days import daily_cells
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.request import Request
-from adeusage_tui.query.tally import Tally, total_of
+from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import parts_of
@@ -157,11 +157,10 @@ def _differences(own: Counter[K], usual_days: Sequence[Counter[K]]) -> list[Diff
 
 
 def _by_group(parts: Iterable[Difference[Label]]) -> list[Difference[str]]:
-    sums: dict[str, tuple[float, float]] = {}
-    for label, cost, usual in parts:
-        before = sums.get(group_of(label), (0, 0))
-        sums[group_of(label)] = before[0] + cost, before[1] + usual
-    return [Difference(group, *costs) for group, costs in sums.items()]
+    return [
+        Difference(group, sum(part.cost for part in own), sum(part.usual for part in own))
+        for group, own in grouped(parts, lambda part: group_of(part.key)).items()
+    ]
 
 
 def _by_rank(view: LedgerView, own: Counter[str], usual_days: Sequence[Counter[str]]) -> list[Difference[TaskNode]]:

@@ -50,7 +50,8 @@ class RunningSums:
                 _rank(self._tree_costs, tree.spent.cost, sign)
             _apply(self._roles, ((role_name(node), part.tally) for node, part in parts), sign)
             _apply(self._models, ((part.model, part.tally) for _, part in parts), sign)
-            for key, tally, own_sign in _apply(self._branches, ((part[:2], part.tally) for _, part in parts), sign):
+            branches = (((part.project, part.branch), part.tally) for _, part in parts)
+            for key, tally, own_sign in _apply(self._branches, branches, sign):
                 _rank(self._ranked_branches, (tally.cost, key), own_sign)
             sessions = (((node.provider, node.session), part.tally) for node, part in parts)
             for _, tally, own_sign in _apply(self._sessions, sessions, sign):

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from adeusage_tui.sources.kit.records import decode_neighbour
-from adeusage_tui.sources.kit.retention import Retention
+from adeusage_tui.sources.kit.source import Retention
 
 
 class _Settings(Struct, rename="camel"):

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.cline import editors
-from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import StoreFormat, WholeFormat
-from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.kit.source import Folder, Manual, Source, existing
 
 
 def session_files(messages: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from adeusage_tui.sources.kit.records import decode_neighbour
-from adeusage_tui.sources.kit.retention import Retention
+from adeusage_tui.sources.kit.source import Retention
 
 _DAYS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30}
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.cline import TASKS, editors
-from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import StoreFormat
-from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.kit.source import Folder, Manual, Source, existing
 
 
 def _watched(folder: Path, places: Places) -> list[Path]:

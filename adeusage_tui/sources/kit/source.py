@@ -3,6 +3,7 @@
 Every command imports all sources, so a source is plain data, and names its reader and its probe in text.
 """
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,6 +42,14 @@ class Folder(NamedTuple):
     def in_use(self, places: Places) -> Path:
         """Where the CLI would write if it were started now."""
         return self.moved(places) or self.default(places)
+
+
+class Retention(NamedTuple):
+    """How long a CLI keeps its transcripts."""
+
+    days: float  # since a session was last written to
+    setting: str  # what the user can change, and in which file of the CLI's folder
+    file: str
 
 
 class Manual(NamedTuple):
@@ -117,3 +126,8 @@ def _matches(path: Path, declared: str) -> list[Path]:
         return [path]
     plain = next(parent for parent in path.parents if "*" not in str(parent))
     return sorted(plain.glob(str(path.relative_to(plain))))
+
+
+def existing(folders: list[Path]) -> list[Path]:
+    """For `watched`: those of a CLI's places that are there, or else the first, which is then reported as missing."""
+    return list(filter(os.path.lexists, folders)) or folders[:1]

@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import LineFormat
-from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.kit.source import Folder, Manual, Source, existing
 from adeusage_tui.sources.pi.sharing import is_shared, project_folders
 
 

@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.sources.kit.folders import existing
 from adeusage_tui.sources.kit.formats import Ignored, LineFormat, StoreFormat, WholeFormat
-from adeusage_tui.sources.kit.source import Folder, Manual, Source
+from adeusage_tui.sources.kit.source import Folder, Manual, Source, existing
 
 _EARLIER_NAMES = (".clawdbot", ".moltbot")
 _ENDINGS = (".jsonl", ".jsonl.zst", ".jsonl.deleted.*", ".jsonl.reset.*")

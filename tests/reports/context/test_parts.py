@@ -14,7 +14,7 @@ from adeusage_tui.reports.context import threads
 from adeusage_tui.reports.context.documents import prompt_tokens
 from adeusage_tui.reports.context.lives import item_lives
 from adeusage_tui.reports.context.parts import parts_by_call, parts_in, parts_of, period_parts, sums_by_bucket
-from adeusage_tui.reports.context.prompts import contexts
+from adeusage_tui.reports.context.steps import contexts
 from adeusage_tui.reports.context.threads import selected_threads, threads_of
 from adeusage_tui.workspace import Workspace
 from tests.made_tasks import MINUTE, NOW, call, failure, full_id, main_thread
