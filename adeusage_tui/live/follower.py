@@ -16,6 +16,7 @@ _SWEEPS_WITH_EVENTS = (4000, 20, 600)
 _SWEEPS_WITHOUT_EVENTS = (30, 2, 60)
 _RECENT_FILES = 8
 _IDLE_AFTER_S = 30
+_IDLE_FOLDERS_EVERY_S = 25  # between two looks for the folder of a CLI that has never run
 
 
 class CpuBudget:
@@ -52,7 +53,7 @@ class Follower:
         self._rewatch = False
         self._events_missed = False
         self._sweep_asked = True
-        self._swept_at = self._progress_at = 0.0
+        self._swept_at = self._progress_at = self._folders_seen_at = 0.0
         self._sweep_s = 0.0
         self._clock_offset_s = self._clock_offset()
         self._announced: object = None
@@ -109,7 +110,9 @@ class Follower:
 
     def _renew_watch(self) -> bool:
         """True when it was renewed, since files may have changed while nothing watched them."""
-        folders = self._workspace.scanner.transcript_folders()
+        if self.is_idle and not self._rewatch and time.monotonic() - self._folders_seen_at < _IDLE_FOLDERS_EVERY_S:
+            return False
+        folders, self._folders_seen_at = self._workspace.scanner.transcript_folders(), time.monotonic()
         targets = targets_of((top, cli.source.max_depth > 0) for cli, top in folders)
         renew = self._watcher is None or self._watcher.targets != targets or self._rewatch
         if self._watcher is None or renew:

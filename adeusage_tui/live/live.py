@@ -40,13 +40,15 @@ class Live:
 
     def start(self) -> None:
         tick_s = self._tick_s
-        self._repeat(
-            "scanner", self._follower.step, self._follower.wake, lambda: tick_s * (3 if self._follower.is_idle else 1)
-        )
-        self._repeat("limits poller", self._probe, self._wake_probes, lambda: 15 * tick_s, rest_s=tick_s / 2)
-        self._repeat("alerts", self._alert, self._wake_alerts, lambda: 30 * tick_s, rest_s=tick_s)
-        self._repeat("upkeep", self._keep_up, self._wake_upkeep, lambda: 5 * tick_s, rest_s=tick_s)
-        self._repeat("watching the agents", self._lookout.step, self._wake_lookout, lambda: 0.75 * tick_s)
+
+        def ticks(usual: float, when_idle: float) -> Callable[[], float]:
+            return lambda: tick_s * (when_idle if self._follower.is_idle else usual)
+
+        self._repeat("scanner", self._follower.step, self._follower.wake, ticks(1, 3))
+        self._repeat("limits poller", self._probe, self._wake_probes, ticks(15, 30), rest_s=tick_s / 2)
+        self._repeat("alerts", self._alert, self._wake_alerts, ticks(30, 30), rest_s=tick_s)
+        self._repeat("upkeep", self._keep_up, self._wake_upkeep, ticks(5, 15), rest_s=tick_s)
+        self._repeat("watching the agents", self._lookout.step, self._wake_lookout, ticks(0.75, 0.85))
         self._follower.wake.set()
 
     def refresh(self) -> None:

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the sheets inside the package, and a checkout beside it.
 _STYLES = _PACKAGE / "styles" if (_PACKAGE / "styles").is_dir() else _PACKAGE.parent / "styles"
-_TICK_S = 30
+_TICK_S = 60
 _ALERT_S = 20
 _LEAST_SIZE = Size(20, 3)
 
@@ -103,7 +103,7 @@ class Dashboard(App[None]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._repaint())
-        self.set_interval(_TICK_S, self._tick)
+        self._tick_later()
         self._updates.listen(
             partial(asyncio.get_running_loop().call_soon_threadsafe, self.call_next, self._take_updates)
         )
@@ -189,6 +189,11 @@ class Dashboard(App[None]):
     def _tick(self) -> None:
         self.frame.ask_for_header()
         self._remembered.save()
+        self._tick_later()
+
+    def _tick_later(self) -> None:
+        """In step with the clock, as the pages are, so that one waking serves both."""
+        self.set_timer(_TICK_S - self.workspace.clock() / 1000 % _TICK_S + 0.1, self._tick)
 
     def _apply_theme(self, otherwise: str) -> None:
         """Sets the config's theme or the one picked here, whichever was chosen later."""
