@@ -14,18 +14,16 @@ _SUM = r"(?:Sum|Total) +(\$[\d,.]+)"  # of where the money went; the usage page 
 
 
 def savings_page(home: Home, runs: int) -> Iterator[Row]:
-    """Soon after its launch, the dashboard walks the calls of the period that is open. Others wait for the key."""
+    """A second after its launch, the dashboard begins to walk the last 30 days. An earlier key has to wait for that."""
     home.summary("today")
     times, agent = defaultdict(list), Agent(home, 300)
     with tmux_pane(home) as pane:
         for _ in range(runs):
             times["frame"].append(first_frame(pane, 1))
-            for period, keys, rest_s in (("today", "++", 1.5), ("30d", "", 4)):
-                pane.start(ADEUSAGE, "--page", "usage", "--period", period, until="Total")
-                for key in keys:
-                    pane.tell("send-keys", key)
+            for moment, rest_s in (("early", 0.6), ("later", 5)):
+                pane.start(ADEUSAGE, "--page", "usage", "--period", "30d", until="Total")
                 pane.rest(rest_s)
-                times[period].append(pane.press("4", _SUM))
+                times[moment].append(pane.press("4", _SUM))
             pane.rest(1)
             spent = re.search(_SUM, pane.screen())[1]
             for _ in range(3):  # one call may cost less than a cent
@@ -34,6 +32,6 @@ def savings_page(home: Home, runs: int) -> Iterator[Row]:
             pane.wait_for(rf"(?s)\A(?!.*{re.escape(spent)}).*{_SUM}")
             times["live"].append(time.perf_counter() - started)
     frame = median(times["frame"])
-    yield Row("Key to the savings of 30 days", median(times["30d"]), frame, FRAME)
-    yield Row("The same, launched with another period", median(times["today"]), frame, FRAME)
+    yield Row("Key to the savings of 30 days, 5 s after the launch", median(times["later"]), frame, FRAME)
+    yield Row("The same, before any call has been walked", median(times["early"]), frame, FRAME)
     yield Row("Line appended to savings changed", median(times["live"]), frame, FRAME)

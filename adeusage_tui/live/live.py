@@ -46,7 +46,7 @@ class Live:
 
         self._repeat("scanner", self._follower.step, self._follower.wake, ticks(1, 3))
         self._repeat("limits poller", self._probe, self._wake_probes, ticks(15, 30), rest_s=tick_s / 2)
-        self._repeat("alerts", self._alert, self._wake_alerts, ticks(30, 30), rest_s=tick_s)
+        self._repeat("alerts", self._alert, self._wake_alerts, lambda: 30 * tick_s, rest_s=tick_s)
         self._repeat("upkeep", self._keep_up, self._wake_upkeep, ticks(5, 15), rest_s=tick_s)
         self._repeat("watching the agents", self._lookout.step, self._wake_lookout, ticks(0.75, 0.85))
         self._follower.wake.set()

@@ -56,12 +56,13 @@ def digests_of(view: LedgerView, selection: Selection, bucket_starts: Sequence[i
 
 
 def prepare_digests(view: LedgerView, selection: Selection, bucket_starts: Sequence[int]) -> bool:
-    """Makes a few more of them, so as not to hold up other questions. True while some are left."""
+    """Digests a few tasks that never were, so as not to hold up other questions. True while some are left."""
     cuts = _cuts(view, selection, bucket_starts)
     if sum(cut.calls for cut in cuts.values()) > _MOST_PREPARED:
         return False
-    short = {task: cut for task, cut in _missing(view, cuts).items() if cut.calls <= _LONGEST_PREPARED}
-    batches = list(_batches(short))
+    kept = _kept(view)
+    new = {task: cut for task, cut in cuts.items() if task not in kept and cut.calls <= _LONGEST_PREPARED}
+    batches = list(_batches(new))
     for batch in batches[:2]:
         _make(view, batch, selection.filters)
     return len(batches) > 2

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from adeusage_tui.query.periods import Resolution
-from adeusage_tui.query.request import Request, Selection
+from adeusage_tui.query.request import PeriodChoice, Request, Selection
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import parts_in
@@ -62,9 +62,9 @@ def savings_listing(view: LedgerView, request: Request, topic: Topic | None = No
 
 
 def prepare_listing(view: LedgerView, request: Request) -> bool:
-    """Walks a little more of the period. True while some is left."""
-    selection = request.resolve(view)
-    return prepare_digests(view, selection, _buckets_of(selection)[1])
+    """Walks a little more of the period, and then of the last 30 days. True while some is left."""
+    selections = (one.resolve(view) for one in (request, Request(PeriodChoice("30d"))))
+    return any(prepare_digests(view, selection, _buckets_of(selection)[1]) for selection in selections)
 
 
 def _buckets_of(selection: Selection) -> tuple[Resolution, list[int]]:

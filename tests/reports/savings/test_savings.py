@@ -244,7 +244,7 @@ def test_odd_calls_never_save_more_than_they_cost_and_live_figures_equal_fresh_o
 def test_preparing_leaves_nothing_to_walk(workspace, monkeypatch):
     monkeypatch.setattr(digests, "_CALLS_A_BATCH", 1)
     add_calls(workspace, [call(f"t{day}", day * 1440) for day in range(6)])
-    steps = iter(lambda: workspace.ask(lambda view: listing.prepare_listing(view, Request())), False)
+    steps = iter(lambda: workspace.ask(lambda view: listing.prepare_listing(view, Request.parse("today"))), False)
     assert len(list(steps)) == 2
     monkeypatch.delattr(digests, "Replay")
     assert workspace.ask(lambda view: savings_listing(view, Request())).found.spent.calls == 6
