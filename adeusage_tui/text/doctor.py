@@ -89,12 +89,11 @@ def _history(report: Checkup) -> Iterator[Line]:
 
 
 def _sources(report: Checkup, home: Path, width: int, all_roots: bool) -> list[Line]:
-    """The sources that the user has, and the others in one line."""
+    """The sources that the user has. The others are counted, and named only to a user who has none."""
     lines = _roots(report, [root for root in report.roots if all_roots or not root.unused], home, width)
     if not all_roots and (others := [root.provider for root in report.roots if root.unused]):
-        lines.append(
-            [("○ ", "muted"), (f"Not found: {', '.join(others)} (adeusage doctor --all says where it looked)", "muted")]
-        )
+        names = counted(len(others), "other CLI") if lines else ", ".join(others)
+        lines.append([("○ ", "muted"), (f"Not found: {names} (adeusage doctor --all says where it looked)", "muted")])
     return lines
 
 

@@ -48,6 +48,12 @@ def share_text(share: float) -> str:
     return f"{100 * share:.2g}%" if 0.0005 <= share < 0.01 else f"{used_percent(share):,}%"
 
 
+def basis_text(basis: str) -> str:
+    """How a saving or a part of a context is known, in plainer words than the JSON's."""
+    words = {"exact": "measured", "split": "divided up", "replay": "simulated", "upper-bound": "best case"}
+    return words.get(basis, basis)
+
+
 def duration_text(ms: int | None) -> str:
     """How long a call took: 12.3 s."""
     if ms is None:

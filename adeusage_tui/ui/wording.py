@@ -19,7 +19,7 @@ from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name,
 from adeusage_tui.reports.tasks.running import RunningTask
 from adeusage_tui.text.agents import state_label
 from adeusage_tui.text.dates import short_day
-from adeusage_tui.text.figures import short_count, short_span
+from adeusage_tui.text.figures import basis_text, short_count, short_span
 from adeusage_tui.text.money import known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.state import Mask
@@ -109,6 +109,10 @@ class Wording(NamedTuple):
     def cache(self, state: RunningTask) -> Line:
         warmth = self.warmth(state)
         return warmth and [Span("cache warm " if state.warm_until > self.now else "cache ", "muted"), *warmth]
+
+
+def how_known(basis: str) -> Line:
+    return [Span(basis_text(basis), "muted")]
 
 
 def figure(value: str, label: str, ink: str = "bold") -> Line:

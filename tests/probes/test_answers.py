@@ -71,7 +71,7 @@ def test_one_time_credit_unknown_keys_and_extra_usage_never_block(spent, home, p
     claude(home, **spent)
     assert "Cinder cove" not in used(panes.poll())
     card = first_card(panes)
-    assert (card.answer.brief, card.limits.tightest.id) == ("Yes: 38% left", "7d")
+    assert (card.answer.brief, card.limits.tightest.id) == ("Go ahead: 38% left", "7d")
 
 
 def test_an_impossible_value_leaves_the_other_windows(home, panes):
@@ -100,7 +100,7 @@ def test_a_spent_codex_cap_is_a_gauge(home, panes):
     cap = {"limit": "2500", "used": "2500", "remainingPercent": 0, "resetsAt": (RECORDED_AT + 5 * DAY_MS) // 1000}
     codex(home, individualLimit=cap, spendControlReached=True)
     assert used(panes.poll("codex")) == {"5 hours": 12, "Week": 41, "Spend cap": 100}
-    assert first_card(panes).answer.brief == "No: spent until Wed 17:18"
+    assert first_card(panes).answer.brief == "Hold off: spent until Wed 17:18"
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_a_spent_codex_cap_is_a_gauge(home, panes):
 def test_a_vendors_block_is_a_gauge_until_it_is_lifted(refusal, home, panes):
     codex(home, **refusal)
     assert max(used(panes.poll("codex")).values()) == 100
-    assert first_card(panes).answer.brief == "No: blocked"
+    assert first_card(panes).answer.brief == "Hold off: blocked"
     assert [row.verdict.text for row in first_card(panes).rows] == ["account blocked", "account blocked", "blocked"]
     codex(home)
     panes.now += HOUR_MS
@@ -129,7 +129,7 @@ def test_a_free_copilot_plan_has_room_and_grok_uses_no_leader(home, panes):
     stand_in.install(home, "copilot", frames("copilot/free"))
     runs = stand_in.install(home, "grok", frames("grok/signed-out"))
     panes.poll("copilot")
-    assert first_card(panes).answer.brief == "Yes: 60% left"
+    assert first_card(panes).answer.brief == "Go ahead: 60% left"
     assert runs()[0]["arguments"][-3:] == ["agent", "--no-leader", "stdio"]
 
 

@@ -32,12 +32,16 @@ def print_limits(answer: LimitsAnswer) -> None:
         console.print(Text.assemble(head, rest))
     for card in answer.cards:
         plan_name = card.limits and card.limits.plan
-        console.print(f"\n{card.title}" + (f" · {plan_name}" if plan_name else ""), style="bold cyan")
+        console.print(
+            f"\n{card.title}" + (f" · {plan_name[:1].upper()}{plan_name[1:]}" if plan_name else ""), style="bold cyan"
+        )
         if card.rows:
             outlook_width = max(len(row.verdict.text) for row in card.rows)
             print_table(console, _COLUMNS, [_row(row, answer.locale, outlook_width) for row in card.rows])
         for note in _notes(card):
             console.print(printable(note))
+    if any(row.gauge.window.pace is not None and not row.gauge.expired for card in answer.cards for row in card.rows):
+        console.print("\n┃ marks an even pace: a bar past it is filling faster than its time runs.", style="dim")
 
 
 def _row(row: RatedGauge, at: Locale, outlook_width: int) -> list[str]:

@@ -44,13 +44,13 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
     console.print(
         f"{shown_cost(total, money)} · {'≥' * bool(total.lower_bound)}{short_count(total.tokens)} tokens · "
         f"{counted(total.calls, 'call')} · {counted(summary.sessions, 'session')} · "
-        f"cache saved {money.show(total.savings, partial=partial)}"
+        f"{money.show(total.savings, partial=partial)} saved by cache"
     )
     for table in summary.tables:
         console.print()
         _print_rows(console, table, total, money, subtotals)
     console.print()
-    age = f", {short_span(summary.locale.now - summary.prices_at)} old" if summary.prices_at else ""
+    age = f", updated {short_span(summary.locale.now - summary.prices_at)} ago" if summary.prices_at else ""
     console.print(f"Cost is at API list prices{age}.", style="dim")
     if money.code != "USD":
         console.print(f"{rate_text(money)} ({money.date or 'fixed rate'}).", style="dim")
@@ -59,7 +59,7 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
     if partial:
         console.print(f"No price for {counted(total.unpriced, 'call')}; `adeusage doctor` shows how to set one.")
     if short := total.lower_bound:
-        console.print(f"The files hold too little of {counted(short, 'call')}; `adeusage doctor` says why.")
+        console.print(f"≥ means at least: no full record of {counted(short, 'call')}; `adeusage doctor` says why.")
 
 
 def _print_rows(console: Console, table: Table, total: Tally, money: Currency, subtotals: bool) -> None:

@@ -31,12 +31,12 @@ _TASK_COLUMNS = (
     Column("Failed", drop_order=7),
     Column("Took", drop_order=6),
     Column("Own", drop_order=3),
-    Column("All", drop_order=1),
+    Column("Total", drop_order=1),
     Column("In period"),
 )
 _CALL_COLUMNS = (
-    Column("Turn"),
-    Column("Prompt", drop_order=5),
+    Column("Call"),
+    Column("Prompt no.", drop_order=5),
     Column("Time", drop_order=2),
     Column("Model", is_name=True, drop_order=3),
     Column("Input", drop_order=8),
@@ -112,7 +112,7 @@ def print_tasks(table: TaskTable) -> None:
     console.print()
     scope = "the period and filters" if filters else "the period"
     console.print(f"In period counts the calls in {scope}; the other figures cover a task's whole life.", style="dim")
-    console.print("All and In period include sub-agents. Costs are at API list prices.", style="dim")
+    console.print("Total and In period include sub-agents. Costs are at API list prices.", style="dim")
 
 
 def print_calls(table: CallTable) -> None:

@@ -24,7 +24,7 @@ _WHY_UNREAD = {"not-installed": "not installed", "no-subscription": "no subscrip
 
 class Answer(NamedTuple):
     tone: Tone
-    word: str  # "Yes", "No", "Barely" or "Cannot tell"
+    word: str  # "Go ahead", "Hold off", "No plan limits" or "Cannot tell"
     reason: str
     more: tuple[str, ...] = ()  # further parts of the sentence, each of which a narrow pane may drop
     gauge: str = ""  # the key of the one that it rests on
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
     @property
     def sign(self) -> str:
         """A yes never bears a warning sign, whatever its colour."""
-        return "✓" if self.word == "Yes" else SIGNS[self.tone]
+        return "✓" if self.word == "Go ahead" else SIGNS[self.tone]
 
     @property
     def brief(self) -> str:
@@ -105,10 +105,10 @@ def account_answer(view: LedgerView, limits: AccountLimits, gauges: list[Gauge],
         wait = (f", {short_span(end - at.now)} from now",) if (end := last.window.resets_at) else ()
         which = "; the vendor refuses work" if last.is_block else f"; {name_of(last)} is used up"
         if not (wait or last.is_block):
-            return Answer("bad", "No", why_full(at, last), gauge=last.key)
-        return Answer("bad", "No", verdict_of(at, last).text, (*wait, which), last.key)
+            return Answer("bad", "Hold off", why_full(at, last), gauge=last.key)
+        return Answer("bad", "Hold off", verdict_of(at, last).text, (*wait, which), last.key)
     if spent := next((gauge for gauge in budgets if gauge.is_full and binds(gauge, limits.account.id)), None):
-        return Answer("bad", "No", why_full(at, spent), gauge=spent.key)
+        return Answer("bad", "Hold off", why_full(at, spent), gauge=spent.key)
     if limits.has_no_plan:
         return Answer("unknown", "No plan limits", "it is billed by use")
     if not own:
@@ -117,7 +117,7 @@ def account_answer(view: LedgerView, limits: AccountLimits, gauges: list[Gauge],
         return Answer("unknown", "Cannot tell", why_doubted(at, unsure), gauge=unsure.key)
     rooms = [room_in(view, gauge, limits.account.provider) for gauge in own]
     answer = _of_room(at, tightest_room(rooms), all(room.worth for room in rooms))
-    if answer.word == "No":
+    if answer.word == "Hold off":
         return answer
     models = [gauge for gauge in gauges if gauge.is_full and gauge.window.stops == "model"]
     later = [gauge for gauge in own if gauge.forecast and (gauge.forecast.full_at or 0) > at.now]
@@ -131,7 +131,7 @@ def budgets_answer(view: LedgerView, budgets: list[Gauge]) -> Answer:
     if spent := max((gauge for gauge in budgets if gauge.is_full), key=lambda g: g.window.used, default=None):
         ends = short_time(spent.window.ends_at, at.now, at.zone)
         figure = f"{name_of(spent)} is at {'≥' * spent.partial}{spent.window.percent}%"
-        return Answer("bad", "No", figure, (f", and starts anew {ends}",), spent.key)
+        return Answer("bad", "Hold off", figure, (f", and starts anew {ends}",), spent.key)
     if unsure := doubted(budgets):
         return Answer("unknown", "Cannot tell", why_doubted(at, unsure), gauge=unsure.key)
     return _of_room(at, tightest_room([room_in(view, gauge, None) for gauge in budgets]), True)
@@ -151,21 +151,21 @@ def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
         use = ", and nothing else is using it" if room.per_hour is None else ", with work running"
     which = f" of {name_of(gauge)}"
     if sizes and room.fit == "neither":
-        need = f"; a median task takes about {amount(at, gauge, room.share_of(sizes.median))}"
+        need = f"; a typical task takes about {amount(at, gauge, room.share_of(sizes.median))}"
         return Answer("warn", "Barely", left, (which, use, need), gauge.key, room)
     if room.free < _BARELY and not room.fit:
         return Answer("warn", "Barely", left, (which, use), gauge.key, room)
-    fits = {"large": "; a large task fits", "median": "; a median task fits, a large one not"}
+    fits = {"large": "; a large task fits", "median": "; a typical task fits, a large one does not"}
     fit = (fits[room.fit],) if room.fit and (all_sized or room.fit == "median") else ()
     tone: Tone = "warn" if room.free <= _LITTLE and not (fit and room.fit == "large") else "good"
-    return Answer(tone, "Yes", left, (which, use, *fit), gauge.key, room)
+    return Answer(tone, "Go ahead", left, (which, use, *fit), gauge.key, room)
 
 
 def _filling(at: Locale, room: Room, rate: str) -> Answer:
     gauge, ahead = room.gauge, room.gauge.forecast
     if not ahead or ahead.full_at is None or gauge.budget or is_long(gauge.window.duration_ms or 0):
         left = amount(at, gauge, gauge.left)
-        return Answer("bad", "No", f"running work will take the last {left}", (f" at {rate}",), gauge.key)
+        return Answer("bad", "Hold off", f"running work will take the last {left}", (f" at {rate}",), gauge.key)
     full_at = max(ahead.full_at, at.now)
     early = f", {short_span(gauge.window.ends_at - full_at)} before its reset"
-    return Answer("bad", "No", f"full {when(full_at, at.now, at.zone)}", (f" at {rate}", early), gauge.key)
+    return Answer("bad", "Hold off", f"full {when(full_at, at.now, at.zone)}", (f" at {rate}", early), gauge.key)

@@ -70,7 +70,9 @@ def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Mask | No
             cards.append(Card(limits, _rated(view, gauges), account_answer(view, limits, gauges, budgets)))
     rooms = [card.answer.room for card in cards if card.answer.room]
     if rooms and sum(bool(card.rows) for card in cards) > 1:
-        best = roomiest([card.answer.room for card in cards if card.answer.room and card.answer.word == "Yes"] or rooms)
+        best = roomiest(
+            [card.answer.room for card in cards if card.answer.room and card.answer.word == "Go ahead"] or rooms
+        )
         cards = [card._replace(has_most_room=card.answer.room is best) for card in cards]
     if budgets:
         cards.append(Card(None, _rated(view, budgets), budgets_answer(view, budgets)))
@@ -94,14 +96,14 @@ def answering(cards: list[Card]) -> list[Card]:
     """The cards whose answers head the page. The card of an account without a gauge says why, and that is enough."""
     gauged = [card for card in cards if card.rows]
     has_plan = any(card.limits for card in gauged)
-    return [card for card in gauged if card.limits or not has_plan or card.answer.word != "Yes"] or cards
+    return [card for card in gauged if card.limits or not has_plan or card.answer.word != "Go ahead"] or cards
 
 
 def most_telling_first(cards: list[Card]) -> list[Card]:
     """For where not every card's answer has a line: a spent budget, where to start, what is known, and the rest."""
 
     def rank(card: Card) -> tuple[bool, ...]:
-        is_spent_budget = card.limits is None and card.answer.word == "No"
+        is_spent_budget = card.limits is None and card.answer.word == "Hold off"
         return not is_spent_budget, not card.has_most_room, card.answer.tone == "unknown", card.limits is None
 
     return sorted(cards, key=rank)

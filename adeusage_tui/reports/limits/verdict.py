@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
 def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
     window, ahead = gauge.window, gauge.forecast
     if gauge.expired:
-        return Verdict("unknown", "unread since reset")
+        return Verdict("unknown", "not read since reset")
     if gauge.is_full:
         return Verdict("warn" if window.stops == "nothing" else "bad", _full(at, gauge))
     if window.stale:

@@ -179,7 +179,7 @@ class BarChart(Canvas, can_focus=True):
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
         several = f"{spacing.merged:,} {plot.unit}s"
-        note = (f"  {plot.merged_as} of {several}" if plot.merged_as else f"  {several} a bar") * (spacing.merged > 1)
+        note = f"  bar = {plot.merged_as and f'{plot.merged_as} of '}{several}" * (spacing.merged > 1)
         widest = max(text_width(plot.label(index)) for index in (0, plot.length // 2, plot.length - 1))
         least = (widest + 2) / spacing.step
         natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]

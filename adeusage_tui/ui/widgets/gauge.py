@@ -160,7 +160,7 @@ def _nothing(row: RatedGauge, at: Locale) -> Line:
 
 # The least meter, the gap, and what follows the figure and the verdict; the roomiest first.
 _LAYOUTS: tuple[tuple[int, str, _Field, _Field], ...] = (
-    (16, "  ", _used, _reset),
+    (12, "  ", _used, _reset),
     (10, "  ", _sign, _reset),
     (10, "  ", _used, _nothing),
     (4, " ", _sign, _nothing),

@@ -12,21 +12,14 @@ from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.canvas import Canvas
 
-_LEVEL_INKS = {"ok": "good", "amber": "warn bold", "red": "bad bold", None: "muted"}
+# Green is left to the gauges, which also know how fast a window is filling.
+_LEVEL_INKS = {"ok": "", "amber": "warn bold", "red": "bad bold", None: "muted"}
 _SOURCES = "sources"
-# How tersely to word the tabs, the limits and the state, from the widest terminal to the narrowest.
-_WORDINGS = (
-    (0, 0, 0),
-    (1, 0, 0),
-    (1, 0, 1),
-    (2, 0, 0),
-    (2, 0, 1),
-    (2, 1, 1),
-    (2, 1, 2),
-    (3, 1, 2),
-    (3, 2, 2),
-    (4, 2, 2),
-)
+# How tersely to word the limits and the state, from the widest terminal to the narrowest.
+_WORDINGS = ((0, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 2))
+_ALL_NAMES_FROM = 76
+_ALL_NUMBERS_FROM = 56
+_BRAND = Span("adeusage  ", "accent bold")
 
 
 class HeaderBar(Canvas):
@@ -46,15 +39,15 @@ class HeaderBar(Canvas):
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        figures = self._figures
+        figures, left = self._figures, self._tabs(width)
         if not figures:
-            return [first_fitting(width, *map(self._tabs, range(5)))]
-        for tabs, limits, state in _WORDINGS:
-            left = self._tabs(tabs)
+            return [first_fitting(width, [_BRAND, *left] if width >= _ALL_NAMES_FROM else left, left)]
+        for limits, state in _WORDINGS:
             parts = [_agents(figures.agents, state), _limits(figures.tightest, limits), self._state(figures, state)]
             right = joined(parts, "  " if state else "   ")
-            if width_of(left) + width_of(right) + 1 <= width:
-                return [spread(left, right, width)]
+            if (spare := width - width_of(left) - width_of(right) - 1) >= 0:
+                has_brand = spare >= len(_BRAND.text) and not (limits or state) and width >= _ALL_NAMES_FROM
+                return [spread([_BRAND] * has_brand + left, right, width)]
         fullest = sorted(figures.tightest, key=lambda window: -(window.percent or 0))
         while fullest and width_of(left) + width_of(right) + 1 > width:
             fullest.pop()
@@ -62,18 +55,18 @@ class HeaderBar(Canvas):
             right = joined([_agents(figures.agents, 2), _limits(fullest, 2), more, self._state(figures, 2)], " ")
         return [spread(left, right, width)]
 
-    def _tabs(self, terse: int) -> Line:
-        line = [] if terse else [Span("adeusage  ", "accent bold")]
+    def _tabs(self, width: int) -> Line:
+        """The pages' names outrank the limits, since they are how a newcomer finds the rest."""
+        line = []
         for number, name in enumerate(self._pages):
             action, title = f"show_page({name!r})", name.title()
             if name == self._page:
-                line.append(Span(f" {number} {title} " if terse < 3 else f" {number} ", "chosen", action))
-            elif terse < 2:
+                onward = action if width >= _ALL_NUMBERS_FROM else f"show_page({following(name, self._pages)!r})"
+                line.append(Span(f" {number} {title} ", "chosen", onward))
+            elif width >= _ALL_NAMES_FROM:
                 line += [Span(f" {number}", "key", action), Span(f" {title} ", "muted", action)]
-            elif terse < 4:
+            elif width >= _ALL_NUMBERS_FROM:
                 line.append(Span(f" {number} ", "muted", action))
-        if terse == 4:
-            return [line[0]._replace(action=f"show_page({following(self._page, self._pages)!r})")]
         return line
 
     def _state(self, figures: HeaderFigures, terse: int) -> Line:
@@ -94,14 +87,10 @@ class HeaderBar(Canvas):
         else:
             sign, word = ("✕", " fail") if scan.failed else ("●", f" {self._mode}")
             state = [Span(sign + word * (terse < 2), "bad" if scan.failed else "good", _SOURCES)]
-            if figures.call_span and terse < 2:
+            if figures.call_span and not terse:
                 age = figures.now - figures.call_span[1]
-                ago = (
-                    "just " * (not terse) + "now"
-                    if age < MINUTE_MS
-                    else " ".join(short_span(age).split()[:2]) + " ago" * (not terse)
-                )
-                state.append(Span(f" · {ago}" if terse else f" · last call {ago}", "muted", _SOURCES))
+                ago = "just now" if age < MINUTE_MS else " ".join(short_span(age).split()[:2]) + " ago"
+                state.append(Span(f" · last call {ago}", "muted", _SOURCES))
             parts.append(state)
         return joined(parts, " " if terse else "  ")
 
@@ -135,4 +124,5 @@ def _limits(windows: list[Tightest], terse: int) -> Line:
         words = f"{name} " if terse else f"{name} {window.window} "
         return [Span(words, "muted", action), Span(window.figure, _LEVEL_INKS[window.level], action)]
 
-    return joined(map(gauge, windows), " " if terse > 1 else "  ")
+    says_used = not terse and any(window.percent is not None for window in windows)
+    return [Span("used: ", "muted")] * says_used + joined(map(gauge, windows), " " if terse > 1 else "  ")

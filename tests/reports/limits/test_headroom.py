@@ -35,7 +35,7 @@ def ended_at(percent):
 def test_without_calls_to_price_them_the_fullest_window_decides(short, week, name, plans):
     plans.read({0: short})
     plans.read({0: week}, **WEEK)
-    assert answer(plans).text == f"Yes: 15% left of the {name} limit, and nothing else is using it"
+    assert answer(plans).text == f"Go ahead: 15% left of the {name} limit, and nothing else is using it"
 
 
 def test_one_reading_does_not_size_a_plan(plans):
@@ -43,7 +43,7 @@ def test_one_reading_does_not_size_a_plan(plans):
     plans.spend({-20: 0.6})
     plans.read({0: 5})
     plans.read({0: 40}, **WEEK)
-    assert (evidence(plans).worth, answer(plans).brief, answer(plans).tone) == (None, "Yes: 60% left", "good")
+    assert (evidence(plans).worth, answer(plans).brief, answer(plans).tone) == (None, "Go ahead: 60% left", "good")
     assert "task" not in answer(plans).text
 
 
@@ -79,10 +79,10 @@ def test_a_young_window_is_sized_by_earlier_ones(plans):
 @pytest.mark.parametrize(
     ("percent", "word", "ending"),
     [
-        (80, "Yes", "; a large task fits"),
-        (92, "Yes", "; a median task fits, a large one not"),
-        (96, "Barely", "; a median task takes about 6%"),
-        (100, "No", "full until 17:00, 3 h from now; the 5-hour limit is used up"),
+        (80, "Go ahead", "; a large task fits"),
+        (92, "Go ahead", "; a typical task fits, a large one does not"),
+        (96, "Barely", "; a typical task takes about 6%"),
+        (100, "Hold off", "full until 17:00, 3 h from now; the 5-hour limit is used up"),
     ],
 )
 def test_whether_a_task_fits(percent, word, ending, plans):
@@ -96,12 +96,12 @@ def test_running_work_counts_against_the_room(plans):
     plans.work({-30: 60, -20: 66, -10: 72, 0: 76}, 1, **WEEK)  # $16 in half an hour, and $24 are left
     assert answer(plans).more[1:3] == (
         ", of which running work at $32.00/h will take about 16%",
-        "; a median task fits, a large one not",
+        "; a typical task fits, a large one does not",
     )
     plans.minute = 1
     plans.spend({1: 6}, task="another")
     plans.read({1: 82}, **WEEK)
-    assert answer(plans).text == "No: running work will take the last 18% at the present $44.00/h"
+    assert answer(plans).text == "Hold off: running work will take the last 18% at the present $44.00/h"
 
 
 def test_the_account_that_is_about_to_fill_is_not_starred(plans):
@@ -109,7 +109,7 @@ def test_the_account_that_is_about_to_fill_is_not_starred(plans):
     plans.work(ended_at(14), 0.2)
     seen = cards(plans)
     assert [name for name, card in seen.items() if card.has_most_room] == ["claude"]
-    assert seen["Day job"].answer.text.startswith("No: full at 15:20 at the present $")
+    assert seen["Day job"].answer.text.startswith("Hold off: full at 15:20 at the present $")
     assert seen["Day job"].answer.text.endswith("/h, 1 h 40 min before its reset")
 
 
@@ -128,13 +128,13 @@ def test_the_window_with_the_least_money_left_decides_although_another_is_fuller
 def test_an_account_with_two_full_windows_waits_for_the_later_reset(plans):
     plans.read({0: 100})
     plans.read({0: 100}, **WEEK)
-    assert answer(plans).brief == "No: full until Sat 14:00"
+    assert answer(plans).brief == "Hold off: full until Sat 14:00"
 
 
 def test_a_models_full_window_is_named_but_stops_no_other(plans):
     plans.read({0: 10})
     plans.read({0: 100}, scope="sonnet", **WEEK)
-    assert answer(plans)[:2] == ("warn", "Yes")
+    assert answer(plans)[:2] == ("warn", "Go ahead")
     assert answer(plans).text.endswith("; the weekly Sonnet limit is full until Sat 14:00")
 
 
@@ -153,5 +153,5 @@ def test_a_spent_budget_leads_with_or_without_a_plan(readings, open_workspace, p
     plans.spend({-1: 9.1})
     plans.read(readings)
     heads = most_telling_first(answering(plans.ask(limits_answer).cards))
-    assert heads[0].answer.brief == "No: the daily budget is at 182%"
-    assert {card.answer.word for card in heads} == {"No"}
+    assert heads[0].answer.brief == "Hold off: the daily budget is at 182%"
+    assert {card.answer.word for card in heads} == {"Hold off"}

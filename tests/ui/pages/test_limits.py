@@ -52,7 +52,7 @@ async def test_the_verdict_colours_the_gauge_and_is_the_last_thing_to_go(width, 
     async with opened(plans.workspace, "limits", (width, 24)) as pilot:
         _, answer, *rest = screen_strips(pilot.app)
         gauge = next(strip for strip in rest if "full at 15:20" in "".join(part.text for part in strip))
-        red = next(part.style.color for part in answer if "No" in part.text)
+        red = next(part.style.color for part in answer if "Hold off" in part.text)
         assert {part.style.color for part in gauge if "■" in part.text or "full" in part.text} == {red}
         assert ("┃" in screen_text(pilot)) == (width >= 40)
 

@@ -6,7 +6,7 @@ from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_day, when
 from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
-from adeusage_tui.ui.widgets.gauge import why_no_gauge
+from adeusage_tui.ui.widgets.gauge import PACE_MARK, why_no_gauge
 
 
 def title_of(card: Card, ink: str) -> Line:
@@ -22,7 +22,8 @@ def age_of(card: Card, at: Locale, room: int) -> Line:
     if not (card.rows and limits.checked_at):
         return []
     age, stale = age_text(at.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
-    wordings = (f"read {age}", age)
+    has_mark = any(row.gauge.window.pace is not None and not row.gauge.expired for row in card.rows)
+    wordings = (f"{PACE_MARK} even pace · read {age}",) * has_mark + (f"read {age}", age)
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
@@ -45,15 +46,15 @@ def _remedy(limits: AccountLimits, at: Locale) -> str:
         retry_at = limits.retry_at if limits.unavailable.reason == "failed" else None
         retry = f" Next try {when(retry_at, at.now, at.zone)}, or on r." if retry_at and retry_at > at.now else ""
         return limits.unavailable.message + retry
-    return "Probes are off, so only a turn can bring one." if limits.probes_off else "Press r to ask the CLI."
+    return "Probes are off: one comes when you next use the CLI." if limits.probes_off else "Press r to ask the CLI."
 
 
 def _money_facts(card: Card, limits: AccountLimits, at: Locale) -> list[Line]:
     facts: list[Line] = []
     if value := card.value:
         times = f"{'≥' if value.tally.is_partial else ''}{value.tally.cost / value.price:.1f}×"
-        use = f" the plan's price: {shown_cost(value.tally, at.currency)} since {short_day(value.since)}"
-        facts.append([Span(times), Span(use, "muted")])
+        use = f"{shown_cost(value.tally, at.currency)} of use since {short_day(value.since)}, "
+        facts.append([Span(use, "muted"), Span(times), Span(" the plan's price", "muted")])
     if extra := limits.extra_usage:
         facts.append([Span(f"{limits.extra_usage_name} ", "muted"), Span(extra.shown())])
     if limits.credits:

@@ -47,7 +47,7 @@ class LimitsPage(Page[LimitsAnswer]):
         Binding("escape", "zoom", "Back", tooltip="Back to all gauges"),
         Binding("v", "turn", "More", tooltip="Show the panels that do not fit"),
         Binding("t", "tasks", "Tasks", tooltip="Open the tasks of this window"),
-        Binding("r", "app.read_again", "Probe", tooltip="Ask the CLIs for their limits now"),
+        Binding("r", "app.read_again", "Read again", tooltip="Ask the CLIs for their limits now"),
     ]
     GLOSSARY: ClassVar[dict[str, str]] = {
         f"{PACE_MARK} even pace": "Where a gauge would stand if spent evenly.",
@@ -55,8 +55,9 @@ class LimitsPage(Page[LimitsAnswer]):
         "! and !!": "At 70% and at 90%.",
         "~ and ╱╱╱": "The reading is over 30 minutes old or its window has reset, so what is left is not known.",
         "On course for": "Where it is expected to stand at its reset, if its recent rate lasts for a while.",
-        "1% is worth": "An estimate: the API price of the local calls between readings, over the rises they explain.",
-        "Large task": "Nine in ten of your tasks of the last 14 days cost less, sub-agents included.",
+        "1% is worth": "An estimate: what your calls between readings cost, divided by how far the gauge rose.",
+        "Typical task": "Half of your tasks of the last 14 days cost less, sub-agents included.",
+        "Large task": "Nine in ten of them cost less.",
     }
 
     def __init__(self, shared: Shared) -> None:

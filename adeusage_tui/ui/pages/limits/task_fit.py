@@ -49,7 +49,9 @@ class TaskFit(Canvas):
             lines.append(first_fitting(width, [Span(f"{rise}, it seems", "warn")], [Span(f"{rise}?", "warn")]))
         if (projects := close_up.consumers.projects) and (share := projects[0].share):
             name = Span(self._mask("project", projects[0].name))
-            lines.append(_labelled("Most of it", Span(share_text(share), "bold"), Span(" in ", "muted"), name))
+            lines.append(
+                _noted(_labelled("Top project", name), width, f"{share_text(share)} of the cost", share_text(share))
+            )
         return lines + _peak_lines(close_up, gauge, at, width, height - len(lines))
 
 
@@ -84,12 +86,12 @@ def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[L
     if gauge.is_block:
         return wrapped("No task starts while the vendor refuses work.", width, "muted")
     if not room.worth:
-        lack = f"Cannot tell until it has risen by {MIN_POINTS}% in several steps, beside calls with a price."
+        lack = f"Not known yet. The limit must first rise by {MIN_POINTS}%, over several readings, while you work."
         return wrapped(lack if gauge.window.duration_ms else "Its size is not known.", width, "muted")
     if not sizes:
         return wrapped(f"Cannot tell until there are {MIN_TASKS} tasks in {TASK_SIZE_DAYS} days.", width, "muted")
     lines = []
-    for label, cost in (("Median task", sizes.median), ("Large task", sizes.large)):
+    for label, cost in (("Typical task", sizes.median), ("Large task", sizes.large)):
         share = room.share_of(cost)
         line = _labelled(label, Span(roughly(amount(at, gauge, share)), "bold"))
         if not gauge.budget:
@@ -102,14 +104,14 @@ def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[L
         lines.append(line)
     basis = f"{counted(sizes.tasks, f'{close_up.cli} task'.strip())}, last {TASK_SIZE_DAYS} days"
     short = f"{counted(sizes.tasks, 'task')}, {TASK_SIZE_DAYS} days"
-    return [*lines, first_fitting(width, *(_labelled("  out of", Span(text, "muted")) for text in (basis, short)))]
+    return [*lines, first_fitting(width, *(_labelled("  judged by", Span(text, "muted")) for text in (basis, short)))]
 
 
 def _worth_lines(evidence: Evidence, at: Locale, width: int) -> list[Line]:
     assert evidence.worth
     worth, present = evidence.worth, evidence.present
     line = _labelled("1% is worth", Span(roughly(at.currency.show(worth.per_percent)), "bold"))
-    lines = [_noted(line, width, f"from {counted(worth.rises, 'rise')}")]
+    lines = [_noted(line, width, f"of use, from {counted(worth.rises, 'rise')} of the gauge", "of use")]
     if present and abs(present.per_percent / worth.per_percent - 1) >= _NOTABLE_CHANGE:
         lines.append(_labelled("  but now", Span(roughly(at.currency.show(present.per_percent)), "warn")))
     return lines
@@ -119,7 +121,7 @@ def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Locale, width: int, height:
     """A list where there is room for every window, else columns, else one line of them."""
     if not (peaks := close_up.evidence.peaks) or height < 1:
         return []
-    heading = [Span("How high earlier windows got", "muted")]
+    heading = [Span("Earlier windows peaked at (%)", "muted")]
     if height - 2 >= min(len(peaks), 8):
         lines = []
         for end, peak in reversed(peaks[-(height - 2) :]):

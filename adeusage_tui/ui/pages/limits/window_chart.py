@@ -30,7 +30,7 @@ class WindowChart(Canvas):
 
     def show(self, answer: LimitsAnswer) -> None:
         self.answer = answer
-        self.set_title(answer.close_up.title or "Getting a gauge")
+        self.set_title(answer.close_up.title or "How to get limit readings")
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -41,10 +41,10 @@ class WindowChart(Canvas):
             return _ways(width, height)
         gauge = close_up.row.gauge
         if not gauge.span:
-            words = wrapped("No chart: its start or its reset is not known.", width, "muted")
+            words = wrapped("No chart until a reading says when this limit resets.", width, "muted")
             return [[]] * ((height - len(words)) // 2) + [centered(line, width) for line in words]
         legend = [Span("      ▆ ", "heat-2"), Span("used   ⠔⠁ even pace", "muted")]
-        if gauge.forecast and gauge.forecast.rate:
+        if gauge.forecast and close_up.points:
             legend += [Span("   ⠔⠊ ", _forecast_ink(gauge)), Span("forecast", "muted")]
         above = [legend] if height >= 9 and width >= 46 else []
         return above + _burn_up(gauge, gauge.span, close_up.points, self.answer.locale, width, height - len(above))

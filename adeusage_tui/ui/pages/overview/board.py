@@ -1,6 +1,6 @@
 """The table of agents, and the lines about the one under the cursor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from adeusage_tui.reports.agents.board import Agent
 from adeusage_tui.reports.agents.wording import AgentWords
@@ -9,7 +9,7 @@ from adeusage_tui.text.agents import is_nearly_full, state_sentence
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_count, terse_span
 from adeusage_tui.text.money import cost_text, known_cost
-from adeusage_tui.ui.drawing.inks import SeriesInks
+from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, flowed
 from adeusage_tui.ui.widgets.agent_state import state_ink
 from adeusage_tui.ui.widgets.columns import Column
@@ -36,7 +36,8 @@ class Board(Table[Agent]):
         return super().action_at(x, y)
 
 
-def board_columns(words: AgentWords, inks: SeriesInks, width: int) -> list[Column[Agent]]:
+def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> list[Column[Agent]]:
+    """`inks` has the ink of each provider."""
     is_narrow, now, money = width < _WIDTH_FOR_LONG_WORDS, words.locale.now, words.locale.currency
 
     def dimmed(text: Callable[[Agent], str]) -> Callable[[Agent], Line]:
@@ -47,7 +48,7 @@ def board_columns(words: AgentWords, inks: SeriesInks, width: int) -> list[Colum
         return [Span(words.state(agent, is_narrow), state_ink(agent.activity)), *signs]
 
     def cli(agent: Agent) -> Line:
-        return [Span("■ ", inks.of_provider(agent.origin.provider)), Span(agent.origin.account, "muted")]
+        return [Span("■ ", inks.get(agent.origin.provider, OTHER)), Span(agent.origin.account, "muted")]
 
     def age(agent: Agent) -> str:
         if not (is_narrow and agent.activity.since):
@@ -84,7 +85,7 @@ def board_columns(words: AgentWords, inks: SeriesInks, width: int) -> list[Colum
         Column("account", "Account", lambda one: one.origin.account, cli, "text", 30),
         Column("model", "Model", lambda one: one.model, lambda one: [Span(one.model, "muted")], "text", 10),
         Column("since", "For", lambda one: now - one.activity.since, dimmed(age), priority=95, export=since),
-        Column("context", "Ctx" if is_narrow else "Context", lambda one: one.fill.used, context, priority=90),
+        Column("context", "Context", lambda one: one.fill.used, context, priority=90),
         Column("hourly", f"{money.sign.strip()}/h", hourly, rate, priority=70, unit=money.code),
         Column(
             "cost",
@@ -95,7 +96,7 @@ def board_columns(words: AgentWords, inks: SeriesInks, width: int) -> list[Colum
             export=lambda one: cost_text(one.spent),
             unit="USD",
         ),
-        Column("warm_ms", "Warm", warm_ms, warmth, priority=60),
+        Column("warm_ms", "Cache warm", warm_ms, warmth, priority=60),
         Column("cooling", "If cold", cooling, dimmed(words.cooling), priority=50, unit=money.code),
     ]
 
@@ -110,7 +111,7 @@ def detail_lines(agent: Agent, words: AgentWords, width: int, height: int) -> li
         rate = f", {words.rate(agent)}/h" if agent.lately.calls else ""
         figures.append([Span(f"{words.cost(agent)}{rate}", "muted")])
     if words.warm_call(agent):
-        figures.append([Span(f"warm {words.warmth(agent)}, then {words.cooling(agent)}", "muted")])
+        figures.append([Span(f"cache warm {words.warmth(agent)}, then {words.cooling(agent)}", "muted")])
     if fill.tokens:
         window = f" of {short_count(fill.window)}" if fill.window else ""
         figures.append([Span(f"{short_count(fill.tokens)}{window} tokens", "muted")])

@@ -42,10 +42,11 @@ class OverviewPage(Page[Overview]):
         "?": "Its CLI's files cannot tell. The line beneath the board says what is known.",
         "Context": f"The share of the model's window, with ! from {NEARLY_FULL_PERCENT}%. Without one, tokens.",
         "$/h, Cost": "The last ten minutes' cost per hour, and the cost so far. Both include its sub-agents'.",
-        "Warm, If cold": "How long its prompt cache lasts (~ is a guess), and what losing it adds to the next call.",
+        "Cache warm": "How much longer its prompt cache lasts. ~ marks a guess.",
+        "If cold": "What the next call costs extra once the cache is gone.",
         "↻ ▲": "A run of one tool that is long for you, and a cost per hour far above your usual.",
         "Month": "From the billing day. Its end is projected at the rate of the last seven days.",
-        "Burn": "The cost of the last 30 minutes, per hour.",
+        "Rate": "The cost of the last 30 minutes, per hour.",
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "go_to_pane", "Go to pane", tooltip="Go to the agent's tmux pane"),
@@ -93,7 +94,9 @@ class OverviewPage(Page[Overview]):
         heights = share_out(needs, *self.size, border)
         self._board.has_headings = heights.has_headings
         words = AgentWords(overview.locale, self.shared.mask)
-        self._board.set_columns(board_columns(words, self.shared.series_inks, self.size.width))
+        providers = sorted({agent.origin.provider for agent in overview.agents})
+        inks = dict(zip(providers, self.shared.series_inks.for_providers(providers), strict=True))
+        self._board.set_columns(board_columns(words, inks, self.size.width))
         parts = (self._tiles, self._gauges, self._board, self._details, self._earlier)
         for part, height in zip(parts, heights, strict=False):
             part.display, part.styles.height = height > 0, height

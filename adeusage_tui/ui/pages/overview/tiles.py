@@ -79,7 +79,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
         ),
         _month_tile(overview),
         Tile(
-            "Burn",
+            "Rate",
             f"{burn}/h",
             (f"over the last {span}", f"last {span}", ""),
             overview.quarters,
@@ -93,7 +93,7 @@ def _month_tile(overview: Overview) -> Tile:
     money, month, spending = overview.locale.currency, overview.month, overview.month_spending
     figure, last = shown_cost(spending.tally, money), short_day(month.last)
     projected = roughly(money.show(spending.projected, partial=spending.partial, decimals=0))
-    notes: tuple[str, ...] = (f"heading for {projected} by {last}", f"{projected} by {last}", f"→ {projected}")
+    notes: tuple[str, ...] = (f"on course for {projected} by {last}", f"{projected} by {last}", f"→ {projected}")
     if overview.has_unknown_days:
         figure, notes = money.show(spending.tally.cost, partial=True), ("some days are unknown", "days unknown")
     elif projected == "?":
@@ -146,7 +146,7 @@ def _body(tile: Tile, money: Currency, width: int, height: int) -> list[Line]:
     room = width - text_width(first + last)
     tallest = money.show(top) if (top := max(_drawn(tile.bars, width).costs)) else ""
     scales = (text for text in (f"tallest bar {tallest}", f"top {tallest}") if tallest and text_width(text) + 2 <= room)
-    edges = [Span(first, "faint"), Span(next(scales, "").center(room), "muted"), Span(last, "faint")]
+    edges = [Span(first, "muted"), Span(next(scales, "").center(room), "muted"), Span(last, "muted")]
     return [*head, *_chart(tile.bars, width, height - len(head) - 1), edges]
 
 

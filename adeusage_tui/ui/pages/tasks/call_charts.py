@@ -22,7 +22,10 @@ _EMPTY = "It made no calls of its own"
 def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
     """A bar of several calls is as high as the most expensive of them, so the axis always reads per call."""
     course, money = detail.course, words.money
-    series = [Series("own", _OWN_INK, course.own_costs), Series("sub-agents", _SUB_AGENT_INK, course.sub_agent_costs)]
+    series = [
+        Series("own calls", _OWN_INK, course.own_costs),
+        Series("sub-agents", _SUB_AGENT_INK, course.sub_agent_costs),
+    ]
     # The axis steps by round numbers, which must be round in the currency shown.
     scale = money.per_usd
     if scale != 1:
@@ -39,7 +42,9 @@ def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
     def describe(bar: range) -> list[Line]:
         rows = detail.rows[bar.start : bar.stop]
         top = max(rows, key=lambda row: row.tally.cost)
-        lines = [[Span(_calls(bar), "bold"), Span(f"{'up to ' * (len(bar) > 1)}{words.cost(top.tally, 3)}", "bold")]]
+        lines = [
+            [Span(_calls(bar), "bold"), Span(f"{'up to ' * (len(bar) > 1)}{words.cost(top.tally, 3)}", "accent bold")]
+        ]
         lines += _rebuild_lines(rows, words)
         if len(bar) > 1:
             lines.append([Span("together", "muted"), Span(words.cost(total_of(rows), 3))])
@@ -69,7 +74,7 @@ def context_plot(detail: TaskDetail, words: Wording) -> Plot:
             if tokens
         ]
         events = _rebuild_lines(marked, words) + compacted * any(row.after_compaction for row in marked)
-        return [[Span(_calls(bar), "bold"), Span(size, "bold")], *events, *parts]
+        return [[Span(_calls(bar), "bold"), Span(size, "accent bold")], *events, *parts]
 
     series = [Series(name, GROUP_INKS[name], values) for name, values in zip(GROUPS, columns, strict=False)]
     return Plot(series, _label, short_count, "call", largest, "largest", marks, describe, empty=_EMPTY)
@@ -89,4 +94,4 @@ def _label(index: int) -> str:
 
 
 def _calls(bar: range) -> str:
-    return f"Call {bar.stop:,}" if len(bar) == 1 else f"{bar.start + 1:,}–{bar.stop:,}"
+    return f"Call {bar.stop:,}" if len(bar) == 1 else f"Calls {bar.start + 1:,}–{bar.stop:,}"

@@ -12,7 +12,7 @@ from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name
 from adeusage_tui.text.dates import iso_time
-from adeusage_tui.text.figures import duration_text, short_count
+from adeusage_tui.text.figures import counted, duration_text, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
@@ -56,7 +56,7 @@ def _columns(
 
     def task(row: CallRow) -> Line:
         if row.task == own:
-            return [Span("itself", "faint")]
+            return [Span("itself", "muted")]
         node = detail.nodes[row.task]
         title = [Span(" · ", "faint"), Span(words.mask("task", node.title))] if node.title else []
         return [Span(role_name(node), "accent"), *title]
@@ -85,8 +85,10 @@ def _columns(
 
     agents: list[Column[CallRow]] = [Column("task", "Task", task_text, of_call(task), "name", 62, 14)]
     return [
-        Column("turn", "Turn", attrgetter("turn"), _turn, priority=95),
-        Column("prompt", "Prompt", lambda row: row.prompt or None, of_call(lambda r: str(r.prompt or "")), priority=35),
+        Column("turn", "Call", attrgetter("turn"), _turn, priority=95),
+        Column(
+            "prompt", "Prompt no.", lambda row: row.prompt or None, of_call(lambda r: str(r.prompt or "")), priority=35
+        ),
         Column(
             "time",
             "Time",
@@ -111,13 +113,13 @@ def _columns(
 def _count_text(rows: Sequence[CallRow]) -> str:
     """Counted as everywhere else: a sum as its calls, and a failure without usage apart."""
     counts = [row.tally.calls for row in rows]
-    return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else f"{sum(counts):,} shown"
+    return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else counted(sum(counts), "call")
 
 
 def _turn(row: CallRow) -> Line:
     """The turn's number, with a sign that stays when the notes do not fit."""
     if not row.turn:
-        return [Span("Sum")]
+        return [Span("Total")]
     signs = (
         (row.error, "✕", "bad"),
         (row.truncated, "✂", "warn"),

@@ -15,7 +15,7 @@ from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.tasks.call_table import call_key
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
-from adeusage_tui.ui.wording import Wording
+from adeusage_tui.ui.wording import Wording, how_known
 
 _SINGULARS = {"Earlier answers": "An answer", "Your prompts": "Your prompt", "Compaction summaries": "A summary"}
 
@@ -26,7 +26,7 @@ class ItemTable(Table[ItemLife]):
     def __init__(self) -> None:
         key = attrgetter("task", "turn", "label", "tokens")
         super().__init__([], key, sort="-cost", id="items", classes="panel")
-        self.set_title("Most expensive items, over their life")
+        self.set_title("Most expensive items in the context")
 
     def show_items(self, detail: TaskDetail, words: Wording) -> None:
         money, is_priced = words.money, bool(detail.costs.total.cost)
@@ -49,13 +49,11 @@ class ItemTable(Table[ItemLife]):
         self.set_columns(
             [
                 Column("item", "Item", name, named, "name", width=16),
-                Column("turn", "From turn", attrgetter("turn"), priority=45),
+                Column("turn", "From call", attrgetter("turn"), priority=45),
                 Column("tokens", "Tokens", attrgetter("tokens"), lambda item: short_count(item.tokens), priority=60),
-                Column("calls", "In calls", attrgetter("calls"), priority=50),
+                Column("calls", "Times sent", attrgetter("calls"), priority=50),
                 Column("cost", "Cost", order, cost, priority=90, export=exported),
-                Column(
-                    "basis", "Basis", attrgetter("accuracy"), lambda item: [Span(item.accuracy, "muted")], "text", 40
-                ),
+                Column("basis", "How known", attrgetter("accuracy"), lambda item: how_known(item.accuracy), "text", 40),
             ]
         )
         self.empty = "" if detail.items is None else "No large item is known"
@@ -83,13 +81,13 @@ class RebuildTable(Table[CallRow]):
 
         self.set_columns(
             [
-                Column("turn", "Turn", attrgetter("turn"), priority=60),
+                Column("turn", "Call", attrgetter("turn"), priority=60),
                 Column("cause", "Cause", lambda row: CAUSES[row.cause], cause, "name", width=22),
                 Column(
                     "time", "Time", attrgetter("at"), lambda row: [Span(words.moment(row.at), "muted")], priority=30
                 ),
                 Column("tokens", "Tokens", attrgetter("rebuilt"), lambda row: short_count(row.rebuilt), priority=40),
-                Column("price", "Price", attrgetter("rebuild_cost"), price, priority=90, export=exported),
+                Column("price", "Extra cost", attrgetter("rebuild_cost"), price, priority=90, export=exported),
             ]
         )
         self.show(detail.costs.flagged["rebuilt"])

@@ -41,9 +41,9 @@ def headline_figures(
     return [
         [Span("Found ", "muted"), *cost, Span(f" of {words.cost(totals.spent)}", "muted")] if found else cost,
         count_of(shown.sessions, "session"),
-        [] if found else joined(count_parts(agents, with_words=False), " "),
         count_of(shown.sub_agents, "sub-agent") if shown.sub_agents else [],
         count_of(shown.spent.calls, "call"),
         figure(f"{shown.spent.failed:,}", "failed", "bad bold") if shown.spent.failed else [],
         [Span("median session ", "muted"), Span(words.money.show(shown.median), "bold")] if shown.median else [],
+        [] if found else joined(count_parts(agents)),
     ]

@@ -27,7 +27,8 @@ class ShareTable(Table[Share[Any]]):
         ink: Callable[[Any], str] = lambda _: "accent",
     ) -> None:
         """Shows the shares. `label` and `ink` are given a share's key."""
-        total = sum(share.tally.cost for share in shares)
+        costs = [share.tally.cost for share in shares]
+        total, largest = sum(costs), max(costs, default=0) or 1
 
         def part(share: Share[Any]) -> float | None:
             return share.tally.cost / total if share.tally.cost else None
@@ -44,14 +45,21 @@ class ShareTable(Table[Share[Any]]):
         calls: list[Column[Share[Any]]] = [Column("calls", "Calls", attrgetter("tally.calls"), priority=30)]
         self.set_columns(
             [
-                Column("name", self.heading, name, lambda share: label(share.key), "name", width=16),
+                Column("name", self.heading, name, lambda share: label(share.key), "name", width=26),
                 *(calls if any(share.tally.calls for share in shares) else []),
                 Column("tokens", "Tokens", attrgetter("tally.tokens"), _tokens, priority=20),
                 Column(
                     "cost", "Cost", attrgetter("tally.cost"), lambda s: words.cost(s.tally), priority=90, export=amount
                 ),
                 Column("share", "Share", part, percent, priority=25),
-                Column("bar", "", part, lambda share: ink(share.key), "bar", priority=40),
+                Column(
+                    "bar",
+                    "",
+                    lambda share: share.tally.cost / largest,
+                    lambda share: ink(share.key),
+                    "bar",
+                    priority=40,
+                ),
             ]
         )
         self.show(shares)

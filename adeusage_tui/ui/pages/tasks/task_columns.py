@@ -42,7 +42,7 @@ def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[T
         for column in tree_columns(words, states, 0)
         if column.key not in _NOT_WHILE_RUNNING
     ]
-    return [name, state, *others]
+    return [replace(name, width=36), state, *others]
 
 
 def _names(words: Wording) -> list[TaskColumn]:
@@ -65,7 +65,7 @@ def _names(words: Wording) -> list[TaskColumn]:
         return [Span(branch(task), "muted")]
 
     return [
-        Column("task", "Task", searched, name, "name", width=36, export=exported_name),
+        Column("task", "Task", searched, name, "name", width=44, export=exported_name),
         Column("branch", "Branch", attrgetter("node.branch"), muted_branch, "name", 38, 12, branch),
         Column("model", "Model", attrgetter("node.model"), lambda task: words.model(task.node.model), "name", 45, 15),
     ]
@@ -83,7 +83,7 @@ def _states(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColum
 
     return [
         Column("context", "Context", context, lambda task: words.context(state(task)), priority=28, varies=True),
-        Column("warm", "Warm", warm_ms, lambda task: words.warmth(state(task)), priority=28, varies=True),
+        Column("warm", "Cache warm", warm_ms, lambda task: words.warmth(state(task)), priority=28, varies=True),
     ]
 
 
@@ -100,7 +100,7 @@ def _counts(words: Wording) -> list[TaskColumn]:
         return [Span(f"{task.node.all.failed:,}", "bad")] if task.node.all.failed else []
 
     return [
-        Column("last", "Last", ended_at, ago, priority=70, export=lambda task: iso_time(ended_at(task))),
+        Column("last", "Last call", ended_at, ago, priority=70, export=lambda task: iso_time(ended_at(task))),
         Column("took", "Took", took_ms, lambda task: short_span(took_ms(task)), priority=36),
         Column("calls", "Calls", attrgetter("node.all.calls"), priority=60),
         Column("failed", "Failed", attrgetter("node.all.failed"), failed, priority=35),
@@ -122,8 +122,8 @@ def _costs(words: Wording, highest_cost: int) -> list[TaskColumn]:
         return words.model_ink(task.node.model) if task.node.model else ""
 
     return [
-        cost("own", "Own", "node.own", 40, lambda task: "" if task.children else "muted"),
-        cost("all", "All", "node.all", 75, lambda _: ""),
+        cost("own", "Own", "node.own", 37, lambda task: "" if task.children else "muted"),
+        cost("all", "Total", "node.all", 42, lambda _: ""),
         cost("in_period", "In period", "spent", 90, lambda task: "" if task.node.parent else "bold"),
         Column("share", "", lambda task: task.spent.cost / (highest_cost or 1), bar_ink, "bar", priority=20),
     ]

@@ -7,6 +7,8 @@ from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, tab, those_that_fit, width_of
 from adeusage_tui.ui.wording import Wording, count_of, figure
 
+_LONG_SCOPE_FROM = 68
+
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
     node = detail.state.task
@@ -36,13 +38,13 @@ def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
     failed = sum(not row.tally.calls for row in detail.costs.flagged["failed"])
     return those_that_fit(
         [
-            figure(words.cost(node.all), "all", "accent bold") if node.children else [],
+            figure(words.cost(node.all), "total", "accent bold") if node.children else [],
             figure(words.cost(node.own), "own") if node.children else [Span(words.cost(node.own), "accent bold")],
             words.state(node),
             figure(words.context(state), "context") if is_live and state.context else [],
             words.cache(state) if is_live else [],
             count_of(detail.costs.total.calls, "call") + [Span(f" + {failed:,} failed", "muted")] * bool(failed),
-            [Span(f"{REBUILD_MARK} ", "warn"), *figure(f"+{extra}", "cache rebuilds")] if rebuilds.calls else [],
+            [Span(f"{REBUILD_MARK} ", "warn"), *figure(extra, "went on cache rebuilds")] if rebuilds.calls else [],
             count_of(node.descendants, "sub-agent") if node.children else [],
             figure(short_span(node.ended_at - node.started_at), f"from {words.moment(node.started_at)}"),
         ],
@@ -51,7 +53,8 @@ def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
 
 
 def switches(detail: TaskDetail, whole: bool, keep: CallFilter | None, room: int) -> Line:
-    scope = [tab("Own", not whole, "scope(False)"), tab("All", whole, "scope(True)")] * (len(detail.nodes) > 1)
+    own, both = ("Own calls", "With sub-agents") if room >= _LONG_SCOPE_FROM else ("Own", "All")
+    scope = [tab(own, not whole, "scope(False)"), tab(both, whole, "scope(True)")] * (len(detail.nodes) > 1)
     flags = [
         tab(f"{len(rows):,} {flag}", keep == ("flag", flag), f"flag({flag!r})")
         for flag, rows in detail.costs.flagged.items()

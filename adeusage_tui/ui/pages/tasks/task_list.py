@@ -26,6 +26,7 @@ from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording
 
 _RUNNING_ROWS = 4
+_SPANS = "In period: cost on these dates · the rest: a task's whole life"
 
 
 @dataclass
@@ -92,7 +93,7 @@ class TaskList(PanelViews):
 
         self.trees.empty = no_match_text(listing.no_match, words.mask) or "No tasks in this period"
         self.trees.set_columns(tree_columns(words, listing.states, listing.totals.highest))
-        self.trees.set_title("Tasks", "all figures but In period cover a task's whole life" * bool(listing.top_tasks))
+        self.trees.set_title("Tasks", _SPANS * bool(listing.top_tasks))
         self.trees.show(listing.top_tasks)
         self._show_sums()
         self.place_panels()
@@ -147,7 +148,8 @@ class TaskList(PanelViews):
             "Branch": words.mask("branch", node.branch),
             "Started": words.moment(node.started_at),
             "Tokens": short_count(tally.tokens) + ("" if hits is None else f", {hits:.0%} of input cached"),
-            "Handed on": f"{beneath} to {counted(node.descendants, 'sub-agent')}" if node.children else "",
+            "Cost": words.cost(tally) if node.children else "",
+            "Of that": f"{beneath} by {counted(node.descendants, 'sub-agent')}" if node.children else "",
             "Fork of": "" if node.agent else node.forked_from,
             "Folder": "" if words.mask.is_on else node.folder,
             "Id": node.id,

@@ -1,6 +1,6 @@
 """The columns of the model, group and bucket tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 from adeusage_tui.core.zones import local_time
@@ -23,10 +23,10 @@ def model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRo
         return [Span("■ ", ink_of(row)), Span(row.name), Span(_BASIS_SIGNS.get(row.basis, ""), "warn")]
 
     return [
-        Column("model", "Model", attrgetter("name"), name, "name", width=20, export=attrgetter("value")),
+        Column("model", "Model", attrgetter("name"), name, "name", width=26, export=attrgetter("value")),
         Column("provider", "CLI", attrgetter("provider"), lambda row: [Span(row.provider, "muted")], "text", 28),
         Column("price_basis", "Price", attrgetter("basis"), lambda row: [Span(row.basis, "muted")], "text", 5),
-        *_figures(usage, measure, lambda row: ink_of(row) if row.provider else OTHER),
+        *_figures(usage, measure, lambda row: ink_of(row) if row.provider else OTHER, usage.models),
     ]
 
 
@@ -37,8 +37,8 @@ def group_columns(
         return mask(row.name)
 
     heading = GROUPINGS[usage.grouping].field.heading
-    first = Column[UsageRow](usage.grouping, heading, name, lambda row: name(row) or _TOTAL, "name", width=16)
-    return [first, *_figures(usage, measure, ink_of)]
+    first = Column[UsageRow](usage.grouping, heading, name, lambda row: name(row) or _TOTAL, "name", width=24)
+    return [first, *_figures(usage, measure, ink_of, usage.groups)]
 
 
 def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[UsageRow]]:
@@ -49,18 +49,18 @@ def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[UsageRow]
     def name(row: UsageRow) -> str:
         return span_name(usage, row.start, row.end) if row.end else _TOTAL
 
-    largest = max((getattr(bucket.row.tally, measure) for bucket in usage.buckets), default=0)
     return [
         Column("start", usage.resolution.title(), attrgetter("start"), name, "name", width=20, export=started),
-        *_figures(usage, measure, lambda _: "accent", largest),
+        *_figures(usage, measure, lambda _: "accent", (bucket.row for bucket in usage.buckets)),
     ]
 
 
 def _figures(
-    usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRow], str], full_bar: int = 0
+    usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRow], str], rows: Iterable[UsageRow]
 ) -> list[Column[UsageRow]]:
-    """The columns of figures. Bars are shares of the total or, where all of those are small, of `full_bar`."""
+    """The columns of figures. A full bar is the largest of `rows`."""
     currency, whole = usage.currency, getattr(usage.total.tally, measure)
+    full_bar = max((getattr(row.tally, measure) for row in rows), default=0)
 
     def tokens(key: str, title: str, priority: int) -> Column[UsageRow]:
         count = attrgetter(f"tally.{key}")
@@ -94,15 +94,15 @@ def _figures(
     return [
         Column("sessions", "Sessions", lambda row: len(row.sessions), priority=22),
         Column("calls", "Calls", attrgetter("tally.calls"), priority=65 + 50 * (measure == "calls")),
-        tokens("input", "In", 35),
-        tokens("output", "Out", 36),
-        tokens("cache_read", "Cached", 31),
-        tokens("cache_write", "Written", 30),
+        tokens("input", "Input", 35),
+        tokens("output", "Output", 36),
+        tokens("cache_read", "Cache read", 31),
+        tokens("cache_write", "Cache write", 30),
         tokens("tokens", "Tokens", 75),
-        Column("cache_hit_rate", "Hit", hit_rate, rate(hit_rate), priority=45),
-        money("per_million_tokens", "Per M", 26, lambda row: row.tally.tokens / 1e6),
-        money("per_session", "Per sess.", 24, lambda row: len(row.sessions)),
+        Column("cache_hit_rate", "Cache hits", hit_rate, rate(hit_rate), priority=45),
+        money("per_million_tokens", "Per 1M tokens", 26, lambda row: row.tally.tokens / 1e6),
+        money("per_session", "Per session", 24, lambda row: len(row.sessions)),
         money("cost", "Cost", 100, lambda _: 1),
         Column("share", "Share", share, rate(share), priority=55),
-        Column("bar", "", bar, ink_of, "bar", 70),
+        Column("bar", "", bar, ink_of, "bar", 60),
     ]

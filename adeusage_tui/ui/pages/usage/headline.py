@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
-from adeusage_tui.text.figures import short_count
+from adeusage_tui.text.figures import counted, short_count
 from adeusage_tui.ui.drawing.blocks import large_figure
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
 from adeusage_tui.ui.pages.usage.wording import cost_of, least_of, percent
@@ -91,19 +91,23 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
     rough = partial or bool(old.unpriced)
     fresh, out, read, written = map(short_count, (tally.input, tally.output, tally.cache_read, tally.cache_write))
     kinds = (
-        f"{fresh} in · {out} out · {read} cache read · {written} cache write",
-        f"{fresh} in · {out} out · cache {read} r {written} w",
-        f"{fresh} in · {out} out",
+        f"{fresh} input · {out} output · {read} cache read · {written} cache write",
+        f"{fresh} in · {out} out · {short_count(tally.cache_read + tally.cache_write)} cache",
+        f"{out} of them output",
     )
-    was = f"{tally.unpriced:,} unpriced" if partial else f"was {cost_of(old, currency)}" if old.calls else "list price"
+    was = f"was {cost_of(old, currency)}" if old.calls else "at list prices"
+    if partial:
+        was = f"{counted(tally.unpriced, 'call')} unpriced"
     each = f"{currency.show(tally.cost / sessions, partial=tally.is_partial)} each" if sessions else ""
-    hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} hits"
+    hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} cache hits"
     saved = currency.show(tally.savings, partial=partial, decimals=0 if currency.amount(tally.savings) >= 100 else 2)
     cost = cost_of(tally, currency)
     if usage.is_unknown(usage.period.start, usage.period.end):
-        cost, was = least_of(tally, "cost", currency), "days unknown"
+        cost, was = least_of(tally, "cost", currency), "some days unknown"
     return [
-        _Figure("Cost", cost, _change(tally.cost, old.cost, rough, "warn", "good"), (was,)),
+        _Figure(
+            "Cost", cost, _change(tally.cost, old.cost, tally.is_partial or old.is_partial, "warn", "good"), (was,)
+        ),
         _Figure(
             "Tokens",
             "≥" * bool(tally.lower_bound) + short_count(tally.tokens),
@@ -112,7 +116,7 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
         ),
         _Figure("Calls", f"{tally.calls:,}", _change(tally.calls, old.calls), (f"{tally.failed:,} failed",)),
         _Figure("Sessions", f"{sessions:,}", _change(sessions, len(before.sessions)), (each,)),
-        _Figure("Cache saved", saved, _change(tally.savings, old.savings, rough), (hits,)),
+        _Figure("Saved by cache", saved, _change(tally.savings, old.savings, rough), (hits,)),
     ]
 
 

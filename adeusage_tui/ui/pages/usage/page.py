@@ -45,10 +45,10 @@ class UsagePage(Page[UsageBreakdown]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("w", "why", "Why?", tooltip="Why was that day expensive? Sets the bar's day against a usual day"),
-        Binding("v", "next_table", "Table", tooltip="The next table: models, groups, buckets"),
+        Binding("v", "next_table", "Next table", tooltip="The next table: models, groups, days"),
         Binding("o", "pick_grouping", "Group", tooltip="Group by project, branch, client, person and more"),
-        Binding("m", "next_measure", "Measure", tooltip="Chart cost, tokens or calls"),
-        Binding("b", "next_resolution", "Buckets", tooltip="Buckets by hour, day, week or month"),
+        Binding("m", "next_measure", "Cost/tokens", tooltip="Chart cost, tokens or calls"),
+        Binding("b", "next_resolution", "Day/week", tooltip="A bar for each hour, day, week or month"),
         Binding("c", "next_stacking", "Stack the chart by model, by CLI or by the groups", show=False),
         Binding("z", "zoom", "Zoom", tooltip="Give the panel the whole page, or put it back"),
     ]

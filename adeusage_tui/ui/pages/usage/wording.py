@@ -14,13 +14,12 @@ from adeusage_tui.text.money import money_axis_label
 
 MEASURES = ("cost", "tokens", "calls")
 GLOSSARY = {
-    "Tokens": "In (uncached input), Out (output, reasoning included), Cached (read from the cache) and Written (to "
-    "the cache), added up.",
+    "Tokens": "Input that was not cached, output with its reasoning, cache reads and cache writes, added up.",
     "Calls": "Answers from a model. A failed call that reported no usage is counted apart.",
     "Sessions": "Conversations in a CLI that had a call. A sub-agent belongs to its session.",
-    "Cache saved": "What the cached tokens would have cost as plain input, less what they did cost.",
-    "Hit": "The share of all input that was read from the cache.",
-    "Per M, Per sess.": "Cost per million tokens of any kind, and per session.",
+    "Saved by cache": "What the cached tokens would have cost as plain input, less what they did cost.",
+    "Cache hits": "The share of all input that was read from the cache.",
+    "Per 1M tokens": "The cost of a million tokens of any kind.",
     "▲ ▼": "The change against the period before. One that is under way is compared up to the same day and time.",
     "≈ * ?": "After a model: priced like another of its family, by your own price in the config, or not at all.",
     "? on a day": "Some calls have no price, or the CLI had probably deleted the transcripts before they were read.",
@@ -62,7 +61,9 @@ def percent(share: float) -> str:
 
 def price_note(usage: UsageBreakdown) -> str:
     currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
-    note = f"API list prices, {counted(days, 'day')} old" if days > 0 else "API list prices of today"
+    note = "at API list prices" + f", updated {counted(days, 'day')} ago" * (days > 0)
+    if usage.total.tally.is_partial:
+        note = f"≥ means at least (i says why) · {note}"
     if currency.code == "USD":
         return note
     return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
