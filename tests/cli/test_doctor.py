@@ -184,7 +184,8 @@ def test_clis_that_the_user_lacks_take_one_line(cli, places):
     install("codex/plain", places.home)
     write_config(places, CALL_LOG)
     text = cli("doctor")
-    assert all(words in text for words in ("~/.codex", "~/calls", "Not found: claude, "))
+    assert all(words in text for words in ("~/.codex", "~/calls", " other CLIs"))
+    assert "gemini" not in text
     assert ("~/.gemini" in text, "~/.gemini" in cli("doctor", "--all")) == (False, True)
 
 

@@ -20,7 +20,7 @@ from adeusage_tui.reports.context.parts import Parts
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import TaskNode, task_name
-from adeusage_tui.text.figures import counted, share_text, short_count
+from adeusage_tui.text.figures import basis_text, counted, share_text, short_count
 from adeusage_tui.text.money import Locale
 
 _MOST_PARTS, _MOST_ITEMS = 25, 5
@@ -29,17 +29,17 @@ _PART_COLUMNS = (
     Column("Tokens", drop_order=2),
     Column("Cost"),
     Column("Share"),
-    Column("Basis", is_name=True, drop_order=1),
+    Column("How known", is_name=True, drop_order=1),
 )
 _ITEM_COLUMNS = (
     Column("Most expensive items", is_name=True),
     Column("Task", drop_order=2),
-    Column("Turn", drop_order=3),
+    Column("Call", drop_order=3),
     Column("First sent", drop_order=5),
     Column("Tokens"),
-    Column("Calls", drop_order=1),
+    Column("Times sent", drop_order=1),
     Column("Cost"),
-    Column("Basis", is_name=True, drop_order=4),
+    Column("How known", is_name=True, drop_order=4),
 )
 _TITLE_OF_KIND = {
     "base": "Base",
@@ -52,7 +52,7 @@ _TITLE_OF_KIND = {
     "skill": "Skills",
     "hook": "Hooks",
     "other": "Other",
-    "unattributed": "Unattributed",
+    "unattributed": "Unknown",
 }
 
 
@@ -89,11 +89,11 @@ def print_context(table: ContextTable) -> None:
     console.print()
     notes = [
         "Tokens are counted in each call that sent them, and cost is at API list prices.",
-        "Basis: exact comes from token counts, split divides such a count by sizes, and estimated rests on sizes.",
+        "Measured comes from token counts, divided up shares such a count out by size, and estimated rests on sizes.",
     ]
     if any(part.label.kind == "unattributed" for part in parts.parts):
         notes.append(
-            "Unattributed is prompts of which only the size is known: the transcript is gone, or does not tell."
+            "Not broken down: only the prompt's size is known, since the transcript is gone, or does not tell."
         )
     console.print("\n".join(notes), style="dim")
     if parts.unpriced:
@@ -113,7 +113,7 @@ def _print_parts(console: Console, table: ContextTable) -> None:
             label_text(part.label),
             short_count(part.tokens),
             *figures(part.cost),
-            accuracy_text(part.label, part.accuracy),
+            basis_text(accuracy_text(part.label, part.accuracy)),
         ]
         for part in shown
     ]
@@ -130,7 +130,7 @@ def _print_items(console: Console, table: ContextTable) -> None:
         [
             *(label_text(item.label), table.ids[item.task], str(item.turn)),
             *(f"{local_time(item.at, zone):%Y-%m-%d %H:%M}", short_count(item.tokens), f"{item.calls:,}"),
-            *(money.show(item.cost), item.accuracy),
+            *(money.show(item.cost), basis_text(item.accuracy)),
         ]
         for item in table.items
     ]
@@ -147,7 +147,7 @@ def print_prompts(locale: Locale, task: TaskNode, rows: Sequence[CallRow], parts
     sizes = sum(prompts, Counter[str]())
     kinds = [kind for kind in _TITLE_OF_KIND if sizes[kind]]
     ranks = {kind: rank for rank, (kind, _) in enumerate(sizes.most_common(), 1)}
-    columns = [Column("Turn"), Column("Context"), *(Column(_TITLE_OF_KIND[kind], False, ranks[kind]) for kind in kinds)]
+    columns = [Column("Call"), Column("Context"), *(Column(_TITLE_OF_KIND[kind], False, ranks[kind]) for kind in kinds)]
     lines = [
         [
             *(f"{'' if row.task == task.id else '└ '}{row.turn}", short_count(prompt.total())),

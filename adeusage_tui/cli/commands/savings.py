@@ -23,6 +23,7 @@ from adeusage_tui.reports.savings.wording import (
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.reports.tasks.tree import task_node
+from adeusage_tui.text.figures import basis_text
 from adeusage_tui.text.money import shown_cost
 
 EXAMPLES = (
@@ -73,7 +74,7 @@ def _print_savings(found: Savings, money: Currency, task_names: dict[str, str]) 
         Column("What would have saved money", is_name=True),
         Column("Saves"),
         Column("Of cost", drop_order=1),
-        Column("Basis", is_name=True),
+        Column("How known", is_name=True),
         Column("Tasks", drop_order=2),
     ]
     rows = [
@@ -81,7 +82,7 @@ def _print_savings(found: Savings, money: Currency, task_names: dict[str, str]) 
             one.title,
             amount_text(one.amount, money),
             share_of_cost(one.amount, found.spent),
-            one.basis,
+            basis_text(one.basis),
             f"{len(one.tasks):,}",
         )
         for one in found.savings

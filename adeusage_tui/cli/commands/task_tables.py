@@ -36,7 +36,7 @@ _TASK_COLUMNS = (
 )
 _CALL_COLUMNS = (
     Column("Call"),
-    Column("Prompt no.", drop_order=5),
+    Column("Prompt #", drop_order=5),
     Column("Time", drop_order=2),
     Column("Model", is_name=True, drop_order=3),
     Column("Input", drop_order=8),

@@ -66,7 +66,7 @@ _WORDS = {
     Label("other", "reports"): "Background reports",
     Label("other", "summary"): "Compaction summaries",
     Label("other", "unexplained"): "Not in the transcript",
-    Label("unattributed"): "Unattributed",
+    Label("unattributed"): "Not broken down",
     Label("generation"): "Generating output",
     Label("fees"): "Web search fees",
 }

@@ -8,7 +8,7 @@ from adeusage_tui.reports.context.labels import Accuracy, Kind, Label
 from adeusage_tui.reports.context.parts import Part
 
 REBUILDS = "Cache rebuilds"
-UNATTRIBUTED = "Unattributed"
+UNATTRIBUTED = "Not broken down"
 # In the order in which they are stacked.
 GROUPS: dict[str, tuple[Kind, ...]] = {
     "Base prompt": ("base", "list"),

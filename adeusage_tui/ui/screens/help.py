@@ -13,9 +13,11 @@ from adeusage_tui.ui.widgets.key_bar import Action
 _EVERYWHERE = {
     "Cost": "What the calls would cost at the vendors' API list prices of their day. On a subscription it is not "
     "your bill: it shows what the plan is worth to you.",
-    "? and ≥": "Not known, and at least: a price, a token count or a deleted day is missing. Press i to see which.",
-    "Header": "Each account's fullest window: ! from 70%, !! from 90%, ~ when the reading is stale and ? when there "
-    "is none. ⚠ counts warnings.",
+    "≥": "At least this much: a price, a token count or a deleted day is missing. Press i to see which.",
+    "≈ and ?": "An estimate, and a figure that is not known.",
+    "Pages": "The keys 0 to 4 open the overview, usage, limits, tasks and savings.",
+    "Top line": "How much of each account's fullest limit is used: ! from 70%, !! from 90%, ~ when the reading is old "
+    "and ? when there is none. ◆ ✕ ◇ ● count agents that ask you, have stopped, are idle or work. ⚠ counts warnings.",
     "Tables": "Tab moves to one. There, / searches, s sorts, C copies it as CSV and e saves it.",
     "Mouse": "Click a tab, period, column heading, bar or row, and click again to open it. The wheel scrolls.",
 }

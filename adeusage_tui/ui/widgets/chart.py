@@ -15,6 +15,7 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 _ASIDE_WIDTH = 28
 _ASIDE_FROM = 88
 _AXIS_WIDTH = 7  # of a usual one
+_LONG_NOTE_FROM = 44
 _NARROWEST_ASIDE = 26  # where the bars leave it that room anyway
 
 
@@ -179,7 +180,9 @@ class BarChart(Canvas, can_focus=True):
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
         several = f"{spacing.merged:,} {plot.unit}s"
-        note = f"  bar = {plot.merged_as and f'{plot.merged_as} of '}{several}" * (spacing.merged > 1)
+        note = (f"  {plot.merged_as} of {several}" if plot.merged_as else f"  {several} a bar") * (spacing.merged > 1)
+        if note and plot.merged_as and width >= _LONG_NOTE_FROM:
+            note = f"  bar = {note.strip()}"
         widest = max(text_width(plot.label(index)) for index in (0, plot.length // 2, plot.length - 1))
         least = (widest + 2) / spacing.step
         natural = [size // spacing.merged for size in plot.merges if size % spacing.merged == 0]

@@ -15,6 +15,7 @@ GAP = 2
 _NAME_WIDTH = 12
 _BAR_WIDTH = 6
 _WIDEST_BAR = 24
+_AIRY = 3
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,9 @@ def column_widths(columns: Sequence[Column[Row]], wanted: Sequence[int], room: i
     for index in widths:
         if columns[index].kind == "bar":
             widths[index] += max(min(spare() // 2, _WIDEST_BAR - widths[index]), 0)
+    if names and spare() > _AIRY * len(widths):  # a gulf after the name would lose the eye on its way to the figures
+        share = spare() // len(widths)
+        widths = {index: width + share for index, width in widths.items()}
     if names:
         widest = max(names, key=wanted.__getitem__)
         widths[widest] = max(widths[widest] + spare(), 1)

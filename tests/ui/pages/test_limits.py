@@ -13,7 +13,7 @@ async def test_fresh_stale_and_ended_readings_look_different(page, size, plans):
     plans.read({-20: 5}, "codex", resets=-10)
     async with opened(plans.workspace, page, size) as pilot:
         body = screen_text(pilot).partition("\n")[2]
-        gauges = (r"91%.* full at 14:08", r"~20%.* as of 1 h ago", r"\?.* unread since reset")
+        gauges = (r"91%.* full at 14:08", r"~20%.* as of 1 h ago", r"\?.* not read since reset")
         assert [gauge for gauge in gauges if not re.search(gauge, body)] == []
 
 

@@ -120,7 +120,7 @@ async def test_an_opened_task_shows_what_fills_its_context(fast):
         stack = {series.name: series.values[-1] for series in pilot.app.focused.plot.series if series.values[-1]}
         assert stack == {"Base prompt": 29_900, "Your prompts": 100, "Tool results": 8_300, "Earlier output": 300}
         assert re.search(r"↻ the cache had ex.* \+\$0.14", text)
-        assert re.search(r"Read result +2 +5K +2 +\$0.05[23] +exact", text)
+        assert re.search(r"Read result +2 +5K +2 +\$0.05[23] +measured", text)
         assert re.search(r"3 +The cache had expired .* 15.2K +\+\$0.14", text)
         await press(pilot, "tab", "enter")
         assert (pilot.app.focused.id, pilot.app.focused.current.turn) == ("calls", 2)

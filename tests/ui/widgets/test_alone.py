@@ -91,7 +91,7 @@ async def test_a_click_on_a_tab_or_a_filter_is_passed_on():
     header, bar = HeaderBar(("one", "two"), "live"), FilterBar()
     header.show("one", None)
     bar.show({"models": ["opus"]}, Mask())
-    for widget, text, action in ((header, "Two", "show_page('two')"), (bar, "opus", "remove_filter('models')")):
+    for widget, text, action in ((header, " 1 ", "show_page('two')"), (bar, "opus", "remove_filter('models')")):
         async with alone(widget) as (pilot, posted):
             await pilot.click(offset=(screen_text(pilot).index(text), 0))
             assert [message.action for message in posted(Canvas.Clicked)] == [action]

@@ -121,7 +121,7 @@ def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Locale, width: int, height:
     """A list where there is room for every window, else columns, else one line of them."""
     if not (peaks := close_up.evidence.peaks) or height < 1:
         return []
-    heading = [Span("Earlier windows peaked at (%)", "muted")]
+    heading = [Span("How full earlier windows got", "muted")]
     if height - 2 >= min(len(peaks), 8):
         lines = []
         for end, peak in reversed(peaks[-(height - 2) :]):
@@ -143,4 +143,4 @@ def _peak_lines(close_up: CloseUp, gauge: Gauge, at: Locale, width: int, height:
         ]
         for y in reversed(range(rows))
     ]
-    return [[]] * (height > 3) + [fitted(heading, width), *bars, figures]
+    return [[]] * (height > 3) + [fitted([*heading, Span(", in %", "muted")], width), *bars, figures]

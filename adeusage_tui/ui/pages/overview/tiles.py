@@ -37,6 +37,7 @@ class Tile(NamedTuple):
     figure: str
     notes: tuple[str, ...]  # one note, the longest wording first
     bars: Bars
+    bar_span: str  # the time that one bar covers
     edges: tuple[str, str]  # of the chart
     period: str  # what a click opens
 
@@ -74,6 +75,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
             shown_cost(today, money),
             (f"{calls} · {short_count(today.tokens)} tokens", calls, ""),
             overview.hours,
+            "hour",
             ("00:00", "24:00"),
             "today",
         ),
@@ -83,6 +85,7 @@ def _tiles_of(overview: Overview) -> list[Tile]:
             f"{burn}/h",
             (f"over the last {span}", f"last {span}", ""),
             overview.quarters,
+            "15 min",
             (f"{short_span(BURN_CHART_MS)} ago", "now"),
             "today",
         ),
@@ -98,7 +101,7 @@ def _month_tile(overview: Overview) -> Tile:
         figure, notes = money.show(spending.tally.cost, partial=True), ("some days are unknown", "days unknown")
     elif projected == "?":
         notes = ("no price is known",)
-    return Tile("Month", figure, notes, overview.days, (short_day(month.first), last), "month")
+    return Tile("Month", figure, notes, overview.days, "day", (short_day(month.first), last), "month")
 
 
 def _filter_chips(names: dict[str, str], width: int) -> Line:
@@ -144,8 +147,10 @@ def _body(tile: Tile, money: Currency, width: int, height: int) -> list[Line]:
     head = [*head, first_fitting(width, *([Span(note, "muted")] for note in tile.notes))]
     first, last = tile.edges
     room = width - text_width(first + last)
-    tallest = money.show(top) if (top := max(_drawn(tile.bars, width).costs)) else ""
-    scales = (text for text in (f"tallest bar {tallest}", f"top {tallest}") if tallest and text_width(text) + 2 <= room)
+    costs = _drawn(tile.bars, width).costs
+    tallest = money.show(top) if (top := max(costs)) else ""
+    name = f"top {tile.bar_span}" if len(costs) == len(tile.bars.costs) else "tallest bar"
+    scales = (text for text in (f"{name} {tallest}", f"top {tallest}") if tallest and text_width(text) + 2 <= room)
     edges = [Span(first, "muted"), Span(next(scales, "").center(room), "muted"), Span(last, "muted")]
     return [*head, *_chart(tile.bars, width, height - len(head) - 1), edges]
 

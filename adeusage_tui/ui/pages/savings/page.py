@@ -33,18 +33,18 @@ class SavingsPage(Page[Answer]):
     GLOSSARY: ClassVar[dict[str, str]] = {
         "Saves": "What the period would have cost less, had the agents done the same work. ≤ marks the most that it "
         f"could be. Savings under {SMALLEST_PERCENT}% of the cost are left out.",
-        "exact": "A cost that was paid, straight from the token counts.",
-        "replay": "The same calls, priced again under another rule.",
-        "upper-bound": "The best case: all of it can be avoided, and the agent needs nothing of what it loses.",
-        "Of a week": "The estimated share of a plan's weekly limit that the saving frees, in each week of the period.",
-        "split, ≈": "An exact number of tokens, divided among several items by their sizes; and an estimate.",
+        "measured": "A cost that was paid, straight from the token counts.",
+        "simulated": "The same calls, priced again under another rule.",
+        "best case": "It holds if all of it can be avoided, and the agent needs nothing of what it loses.",
+        "Of weekly limit": "The estimated share of a plan's limit that the saving frees in each week.",
+        "divided up": "A measured number of tokens, divided among several items by their sizes.",
         "Earlier output": "What the model wrote and thought, which every later call reads again.",
         "Cache rebuilds": "What was paid beyond a cache read to send the same tokens again.",
-        "Unattributed": "Prompts of which only the size is known: the transcript is gone, or the CLI does not tell.",
+        "Not broken down": "Prompts of which only the size is known: the transcript is gone, or the CLI does not tell.",
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close_tasks", "Back", tooltip="Back to the savings"),
-        Binding("m", "next_measure", "Measure", tooltip="Chart the cost, the cost of a call, or shares"),
+        Binding("m", "next_measure", "Cost/share", tooltip="Chart the cost, the cost of a call, or shares"),
         Binding("w", "why", "Why?", tooltip="Set the bar's day against a usual day"),
     ]
 

@@ -74,7 +74,7 @@ class SavingsPanels(PanelViews):
         self.advice.show(self.savings.current, words)
         self.parts.show_groups(listing.groups, listing.found.spent, words)
         self.chart.enter_label = {"hour": "", "day": "Hours"}.get(listing.resolution, "Days")
-        self.chart.set_title(f"{measure.capitalize()}, by {listing.resolution}")
+        self.chart.set_title(f"{measure.capitalize()} per {listing.resolution}")
         self.chart.show(plot_of(listing, measure, words))
         if listing.topic:
             if not (before and before.topic):

@@ -15,7 +15,7 @@ from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
-from adeusage_tui.ui.wording import Wording
+from adeusage_tui.ui.wording import Wording, how_known
 
 
 class SavingsTable(Table[Saving]):
@@ -49,14 +49,14 @@ class SavingsTable(Table[Saving]):
             return weekly[1] if (weekly := saving.changes[0].weekly) else None
 
         is_of_several = len({one.name for saving in found.savings for one in saving.changes}) > 1
-        weeks: list[Column[Saving]] = [Column("week", "Of a week", week_share, week, "text", priority=30)]
+        weeks: list[Column[Saving]] = [Column("week", "Of weekly limit", week_share, week, "text", priority=30)]
         self.empty = nothing_to_save(found.spent)
         self.set_columns(
             [
                 Column("saves", "Saves", high, saves, priority=90, export=exported, unit=money.code),
-                Column("change", "Change", attrgetter("title"), kind="name", width=24),
+                Column("change", "Change", attrgetter("title"), kind="name", width=30),
                 Column("share", "Of cost", lambda saving: high(saving) / found.spent.cost, share, priority=40),
-                Column("basis", "Basis", attrgetter("basis"), lambda s: [Span(s.basis, "muted")], "text", 60),
+                Column("basis", "How known", attrgetter("basis"), lambda s: how_known(s.basis), "text", 60),
                 Column("tasks", "Tasks", lambda saving: len(saving.tasks), priority=35),
                 *(weeks if any(map(week_share, found.savings)) else []),
             ]
@@ -107,7 +107,7 @@ class PartsTable(Table[PartRow]):
                 Column("cost", "Cost", attrgetter("cost"), cost, priority=90, export=exported, unit=money.code),
                 Column("share", "Share", share, percent, priority=60),
                 Column("bar", "", share, lambda row: GROUP_INKS.get(row.topic.group, ""), "bar", priority=30),
-                Column("basis", "Basis", attrgetter("accuracy"), lambda row: [Span(row.accuracy, "muted")], "text", 40),
+                Column("basis", "How known", attrgetter("accuracy"), lambda row: how_known(row.accuracy), "text", 40),
             ]
         )
         self.show([_group_row(group, words) for group in groups])
@@ -137,7 +137,7 @@ def _part_name(label: Label, words: Wording) -> str:
 
 
 def _sum_row(rows: Sequence[PartRow]) -> PartRow:
-    return PartRow(Topic(), "Sum", sum(row.cost for row in rows))
+    return PartRow(Topic(), "Total", sum(row.cost for row in rows))
 
 
 class TasksBehindTable(Table[TaskBehind]):
@@ -171,7 +171,7 @@ class TasksBehindTable(Table[TaskBehind]):
                 Column("task", "Task", name, lambda task: words.task(task.node), "name", width=20),
                 Column("model", "Model", attrgetter("node.model"), lambda t: words.model(t.node.model), "name", 20, 12),
                 Column("cost", "Its cost", of_cost, lambda task: money.show(task.cost), priority=60, unit=money.code),
-                Column("last", "Last", attrgetter("node.ended_at"), ended, priority=40),
+                Column("last", "Last call", attrgetter("node.ended_at"), ended, priority=40),
             ]
         )
         self.show(listing.tasks)

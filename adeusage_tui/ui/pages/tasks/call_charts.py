@@ -9,6 +9,7 @@ from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.text.figures import short_count
+from adeusage_tui.text.money import money_axis_label
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.widgets.chart import Plot, Series
@@ -32,8 +33,7 @@ def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
         series = [one._replace(values=[value * scale for value in one.values]) for one in series]
 
     def axis(value: float) -> str:
-        amount = money.amount(value / scale)
-        return f"{money.sign}{short_count(amount) if amount >= 0.001 else f'{amount:.5f}'.rstrip('0')}"
+        return money_axis_label(money.amount(value / scale), money)
 
     def highest(bar: range) -> tuple[float, float]:
         own, others = (max(one.values[bar.start : bar.stop]) for one in series)

@@ -12,7 +12,7 @@ from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name
 from adeusage_tui.text.dates import iso_time
-from adeusage_tui.text.figures import counted, duration_text, short_count
+from adeusage_tui.text.figures import duration_text, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
@@ -85,9 +85,9 @@ def _columns(
 
     agents: list[Column[CallRow]] = [Column("task", "Task", task_text, of_call(task), "name", 62, 14)]
     return [
-        Column("turn", "Call", attrgetter("turn"), _turn, priority=95),
+        Column("turn", "# in task" if has_agents else "Call", attrgetter("turn"), _turn, priority=95),
         Column(
-            "prompt", "Prompt no.", lambda row: row.prompt or None, of_call(lambda r: str(r.prompt or "")), priority=35
+            "prompt", "Prompt #", lambda row: row.prompt or None, of_call(lambda r: str(r.prompt or "")), priority=35
         ),
         Column(
             "time",
@@ -113,7 +113,7 @@ def _columns(
 def _count_text(rows: Sequence[CallRow]) -> str:
     """Counted as everywhere else: a sum as its calls, and a failure without usage apart."""
     counts = [row.tally.calls for row in rows]
-    return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else counted(sum(counts), "call")
+    return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else f"{sum(counts):,} shown"
 
 
 def _turn(row: CallRow) -> Line:

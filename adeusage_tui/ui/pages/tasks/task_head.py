@@ -7,7 +7,7 @@ from adeusage_tui.text.figures import short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spread, tab, those_that_fit, width_of
 from adeusage_tui.ui.wording import Wording, count_of, figure
 
-_LONG_SCOPE_FROM = 68
+_LONG_SCOPE_FROM = 76
 
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
@@ -44,7 +44,7 @@ def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
             figure(words.context(state), "context") if is_live and state.context else [],
             words.cache(state) if is_live else [],
             count_of(detail.costs.total.calls, "call") + [Span(f" + {failed:,} failed", "muted")] * bool(failed),
-            [Span(f"{REBUILD_MARK} ", "warn"), *figure(extra, "went on cache rebuilds")] if rebuilds.calls else [],
+            [Span(f"{REBUILD_MARK} ", "warn"), *figure(extra, "in cache rebuilds")] if rebuilds.calls else [],
             count_of(node.descendants, "sub-agent") if node.children else [],
             figure(short_span(node.ended_at - node.started_at), f"from {words.moment(node.started_at)}"),
         ],

@@ -58,7 +58,6 @@ class TaskList(PanelViews):
         yield Horizontal(self.roles, self.branches, self.card, classes="shares")
 
     def on_mount(self) -> None:
-        self.running.set_title("Open agents")
         self.card.set_title("Selected")
         self.place_panels()
 
@@ -89,6 +88,7 @@ class TaskList(PanelViews):
             rows = min(len(running), _RUNNING_ROWS)
             self.running.update_classes({f"-rows-{count}": count == rows for count in range(_RUNNING_ROWS + 1)})
         self.running.set_columns(running_columns(words, listing.states))
+        self.running.set_title(f"Open agents · {len(running):,}")
         self.running.show(running)
 
         self.trees.empty = no_match_text(listing.no_match, words.mask) or "No tasks in this period"
@@ -148,8 +148,7 @@ class TaskList(PanelViews):
             "Branch": words.mask("branch", node.branch),
             "Started": words.moment(node.started_at),
             "Tokens": short_count(tally.tokens) + ("" if hits is None else f", {hits:.0%} of input cached"),
-            "Cost": words.cost(tally) if node.children else "",
-            "Of that": f"{beneath} by {counted(node.descendants, 'sub-agent')}" if node.children else "",
+            "Handed on": f"{beneath} to {counted(node.descendants, 'sub-agent')}" if node.children else "",
             "Fork of": "" if node.agent else node.forked_from,
             "Folder": "" if words.mask.is_on else node.folder,
             "Id": node.id,
