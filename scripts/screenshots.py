@@ -27,6 +27,7 @@ SHOTS = {
     "limits": ("limits", (140, 40), ()),
     "tasks": ("tasks", (140, 36), ("space",)),
     "task": ("tasks", (140, 36), ("enter",)),
+    "savings": ("savings", (140, 36), ()),
     "overview": ("overview", (60, 15), ()),
 }
 CELL_WIDTH, CELL_HEIGHT = 9, 18

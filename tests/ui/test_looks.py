@@ -3,6 +3,7 @@ import random
 import pytest
 from rich.cells import cell_len
 from textual.theme import BUILTIN_THEMES
+from textual.widgets import Input
 
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.pages import PAGES
@@ -13,10 +14,44 @@ KEYS = [*"0123jkhlvvzmbctofdsS[]+-xgG", "enter", "enter", "enter", "tab", "tab",
 KEYS += ["slash"]
 
 
-@pytest.mark.parametrize("size", [(120, 35), (80, 24), (40, 10)], ids="{0[0]}x{0[1]}".format)
-@pytest.mark.parametrize("page", PAGES)
-def test_snapshot(page, size, demo, snap_compare):
-    assert snap_compare(Dashboard(demo, page), terminal_size=size, run_before=settle)
+# By name: the page, the size, and the keys that lead there.
+SNAPSHOTS = {
+    **{page: (page, (120, 35), ()) for page in PAGES},
+    **{f"{page}-small": (page, (40, 10), ()) for page in PAGES},
+    "limits-80x24": ("limits", (80, 24), ()),
+    "task": ("tasks", (120, 35), ("enter",)),
+    "task-context": ("tasks", (80, 24), ("enter", "v")),
+    "help": ("usage", (80, 24), ("question_mark",)),
+    "sources": ("usage", (80, 15), ("i",)),
+    "expensive-day": ("usage", (80, 24), ("w",)),
+    "period-menu": ("usage", (60, 15), ("p",)),
+    "custom-period": ("usage", (60, 15), ("P",)),
+    "filter-menu": ("usage", (60, 15), ("f", "enter")),
+    "name-task": ("tasks", (60, 15), ("n",)),
+}
+
+
+@pytest.mark.parametrize("name", SNAPSHOTS)
+def test_snapshot(name, demo, snap_compare, monkeypatch):
+    page, size, keys = SNAPSHOTS[name]
+    monkeypatch.setattr("adeusage_tui.ui.screens.help.__version__", "1.2.3")
+
+    async def arrive(pilot):
+        await settle(pilot)
+        await press(pilot, *keys)
+        for box in pilot.app.screen.query(Input):
+            box.cursor_blink = False
+
+    assert snap_compare(Dashboard(demo, page), terminal_size=size, run_before=arrive)
+
+
+async def test_the_top_line_names_the_pages_before_it_lists_every_limit(demo):
+    async with opened(demo, "tasks", (120, 35)) as pilot:
+        for width, named in ((120, PAGES), (80, PAGES), (60, ["tasks"]), (40, ["tasks"])):
+            await pilot.resize_terminal(width, 24)
+            await settle(pilot)
+            top = screen_text(pilot).splitlines()[0]
+            assert ([page for page in PAGES if page.title() in top], "codex 74%!" in top) == (list(named), True)
 
 
 async def wander(workspace, seed, steps):

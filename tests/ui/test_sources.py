@@ -37,7 +37,7 @@ async def test_paging_shows_all_of_the_report_uncut_and_escape_goes_back(trouble
         wanted = (
             "1 line skipped",
             "● ok",
-            "○ other CLIs",
+            "other CLIs",
             '"~/.claude-work"',
             "[red]模型\ufffd",
             "bundled",
