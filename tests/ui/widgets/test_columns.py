@@ -17,8 +17,13 @@ def test_the_least_useful_columns_go_first_and_no_figure_is_cut(figures, name, r
     wanted = [name, *figures]
     widths = column_widths(COLUMNS, wanted, room)
     assert list(widths) in ([0, 1, 2, 3], [0, 2, 3], [0, 3])
-    assert all(widths[at] == wanted[at] for at in widths if at)
+    assert all(widths[at] >= wanted[at] for at in widths if at)
+    assert widths[0] >= name or all(widths[at] == wanted[at] for at in widths if at)
     assert sum(widths.values()) + GAP * (len(widths) - 1) == room
+
+
+def test_a_wide_table_spreads_its_spare_room_over_all_columns():
+    assert column_widths(COLUMNS, [20, 5, 6, 7], 124) == {0: 40, 1: 25, 2: 26, 3: 27}
 
 
 def test_a_shortened_name_keeps_what_tells_it_apart():

@@ -41,7 +41,7 @@ _STACKINGS = ("model", "provider", "group")
 class UsagePage(Page[UsageBreakdown]):
     has_period = True
     GLOSSARY = GLOSSARY
-    tick_s = 60
+    tick_s = 300  # only the period before, and midnight, move with the clock
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("t", "tasks", "Tasks", tooltip="The tasks behind the row or bar"),
         Binding("w", "why", "Why?", tooltip="Why was that day expensive? Sets the bar's day against a usual day"),
