@@ -1,6 +1,6 @@
 """Merges calls, tasks and the rows of the extra tables into the ledger."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter, itemgetter
 from sqlite3 import Connection
@@ -132,9 +132,9 @@ class _CallWriter:
     def replace(self, calls: Iterable[Call]) -> None:
         self._db.executemany(f"INSERT OR REPLACE {self._into}", self._rows(calls))
 
-    def _rows(self, calls: Iterable[Call]) -> list[tuple[object, ...]]:
+    def _rows(self, calls: Iterable[Call]) -> Iterator[tuple[object, ...]]:
         origin, origin_id, type_of, type_id, own = self._origin, self._origin_id, self._type, self._type_id, self._own
-        return [(origin_id(origin(call)), type_id(type_of(call)), *own(call)) for call in map(astuple, calls)]
+        return ((origin_id(origin(call)), type_id(type_of(call)), *own(call)) for call in map(astuple, calls))
 
     def _shared(self, table: str) -> tuple[Callable[[tuple[Any, ...]], Any], Callable[[tuple[object, ...]], int]]:
         """What a call has in a shared table, and the id of the row with those values, which is made if need be."""

@@ -17,7 +17,10 @@ from adeusage_tui.sources.kit.source import Retention
 
 _NOTE_EVERY_MS = 12 * HOUR_MS  # shorter than any retention, and rare enough that an idle scan writes nothing
 _LONGEST_RUN_MS = WEEK_MS  # a CLI deletes as it starts, which can be this long before its last call
-_OF_ROOT = "calls JOIN origins ON origins.id = origin LEFT JOIN tasks ON tasks.id = origins.task WHERE origins.root = ?"
+_SESSION_ENDS = """
+    SELECT max((SELECT max(at) FROM calls WHERE origin = origins.id)) AS last
+    FROM origins LEFT JOIN tasks ON tasks.id = origins.task WHERE origins.root = ? GROUP BY session
+"""
 
 
 class Coverage(Struct):
@@ -42,7 +45,7 @@ def begin_scan(db: Connection, folders: Iterable[CliFolder], now: int) -> list[C
         if cli.source.retention:
             root = root_id(db, *_named(cli))
             if (coverage := coverage_of(db, root)) is None:
-                (last,) = db.execute(f"SELECT max(at) FROM {_OF_ROOT}", (root,)).fetchone()
+                (last,) = db.execute(f"SELECT max(last) FROM ({_SESSION_ENDS})", (root,)).fetchone()
                 _store(db, root, coverage := Coverage(last or 0))
             if abs(now - coverage.read_at) >= _NOTE_EVERY_MS:
                 due.append(cli)
@@ -64,7 +67,7 @@ def finish_scan(db: Connection, folders: Iterable[CliFolder], started_at: int) -
 
 def _gap(db: Connection, root: int, cli: CliFolder, read_at: int, kept_ms: int) -> tuple[int, int] | None:
     """Goes by the times of the calls, so that neither a wrong clock nor a copied folder makes one up."""
-    query = f"SELECT min(last), max(last) FROM (SELECT max(at) AS last FROM {_OF_ROOT} AND at > ? GROUP BY session)"
+    query = f"SELECT min(last), max(last) FROM ({_SESSION_ENDS}) WHERE last > ?"
     oldest, newest = db.execute(query, (root, read_at)).fetchone()
     if newest is None or (edge := newest - kept_ms) <= read_at or oldest < edge - _LONGEST_RUN_MS:
         return None  # the CLI did not run, we came in time, or it plainly deletes nothing

@@ -30,7 +30,9 @@ def reported(value: object) -> Reported:
 
 def decode_reported(wanted: type, value: object) -> object:
     """The `dec_hook` of a decoder whose shape has `Reported` fields. It is also given those of type `object`."""
-    return reported(value) if wanted is Reported else value
+    if wanted is not Reported:
+        return value
+    return Reported(value) if type(value) is int and 0 <= value <= MAX_COUNT else reported(value)  # the first is usual
 
 
 class Counting(Struct, frozen=True, kw_only=True):
@@ -54,7 +56,8 @@ class Counting(Struct, frozen=True, kw_only=True):
     ) -> None:
         given = (input, output, cache_read or 0, cache_write or 0, cache_write_1h or 0, reasoning or 0)
         is_wrong = min(given) < 0
-        input, output, read, written, call.cache_write_1h, reasoning = [int(n) if n > 0 else 0 for n in given]
+        counts = [max(count, 0) for count in given] if is_wrong else given
+        input, output, read, written, call.cache_write_1h, reasoning = map(int, counts)
         call.cache_read, call.cache_write = read, written
         call.input = input - read - written if self.cache_in_input else input
         call.output = output if self.reasoning_in_output else output + reasoning
