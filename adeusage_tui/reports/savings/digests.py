@@ -18,7 +18,7 @@ from adeusage_tui.reports.savings.replays import Replay
 
 _CALLS_A_BATCH = 1_000
 _LONGEST_PREPARED = 5_000  # calls of one task, which is walked in one go while keys wait
-_MOST_PREPARED = 100_000  # calls
+_MOST_PREPARED = 60_000  # calls
 _answered_at = attrgetter("answered_at")
 
 
