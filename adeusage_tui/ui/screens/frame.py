@@ -26,7 +26,7 @@ from adeusage_tui.ui.widgets.header_bar import HeaderBar, WarningLine
 from adeusage_tui.ui.widgets.key_bar import KeyBar
 from adeusage_tui.ui.widgets.period_bar import PeriodBar, PeriodBarData
 
-_FIRST_ANSWERS_WAIT_S = 0.25
+_FIRST_ANSWER_WAIT_S = 0.25
 _BY_LENGTH = ("today", "7d", "30d", "90d", "all")
 _NEAREST_BY_LENGTH = {
     "yesterday": "today",
@@ -92,10 +92,10 @@ class Frame(Screen[None]):
         yield from (self.page, self._key_bar)
 
     async def on_mount(self) -> None:
-        """Waits a moment for the first answers, so that the screen is not laid out and painted empty first."""
+        """Waits a moment for the page's answer, so that the screen is not laid out and painted empty first."""
         self._enter_page()
         if self._shared.pending:
-            await asyncio.wait(self._shared.pending, timeout=_FIRST_ANSWERS_WAIT_S)
+            await asyncio.wait(self._shared.pending, timeout=_FIRST_ANSWER_WAIT_S)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         if not self.stack_updates:  # at the launch, when every widget has just been styled
@@ -124,6 +124,7 @@ class Frame(Screen[None]):
     def on_page_ready(self) -> None:
         if len(self._pages) > 1:  # the first was entered on mounting
             self._enter_page()
+        self.ask_for_header()
 
     def on_page_answered(self) -> None:
         self.redraw_bars()
@@ -156,10 +157,11 @@ class Frame(Screen[None]):
                 self.mount(page, before=self._key_bar)
             elif page.is_mounted:
                 self._enter_page()
+                self.ask_for_header()
 
     def _enter_page(self) -> None:
         self._shared.remembered.set("page", self._navigation.page)
-        self.ask_again()
+        self.page.ask_again()
         chain = self.focus_chain
         self.set_focus(self.page.last_focused if self.page.last_focused in chain else next(iter(chain), None))
         self.refresh_bindings()
