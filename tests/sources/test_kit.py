@@ -40,7 +40,8 @@ def test_a_reader_is_imported_only_when_one_of_its_files_has_changed(home):
         script = "import sys; from adeusage_tui.cli.main import main; main(['summary']); print(*sys.modules)"
         words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
         names = [word.split(".")[2:] for word in words.split() if word.startswith("adeusage_tui.sources.")]
-        return {name[0] for name in names if name[1:] and name[0] != "kit"}
+        finds_folders = (["pi", "sharing"], ["cline", "editors"])
+        return {name[0] for name in names if name[1:] and name[0] != "kit" and name not in finds_folders}
 
     for provider in SOURCES:
         install(recordings(provider)[0], home)
