@@ -1,11 +1,16 @@
 import json
 import os
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
 from adeusage_tui.cli.main import main
 from adeusage_tui.core.places import Places
+from adeusage_tui.ledger.connection import open_ledger
+from adeusage_tui.ledger.meta import set_meta
 from adeusage_tui.workspace import Workspace
 from tests.systems import skip_at_missing_calls
 
@@ -52,12 +57,29 @@ def places(home):
     return Places.under(home, {"ADEUSAGE_OFFLINE": "1"})
 
 
+@pytest.fixture(scope="session")
+def _blank_ledger(tmp_path_factory):
+    path = tmp_path_factory.mktemp("blank") / "ledger.sqlite"
+    open_ledger(path).close()
+    return path
+
+
+def _start_from(blank_ledger, places):
+    """Making a ledger's tables takes longer than most tests do, so a new home gets a copy, with an id of its own."""
+    places.data_dir.mkdir(mode=0o700, parents=True)
+    shutil.copy(blank_ledger, places.ledger_file)
+    with closing(sqlite3.connect(places.ledger_file, isolation_level=None)) as db:
+        set_meta(db, "machine", os.urandom(8).hex())
+
+
 @pytest.fixture
-def open_workspace(places):
+def open_workspace(places, _blank_ledger):
     """Opens workspaces, on the test's home unless given other places, and closes them afterwards."""
     opened = []
 
     def open_one(where=places, **options):
+        if not where.data_dir.exists():
+            _start_from(_blank_ledger, where)
         opened.append(Workspace(where, **options))
         return opened[-1]
 

@@ -125,7 +125,8 @@ def test_no_rescan_or_old_export_brings_anything_back(home, workspace, cli):
             install(recording, home)
     workspace.scan()
     old = exported(workspace, titles=True)
-    cli("forget", "--project", "shop", "--project", "parser", "--yes")
+    shops = ("/home/dev/code/shop", "~/code/shop")  # gptme names its folder from the home
+    cli("forget", *(f"--project={name}" for name in (*shops, "parser")), "--yes")
     assert b"/home/dev/code" not in on_disk(workspace.places)
 
     before = marks(workspace)

@@ -56,8 +56,10 @@ def test_a_ledger_in_another_folder_or_on_another_host_is_another_machine(places
 
 
 @needs_modes
-def test_the_ledger_and_its_backup_are_for_the_owner_only(places, home, workspace):
+def test_the_ledger_and_its_backup_are_for_the_owner_only(places, home, cli, open_workspace):
+    cli("summary")  # so that the product makes them, and not the fixture
     append(home, answer(1))
+    workspace = open_workspace()
     workspace.scan()
     workspace.back_up()
     files = list(places.data_dir.rglob("ledger*"))

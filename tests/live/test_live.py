@@ -8,6 +8,7 @@ from adeusage_tui.core.clock import HOUR_MS, now_ms
 from adeusage_tui.live import follower
 from adeusage_tui.live.follower import CpuBudget
 from adeusage_tui.live.live import Live
+from adeusage_tui.scan.collectors import set_mark
 from tests.lines import answer, append
 from tests.support import eventually, ledger_calls, write_config
 from tests.systems import ON_WINDOWS
@@ -20,6 +21,7 @@ def watch(open_workspace):
 
     def start(tick_s=0.05, **options):
         workspace, seen = open_workspace(**options), {}
+        set_mark(workspace.places, "risk-told")  # or the first run's warning would come among the others
 
         def look(_scanned_at):
             seen.update(
