@@ -188,7 +188,7 @@ def _skipped(report: Checkup) -> Iterator[Line]:
 
 def _inexact(groups: list[InexactCalls], now: int) -> Iterator[Line]:
     for group in groups:
-        yield _fact(group.provider, counted(group.calls, "call"), f"the last {_ago(group.last_at, now)}")
+        yield _fact(group.provider, counted(group.calls, "call"), f"most recently {_ago(group.last_at, now)}")
         yield [(f"  {group.reason}", "muted")]
 
 

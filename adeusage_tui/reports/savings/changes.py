@@ -115,7 +115,7 @@ def _cheaper_models(provider: str, replays: Sequence[Replay]) -> Iterator[Change
         if pairs:
             (_, best), _ = pairs[0]
             action = advice(provider, "sub-agent model" if are_sub_agents else "model", model=best)
-            details = [(f"{model} as {cheaper}", saved) for (model, cheaper), saved in pairs]
+            details = [(f"{cheaper} instead of {model}", saved) for (model, cheaper), saved in pairs]
             id, title = _CHEAPER[are_sub_agents]
             yield _change(id, title, action, tasks, details, is_bound=True)
 

@@ -19,6 +19,7 @@ _UNAVAILABLE = {
     "no-subscription": Span("No subscription", "bold"),
     "failed": Span("⚠ Probe failed", "bad bold"),
 }
+PACE_LEGEND = f"{PACE_MARK} even pace"
 _SHORT_NAME = 10
 _MOST_ROOM = Span("★ most room", "good")
 
@@ -28,6 +29,10 @@ _Field = Callable[[RatedGauge, Locale], Line]
 def ink_of(row: RatedGauge) -> str:
     """The gauge's colour, which is its verdict's."""
     return TONES[row.verdict.tone].ink
+
+
+def shows_pace(row: RatedGauge) -> bool:
+    return row.gauge.window.pace is not None and not row.gauge.expired
 
 
 def card_ink(card: Card, inks: SeriesInks) -> str:

@@ -6,7 +6,7 @@ from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_day, when
 from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
-from adeusage_tui.ui.widgets.gauge import PACE_MARK, why_no_gauge
+from adeusage_tui.ui.widgets.gauge import PACE_LEGEND, shows_pace, why_no_gauge
 
 
 def title_of(card: Card, ink: str) -> Line:
@@ -22,8 +22,8 @@ def age_of(card: Card, at: Locale, room: int) -> Line:
     if not (card.rows and limits.checked_at):
         return []
     age, stale = age_text(at.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
-    has_mark = any(row.gauge.window.pace is not None and not row.gauge.expired for row in card.rows)
-    wordings = (f"{PACE_MARK} even pace · read {age}",) * has_mark + (f"read {age}", age)
+    has_mark = any(map(shows_pace, card.rows))
+    wordings = (f"{PACE_LEGEND} · read {age}",) * has_mark + (f"read {age}", age)
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 

@@ -30,7 +30,7 @@ from adeusage_tui.ui.shared import Asker, Question, Shared
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.columns import Column
-from adeusage_tui.ui.widgets.gauge import PACE_MARK
+from adeusage_tui.ui.widgets.gauge import PACE_LEGEND, shows_pace
 from adeusage_tui.ui.widgets.table import Table
 
 _TICK_S, _TICK_WHILE_SECONDS_SHOW_S = 60, 5
@@ -72,7 +72,8 @@ class OverviewPage(Page[Overview]):
         self._overview = answer
         self._tiles.show(answer)
         self._gauges.show(answer)
-        self._gauges.set_title("Limits", f"{PACE_MARK} even pace")
+        has_mark = any(shows_pace(row) for card in answer.cards for row in card.rows)
+        self._gauges.set_title("Limits", PACE_LEGEND * has_mark)
         counts = count_parts(counts_of(agent.activity for agent in answer.agents))
         self._board.set_title(" · ".join(["Agents", *(part[0].text[2:] for part in counts)]))
         self._earlier.set_title("Earlier tasks")

@@ -20,6 +20,8 @@ from adeusage_tui.ui.widgets.panel_views import PanelViews, Views
 from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording, figure
 
+_LONG_OVERLAP_FROM = 86
+
 
 class SavingsPanels(PanelViews):
     def __init__(self) -> None:
@@ -74,7 +76,7 @@ class SavingsPanels(PanelViews):
         self.advice.show(self.savings.current, words)
         self.parts.show_groups(listing.groups, listing.found.spent, words)
         self.chart.enter_label = {"hour": "", "day": "Hours"}.get(listing.resolution, "Days")
-        self.chart.set_title(f"{measure.capitalize()} per {listing.resolution}")
+        self.chart.set_title(f"{measure.capitalize()} over time")
         self.chart.show(plot_of(listing, measure, words))
         if listing.topic:
             if not (before and before.topic):
@@ -99,7 +101,9 @@ class SavingsPanels(PanelViews):
         parts = [
             figure(words.cost(found.spent), "spent", "accent bold"),
             [Span(f"{counted(found.spent.unpriced, 'call')} without a price", "warn")] if found.spent.unpriced else [],
-            [Span(OVERLAP, "muted")] if len(found.savings) > 1 else [],
+            [Span(OVERLAP if width >= _LONG_OVERLAP_FROM else "Savings overlap.", "muted")]
+            if len(found.savings) > 1
+            else [],
         ]
         tabs = [] if listing.topic else tabs
         return [spread(those_that_fit(parts, width - width_of(tabs) - 1), tabs, width)]

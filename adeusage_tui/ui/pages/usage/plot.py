@@ -70,6 +70,8 @@ def _described(
     buckets, currency = usage.buckets[bars.start : bars.stop], usage.currency
     total = summed([bucket.row for bucket in buckets])
     parts: dict[str | None, list[Tally]] = {name: [] for name in inks}
+    if len(usage.stacked) > len(inks):
+        parts[None] = []
     for bucket in buckets:
         for part, tally in bucket.parts.items():
             parts.setdefault(part if part in inks else None, []).append(tally)

@@ -63,7 +63,7 @@ def price_note(usage: UsageBreakdown) -> str:
     currency, days = usage.currency, (usage.now - usage.prices_at) // DAY_MS
     note = "at API list prices" + f", updated {counted(days, 'day')} ago" * (days > 0)
     if usage.total.tally.is_partial:
-        note = f"≥ means at least (i says why) · {note}"
+        note = f"≥ means at least (press i) · {note}"
     if currency.code == "USD":
         return note
     return f"{note} · {currency.code} at {f'the rate of {currency.date}' if currency.date else 'a fixed rate'}"
