@@ -72,6 +72,12 @@ class Home:
         os.sync()  # or the system writes these files out while something is timed
         return [sum(kind) for kind in zip(*shards, strict=True)]
 
+    def load_into_memory(self) -> None:
+        """Reads every transcript, since some virtual machines empty the page cache within minutes."""
+        for folder in (".claude", ".codex"):
+            for path in (self.path / folder).rglob("*.jsonl"):
+                path.read_bytes()
+
     def drop_ledger(self) -> None:
         shutil.rmtree(self.path / ".local/share/adeusage", ignore_errors=True)
 

@@ -53,6 +53,7 @@ def against_peers(home: Home, peers: Path, truth: list[int], runs: int) -> Itera
         home.drop_ledger()
         for cache in _TOKSCALE_CACHES:
             shutil.rmtree(home.path / cache, ignore_errors=True)
+        home.load_into_memory()
         counted = {}
         for name, command in commands.items():
             seconds, output = home.timed(*_NO_NETWORK, *command)

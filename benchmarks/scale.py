@@ -32,6 +32,7 @@ def ten_times(folder: Path, calls: int, days: int) -> Iterator[Row]:
 
     def first_scan() -> Cost:
         home.drop_ledger()
+        home.load_into_memory()
         return home.cost(*ALL_TIME)
 
     def rows(work: str, tenfold: Cost, once: list[Cost]) -> Iterator[Row]:
