@@ -46,6 +46,10 @@ class Currency(NamedTuple):
     def amount(self, units: float) -> float:
         return units / UNITS_PER_USD * self.per_usd
 
+    def sheet_amount(self, units: float) -> float:
+        """The amount for a spreadsheet, without the noise of floating point."""
+        return round(self.amount(units), 8)
+
     def show(self, units: float | None, *, partial: bool = False, decimals: int | None = None) -> str:
         """`?` for an unknown price, and `≥` before a sum that lacks some calls."""
         if units is None or (partial and not units):

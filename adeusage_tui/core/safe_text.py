@@ -1,8 +1,15 @@
-"""Keeps users' text from acting on the terminal or a spreadsheet."""
+"""Keeps users' text from acting on the terminal or a spreadsheet, and from showing where it is masked."""
 
 import re
+from collections.abc import Callable
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+Masker = Callable[[str, str], str]  # from the kind of a name, such as `project`, and the name, to what may be shown
+
+
+def unmasked(_kind: str, name: str) -> str:
+    return name
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.money import Currency
+from adeusage_tui.core.safe_text import Masker
 from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.probes.tightest import Tightest, tightest_of
 from adeusage_tui.query.periods import Period
@@ -11,7 +12,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.states import AgentCounts, agent_states, counts_of
 from adeusage_tui.reports.health.warnings import warnings_of
 from adeusage_tui.reports.limits.accounts import account_limits
-from adeusage_tui.reports.limits.gauges import Mask, budget_gauges
+from adeusage_tui.reports.limits.gauges import budget_gauges
 from adeusage_tui.scan.scanner import ScanStatus
 
 
@@ -27,13 +28,13 @@ class HeaderFigures(NamedTuple):
     agents: AgentCounts = AgentCounts()
 
 
-def tightest_budget(view: LedgerView, mask: Mask | None = None) -> Tightest | None:
+def tightest_budget(view: LedgerView, mask: Masker | None = None) -> Tightest | None:
     if not (gauge := max(budget_gauges(view, mask), key=lambda gauge: gauge.window.used, default=None)):
         return None
     return tightest_of(Account("budget", "", "budget"), [gauge.window._replace(stale=gauge.partial)], [])
 
 
-def header_figures(view: LedgerView, choice: PeriodChoice, mask: Mask | None = None) -> HeaderFigures:
+def header_figures(view: LedgerView, choice: PeriodChoice, mask: Masker | None = None) -> HeaderFigures:
     limited = [own for own in account_limits(view) if own.windows or own.expired]
     tightest = [tightest_of(own.account, own.windows, own.expired) for own in limited]
     tightest += filter(None, [tightest_budget(view, mask)])

@@ -1,10 +1,11 @@
 """All that the overview shows."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS, WEEK_MS, quarter_end, quarter_start
+from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.core.windows import tightest
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters
@@ -25,8 +26,6 @@ from adeusage_tui.text.money import Locale
 BURN_MS = 30 * MINUTE_MS
 BURN_CHART_MS = 6 * HOUR_MS
 _EARLIER_TASKS = 40
-
-Mask = Callable[[str, str], str]  # from a noun and a name to what is shown
 
 
 class Bars(NamedTuple):
@@ -54,7 +53,7 @@ class Overview(NamedTuple):
         return self.burn.cost * HOUR_MS / BURN_MS
 
 
-def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Mask = lambda _noun, name: name) -> Overview:
+def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Masker = unmasked) -> Overview:
     agents = agents_of(view, filters)
     periods = budget_periods(view)
     day, month = periods["daily"], periods["monthly"]
@@ -107,7 +106,7 @@ def _earlier_tasks(view: LedgerView, filters: Filters, agents: set[str]) -> list
     return [task for task in tasks if task.id not in agents]
 
 
-def _filter_names(view: LedgerView, filters: Filters, mask: Mask) -> dict[str, str]:
+def _filter_names(view: LedgerView, filters: Filters, mask: Masker) -> dict[str, str]:
     shown = shown_names(view, filters)
     nouns = {field: FIELDS[field].name for field in ("projects", "branches", "clients", "people")}
     return {

@@ -73,13 +73,13 @@ class Wording(NamedTuple):
         label = account.label if account else node.account
         return f"{label} on {self.mask('machine', node.machine)}" if self.has_machines else label
 
-    def cost(self, tally: Tally, decimals: int = 2) -> str:
+    def cost(self, tally: Tally, decimals: int | None = None) -> str:
         return shown_cost(tally, self.money, decimals)
 
     def amount(self, tally: Tally) -> float | None:
         """The cost as a number for a spreadsheet."""
         cost = known_cost(tally)
-        return None if cost is None else round(self.money.amount(cost), 8)
+        return None if cost is None else self.money.sheet_amount(cost)
 
     def moment(self, at: int, seconds: bool = False) -> str:
         time, today = local_time(at, self.zone), day_of(self.now, self.zone)
@@ -101,10 +101,8 @@ class Wording(NamedTuple):
         """How much longer the cache lasts."""
         if not state or not state.warm_until:
             return []
-        if (left := state.warm_until - self.now) <= 0:
-            return [Span("cold?" if state.warm_is_estimate else "cold", "muted")]
-        span = f"{'~' * state.warm_is_estimate}{short_span(left)}" if left >= MINUTE_MS else "<1 min"
-        return [Span(span, "good" if left >= 2 * MINUTE_MS else "warn")]
+        left = state.warm_until - self.now
+        return [Span(state.warmth(self.now), "muted" if left <= 0 else "good" if left >= 2 * MINUTE_MS else "warn")]
 
     def cache(self, state: RunningTask) -> Line:
         warmth = self.warmth(state)

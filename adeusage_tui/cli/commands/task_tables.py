@@ -12,10 +12,10 @@ from adeusage_tui.query.tally import Tally, add_up, total_of
 from adeusage_tui.query.typed_names import filters_text, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow, call_notes
-from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import ranked_trees
 from adeusage_tui.reports.tasks.lookup import short_ids
-from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name, walk
 from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
 from adeusage_tui.text.figures import counted, duration_text, short_span
 from adeusage_tui.text.money import Locale, shown_cost
@@ -88,7 +88,7 @@ def print_tasks(table: TaskTable) -> None:
     counts = ((totals.spent.calls, "call"), (totals.sessions, "session"), (totals.sub_agents, "sub-agent"))
     console.print(" · ".join([shown_cost(totals.spent, money), *(counted(*count) for count in counts if count[0])]))
 
-    id_width = max(len(ids[task.node.id]) for _, task in walk_in_period(tops))
+    id_width = max(len(ids[task.node.id]) for _, task in walk(tops))
 
     def row(depth: int, task: TaskInPeriod) -> list[str]:
         node = task.node
@@ -103,7 +103,7 @@ def print_tasks(table: TaskTable) -> None:
             shown_cost(task.spent, money) if task.has_calls else "–",
         ]
 
-    rows = [row(*entry) for entry in walk_in_period(tops)]
+    rows = [row(*entry) for entry in walk(tops)]
     whole, spent = add_up(top.node.all for top in tops), add_up(top.spent for top in tops)
     footer = ["", f"Top {len(tops):,}" if left_out else "Total", "", "", "", "", f"{whole.calls:,}"]
     footer += [_count(whole.failed), "", "", shown_cost(whole, money), shown_cost(spent, money)]

@@ -1,9 +1,8 @@
 """An agent's figures in words, for the board and the command."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import MINUTE_MS
+from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.reports.agents.board import Agent
 from adeusage_tui.reports.tasks.nodes import short_task_name
 from adeusage_tui.reports.tasks.running import RunningTask
@@ -16,7 +15,7 @@ RUN_SIGN, BURN_SIGN = "↻", "▲"
 
 class AgentWords(NamedTuple):
     locale: Locale
-    mask: Callable[[str, str], str] = lambda _noun, name: name
+    mask: Masker = unmasked
 
     def state(self, agent: Agent, short: bool = False) -> str:
         label = state_label(agent.activity, self.locale.now, self.locale.zone, short=short)
@@ -51,11 +50,7 @@ class AgentWords(NamedTuple):
         return agent.last_call if agent.last_call and agent.last_call.warm_until > self.locale.now else None
 
     def warmth(self, agent: Agent) -> str:
-        if not (last := agent.last_call) or not last.warm_until:
-            return ""
-        if (left := last.warm_until - self.locale.now) <= 0:
-            return "cold?" if last.warm_is_estimate else "cold"
-        return f"{'~' * last.warm_is_estimate}{short_span(left)}" if left >= MINUTE_MS else "<1 min"
+        return agent.last_call.warmth(self.locale.now) if agent.last_call else ""
 
     def cooling(self, agent: Agent) -> str:
         """What letting the cache cool would add to the next call."""

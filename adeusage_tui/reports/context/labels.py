@@ -1,11 +1,11 @@
 """What a token or a cost is put down to, and how sure that is."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.documents.context import Accuracy as Accuracy
 from adeusage_tui.documents.context import PartKind
 
@@ -78,7 +78,7 @@ def accuracy_text(label: Label, accuracy: Accuracy) -> str:
     return "" if label.kind == "unattributed" else accuracy
 
 
-def label_text(label: Label, mask: Callable[[str, str], str] = lambda _, name: name) -> str:
+def label_text(label: Label, mask: Masker = unmasked) -> str:
     """The label in words. `mask` is given the sort and the text of each private name."""
     kind, name = label
     if kind == "rebuild":

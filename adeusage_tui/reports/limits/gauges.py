@@ -1,12 +1,11 @@
 """Plan windows and budgets in one shape, each with its forecast."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from adeusage_tui.core.pace import pace_percent
 from adeusage_tui.core.readings import BLOCKED
 from adeusage_tui.core.rivals import SAME_RESET_MS, same_reset
-from adeusage_tui.core.safe_text import printable
+from adeusage_tui.core.safe_text import Masker, printable
 from adeusage_tui.core.windows import Window, window_order
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import Filters
@@ -17,8 +16,6 @@ from adeusage_tui.reports.limits.budgets import Budget, budgets_of, spending_in
 from adeusage_tui.reports.limits.forecast import Forecast, Point, forecast, project
 from adeusage_tui.reports.limits.window_history import cycles_of
 from adeusage_tui.reports.limits.working_hours import working_pace
-
-Mask = Callable[[str, str], str]  # from the kind of a name, such as `project`, and the name, to what may be shown
 
 _BUDGET_NAMES = {"daily": ("Day", "day"), "weekly": ("Week", "wk"), "monthly": ("Month", "mo")}
 
@@ -91,7 +88,7 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
     )
 
 
-def budget_gauges(view: LedgerView, mask: Mask | None = None, accounts: tuple[str, ...] | None = None) -> list[Gauge]:
+def budget_gauges(view: LedgerView, mask: Masker | None = None, accounts: tuple[str, ...] | None = None) -> list[Gauge]:
     """With `accounts`, the budgets of other accounts are left out."""
     gauges = []
     for terms in budgets_of(view):

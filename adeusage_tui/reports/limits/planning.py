@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, WEEK_MS
+from adeusage_tui.core.clock import DAY_MS, WEEK_MS, quarter_end
+from adeusage_tui.core.safe_text import Masker
 from adeusage_tui.probes.tightest import short_name
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
@@ -11,7 +12,7 @@ from adeusage_tui.reports.limits.answers import Answer, account_answer, budgets_
 from adeusage_tui.reports.limits.budgets import PlanValue, plan_value, running_total
 from adeusage_tui.reports.limits.consumers import Consumers, consumers_of
 from adeusage_tui.reports.limits.forecast import Point
-from adeusage_tui.reports.limits.gauges import Gauge, Mask, account_gauges, budget_gauges, cells_behind
+from adeusage_tui.reports.limits.gauges import Gauge, account_gauges, budget_gauges, cells_behind
 from adeusage_tui.reports.limits.headroom import Room, room_in, roomiest
 from adeusage_tui.reports.limits.percent_worth import Evidence, evidence_of
 from adeusage_tui.reports.limits.verdict import Verdict, verdict_of
@@ -59,7 +60,7 @@ class LimitsAnswer(NamedTuple):
     close_up: CloseUp
 
 
-def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Mask | None = None) -> list[Card]:
+def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Masker | None = None) -> list[Card]:
     """Accounts with gauges, the budgets, and then the accounts without any. A CLI that the user never had has none."""
 
     budgets = budget_gauges(view, mask, accounts)
@@ -110,7 +111,7 @@ def most_telling_first(cards: list[Card]) -> list[Card]:
 
 
 def limits_answer(
-    view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: str | None = None, mask: Mask | None = None
+    view: LedgerView, accounts: tuple[str, ...] | None = None, chosen: str | None = None, mask: Masker | None = None
 ) -> LimitsAnswer:
     """The cards and one gauge in full: that with the key `chosen`, or else that of the most telling answer."""
     cards = [
@@ -147,5 +148,5 @@ def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
 
 
 def _recent(view: LedgerView, span_ms: int) -> tuple[int, int]:
-    end = (view.now // QUARTER_MS + 1) * QUARTER_MS
+    end = quarter_end(view.now)
     return end - span_ms, end

@@ -1,8 +1,7 @@
 """Savings in words, for the command and the page."""
 
-from collections.abc import Callable
-
 from adeusage_tui.core.money import Currency
+from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.context.labels import label_text
 from adeusage_tui.reports.savings.changes import Amount, Detail
@@ -44,7 +43,7 @@ def weekly_text(weekly: tuple[float, float]) -> str:
     return f"{roughly_shares(*weekly)} of a week's limit"
 
 
-def detail_text(detail: Detail, mask: Callable[[str, str], str] = lambda _, name: name) -> str:
+def detail_text(detail: Detail, mask: Masker = unmasked) -> str:
     return detail.what if isinstance(detail.what, str) else label_text(detail.what, mask)
 
 

@@ -6,16 +6,16 @@ from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import ranked_trees
-from adeusage_tui.reports.tasks.nodes import TaskNode
+from adeusage_tui.reports.tasks.nodes import TaskNode, walk
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.money import cost_text
 
 
 def flat_tasks(view: LedgerView, request: Request, top: int | None = None) -> list[TaskInPeriod]:
     """Every task of the `top` trees that had such a call, by its cost in the period, and so after its parent."""
-    tasks = (task for _, task in walk_in_period(ranked_trees(view, request.resolve(view))[:top]))
+    tasks = (task for _, task in walk(ranked_trees(view, request.resolve(view))[:top]))
     return sorted(tasks, key=lambda task: -task.spent.cost)
 
 

@@ -1,6 +1,6 @@
 """What each task spent in a period and under filters, worked out again only for the trees that changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -85,12 +85,3 @@ class PeriodTasks:
 
 def most_spent_first(tasks: Iterable[TaskInPeriod]) -> list[TaskInPeriod]:
     return sorted(tasks, key=lambda task: (-task.spent.cost, -task.node.ended_at, task.node.id))
-
-
-def walk_in_period(tops: Iterable[TaskInPeriod]) -> Iterator[tuple[int, TaskInPeriod]]:
-    """Each task with its depth, followed by those beneath it."""
-    stack = [(0, top) for top in tops][::-1]
-    while stack:
-        depth, task = stack.pop()
-        yield depth, task
-        stack += [(depth + 1, child) for child in reversed(task.children)]

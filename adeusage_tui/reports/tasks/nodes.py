@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Protocol, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -94,7 +95,15 @@ def most_expensive_first(nodes: Iterable[TaskNode]) -> list[TaskNode]:
     return sorted(nodes, key=lambda node: (-node.all.cost, -node.ended_at, node.id))
 
 
-def walk(top_tasks: Iterable[TaskNode]) -> Iterator[tuple[int, TaskNode]]:
+class _Tree(Protocol):
+    @property
+    def children(self) -> tuple[Self, ...]: ...
+
+
+Tree = TypeVar("Tree", bound=_Tree)
+
+
+def walk(top_tasks: Iterable[Tree]) -> Iterator[tuple[int, Tree]]:
     """Each task with its depth, followed by those beneath it."""
     stack = [(0, top) for top in top_tasks][::-1]
     while stack:

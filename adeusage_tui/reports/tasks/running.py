@@ -10,6 +10,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.call_rows import SHORT_CACHE_MS, written_cache_ms
 from adeusage_tui.reports.tasks.nodes import TaskNode, most_expensive_first
 from adeusage_tui.reports.tasks.tree import forest_of, trees_with
+from adeusage_tui.text.figures import short_span
 
 # A tool can run for minutes between two calls.
 RUNNING_MS = 5 * MINUTE_MS
@@ -23,6 +24,14 @@ class RunningTask(NamedTuple):
     warm_until: int  # when its prompt cache expires, which may have passed; 0 without a cache
     warm_is_estimate: bool  # the vendor reports no lifetime
     cooling_cost: int | None = None  # what its next call costs more once the cache has expired; None without a price
+
+    def warmth(self, now: int) -> str:
+        """How much longer its cache lasts, in words. Empty without a cache."""
+        if not self.warm_until:
+            return ""
+        if (left := self.warm_until - now) <= 0:
+            return "cold?" if self.warm_is_estimate else "cold"
+        return f"{'~' * self.warm_is_estimate}{short_span(left)}" if left >= MINUTE_MS else "<1 min"
 
 
 def is_running(node: TaskNode, now: int) -> bool:

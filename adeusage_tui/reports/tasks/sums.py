@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.reports.tasks.cost_breakdown import Share, shares_of
-from adeusage_tui.reports.tasks.in_period import TaskInPeriod, walk_in_period
-from adeusage_tui.reports.tasks.nodes import role_name
+from adeusage_tui.reports.tasks.in_period import TaskInPeriod
+from adeusage_tui.reports.tasks.nodes import role_name, walk
 
 K = TypeVar("K", bound=Hashable)
 
@@ -43,7 +43,7 @@ class RunningSums:
 
     def change(self, gone: Collection[TaskInPeriod], come: Collection[TaskInPeriod]) -> None:
         for trees, sign in ((gone, -1), (come, 1)):
-            tasks = [task for _, task in walk_in_period(trees) if task.parts]
+            tasks = [task for _, task in walk(trees) if task.parts]
             parts = [(task.node, part) for task in tasks for part in task.parts]
             self._sub_agents += sign * sum(bool(task.node.agent or task.node.parent) for task in tasks)
             for tree in trees:

@@ -17,7 +17,7 @@ def boxed(lines: list[Line], width: int, title: Line, note: Line, ink: str = "fa
     return [[Span("╭─ ", ink), *title, rule, *note, Span("─╮", ink)], *body, [Span(f"╰{'─' * (width - 2)}╯", ink)]]
 
 
-def shares_of(width: int, count: int) -> list[int]:
+def even_widths(width: int, count: int) -> list[int]:
     """Widths that differ by one at most."""
     return [(width + index) // count for index in range(count)]
 

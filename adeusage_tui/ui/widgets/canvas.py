@@ -85,6 +85,10 @@ class Canvas(Widget):
             else:
                 send(self, self.Clicked(self, action))
 
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.redraw()
+
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._ink_styles.clear()

@@ -208,10 +208,6 @@ class BarChart(Canvas, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "choose" or bool(self.enter_label)
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
-
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return

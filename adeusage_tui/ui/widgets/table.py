@@ -230,10 +230,6 @@ class Table(Canvas, Generic[Row], can_focus=True):
         }
         return bool(applies.get(action, True) and (self._given or action == "end_search"))
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
-
     async def on_key(self, event: events.Key) -> None:
         """Opens the search without waiting for the binding, so that letters in the same read are not taken as keys."""
         if self._typing and self._search_box and event.is_printable and event.character:

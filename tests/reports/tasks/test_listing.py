@@ -4,8 +4,9 @@ import pytest
 
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.request import PeriodChoice, Request
-from adeusage_tui.reports.tasks.in_period import most_spent_first, walk_in_period
+from adeusage_tui.reports.tasks.in_period import most_spent_first
 from adeusage_tui.reports.tasks.listing import task_listing
+from adeusage_tui.reports.tasks.nodes import walk
 from tests.made_tasks import CENT, DAY, MINUTE, NOW, call, failure, main_thread, sub_agent
 from tests.support import add_calls
 
@@ -22,7 +23,7 @@ def listed(workspace, request=TODAY):
 
 
 def described(listing):
-    tasks = walk_in_period(most_spent_first(listing.top_tasks))
+    tasks = walk(most_spent_first(listing.top_tasks))
     rows = [(depth, task.node.id, task.node.title, task.node.all, task.spent) for depth, task in tasks]
     return rows, [sorted(figure, key=str) if isinstance(figure, list) else figure for figure in listing.totals]
 

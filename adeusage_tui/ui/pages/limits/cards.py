@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from adeusage_tui.reports.limits.planning import Card, LimitsAnswer
-from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, shares_of
+from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, even_widths
 from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, clickable, fitted, spread, text_width, width_of
 from adeusage_tui.ui.pages.limits.card_lines import age_of, notes_of, title_of
@@ -69,8 +69,8 @@ class Cards(Canvas, can_focus=True):
             return self._bare(answer, form, width)
         rows = -(-len(answer.cards) // max(width // _CARD_WIDTH, 1))
         lines, cards = [], list(answer.cards)
-        for count in reversed(shares_of(len(cards), rows)):
-            row = [(cards.pop(0), room) for room in shares_of(width, count)]
+        for count in reversed(even_widths(len(cards), rows)):
+            row = [(cards.pop(0), room) for room in even_widths(width, count)]
             bodies = [self._body(answer, card, form, room - BOX_MARGIN) for card, room in row]
             height = max(map(len, bodies))
             boxes = [
@@ -143,10 +143,6 @@ class Cards(Canvas, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "open" or not self.answer or bool(self.cursor)
-
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        self.redraw()
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.action_move(1)

@@ -8,7 +8,7 @@ from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import counted, roughly, short_count, short_span
 from adeusage_tui.text.money import shown_cost
 from adeusage_tui.ui.drawing.bars import Spacing, stacked_cells
-from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, large_figure, shares_of
+from adeusage_tui.ui.drawing.blocks import BOX_MARGIN, boxed, even_widths, large_figure
 from adeusage_tui.ui.drawing.lines import (
     Line,
     Span,
@@ -58,7 +58,7 @@ class Tiles(Canvas):
         if width < BOXED_WIDTH or height < BOXED_HEIGHT:
             return _lines(tiles, chip, width)
         boxes = []
-        for tile, room in zip(tiles, shares_of(width, len(tiles)), strict=True):
+        for tile, room in zip(tiles, even_widths(width, len(tiles)), strict=True):
             lines = _body(tile, self.overview.locale.currency, room - BOX_MARGIN, height - 2)
             body = [clickable(line, f"usage({tile.period!r})") for line in lines]
             boxes.append((boxed(body, room, [Span(tile.name, "bold")], chip if tile is tiles[-1] else []), room))

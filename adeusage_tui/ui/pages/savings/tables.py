@@ -98,7 +98,7 @@ class PartsTable(Table[PartRow]):
             return "" if (value := share(row)) is None else share_text(value)
 
         def exported(row: PartRow) -> float | None:
-            return round(money.amount(row.cost), 8) if spent.cost else None
+            return money.sheet_amount(row.cost) if spent.cost else None
 
         self.set_title(f"Where the {words.cost(spent)} went" if spent.cost else "Where the money went")
         self.set_columns(
@@ -154,10 +154,10 @@ class TasksBehindTable(Table[TaskBehind]):
             return [Span(amount_text(task.amount, money), "good" if topic.saving else "")]
 
         def of_cost(task: TaskBehind) -> float:
-            return round(money.amount(task.cost), 8)
+            return money.sheet_amount(task.cost)
 
         def of_amount(task: TaskBehind) -> float:
-            return round(money.amount(task.amount.high), 8)
+            return money.sheet_amount(task.amount.high)
 
         def ended(task: TaskBehind) -> Line:
             return [Span(words.ago(task.node.ended_at), "muted")]

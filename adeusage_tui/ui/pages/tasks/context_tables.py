@@ -43,7 +43,7 @@ class ItemTable(Table[ItemLife]):
             return roughly(text) if item.accuracy == "estimated" else text
 
         def exported(item: ItemLife) -> float | None:
-            return round(money.amount(item.cost), 8) if item.cost else None
+            return money.sheet_amount(item.cost) if item.cost else None
 
         order = attrgetter("cost" if is_priced else "tokens")
         self.set_columns(
@@ -77,7 +77,7 @@ class RebuildTable(Table[CallRow]):
             return f"+{money.show(row.rebuild_cost)}" if row.rates else "?"
 
         def exported(row: CallRow) -> float | None:
-            return round(money.amount(row.rebuild_cost), 8) if row.rates else None
+            return money.sheet_amount(row.rebuild_cost) if row.rates else None
 
         self.set_columns(
             [
