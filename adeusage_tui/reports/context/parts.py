@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Accuracy, Label, Share, share_of
 from adeusage_tui.reports.context.steps import Held, Step
-from adeusage_tui.reports.context.threads import Selected, selected_threads
+from adeusage_tui.reports.context.threads import Selected
 
 _GENERATION = share_of("generation", "", "exact")
 _FEES = share_of("fees", "", "exact")
@@ -38,10 +37,6 @@ class Sums:
         self.tokens: dict[Share, int] = defaultdict(int)
         self.cost: dict[Share, int] = defaultdict(int)
         self.unpriced = self.lower_bound = 0
-
-
-def period_parts(view: LedgerView, start: int, end: int, filters: Filters = NO_FILTERS) -> Parts:
-    return parts_of(view, selected_threads(view, start, end, filters))
 
 
 def parts_of(view: LedgerView, selected: Sequence[Selected]) -> Parts:

@@ -13,7 +13,7 @@ from adeusage_tui.query.tally import total_of
 from adeusage_tui.reports.context import threads
 from adeusage_tui.reports.context.documents import prompt_tokens
 from adeusage_tui.reports.context.lives import item_lives
-from adeusage_tui.reports.context.parts import parts_by_call, parts_in, parts_of, period_parts, sums_by_bucket
+from adeusage_tui.reports.context.parts import parts_by_call, parts_in, parts_of, sums_by_bucket
 from adeusage_tui.reports.context.steps import contexts
 from adeusage_tui.reports.context.threads import selected_threads, threads_of
 from adeusage_tui.workspace import Workspace
@@ -24,6 +24,10 @@ MILLIONTH = 10**5  # of a dollar
 OPUS = "claude-opus-4-7"  # a read costs 0.5, a write for an hour 10 and output 25
 GPT = "gpt-5.5"  # input costs 5, a read 0.5 and output 30
 START = (items.START, 0, "")
+
+
+def period_parts(view, start, filters):
+    return parts_of(view, selected_threads(view, start, NOW, filters))
 
 
 def sent(minutes_ago, entries, task="s", model=OPUS, written=0, **fields):
@@ -150,11 +154,11 @@ def test_counts_alone_give_output_and_rebuilds_and_leave_the_rest_unattributed(w
 
 def test_a_live_call_reads_only_its_own_threads_end(workspace, monkeypatch):
     add_calls(workspace, [call(task, 10 + n, input=900) for n in range(300) for task in ("a", "b")])
-    before = workspace.ask(lambda view: period_parts(view, 0, NOW))
+    before = workspace.ask(lambda view: period_parts(view, 0, Filters()))
     read, real = [], threads.thread_calls
     monkeypatch.setattr(threads, "thread_calls", lambda *arguments: read.append(real(*arguments)) or read[-1])
     add_calls(workspace, [call("a", 1, input=900)])
-    assert workspace.ask(lambda view: period_parts(view, 0, NOW)).cost == before.cost // 600 * 601
+    assert workspace.ask(lambda view: period_parts(view, 0, Filters())).cost == before.cost // 600 * 601
     assert 0 < sum(map(len, read)) <= 16
 
 
@@ -200,7 +204,7 @@ def test_the_parts_add_up_whatever_the_calls_and_however_they_arrived(tmp_path_f
         parts, total = parts_of(view, selected), total_of(view.cells(start, NOW, filters))
         assert (parts.cost, parts.unpriced) == (total.cost, total.unpriced)
         assert sum(part.tokens for part in parts.parts if part.label.kind != "rebuild") == total.tokens
-        assert parts == period_parts(view.with_own_caches(), start, NOW, filters)
+        assert parts == period_parts(view.with_own_caches(), start, filters)
         whole = {part.label: part.cost for part in parts.parts}
         edges = range(start, NOW + 1, QUARTER_MS)
         buckets = [parts_in([sums]) for one in selected for sums in sums_by_bucket(one, edges).values()]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
 from adeusage_tui.text.figures import counted, short_count
+from adeusage_tui.text.money import shown_cost
 from adeusage_tui.ui.drawing.blocks import large_figure
 from adeusage_tui.ui.drawing.lines import Line, Span, beside, first_fitting, joined, width_of
-from adeusage_tui.ui.pages.usage.wording import cost_of, least_of, percent
+from adeusage_tui.ui.pages.usage.wording import least_of, percent
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _GAP = 3
@@ -95,13 +96,13 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
         f"{fresh} in · {out} out · {short_count(tally.cache_read + tally.cache_write)} cache",
         f"{out} of them output",
     )
-    was = f"was {cost_of(old, currency)}" if old.calls else "at list prices"
+    was = f"was {shown_cost(old, currency)}" if old.calls else "at list prices"
     if partial:
         was = f"{counted(tally.unpriced, 'call')} unpriced"
     each = f"{currency.show(tally.cost / sessions, partial=tally.is_partial)} each" if sessions else ""
     hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} cache hits"
     saved = currency.show(tally.savings, partial=partial, decimals=0 if currency.amount(tally.savings) >= 100 else 2)
-    cost = cost_of(tally, currency)
+    cost = shown_cost(tally, currency)
     if usage.is_unknown(usage.period.start, usage.period.end):
         cost, was = least_of(tally, "cost", currency), "some days unknown"
     return [

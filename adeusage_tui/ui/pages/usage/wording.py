@@ -10,7 +10,7 @@ from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown
 from adeusage_tui.text.dates import day_range, short_day, time_range
 from adeusage_tui.text.figures import counted, short_count
-from adeusage_tui.text.money import money_axis_label
+from adeusage_tui.text.money import money_axis_label, shown_cost
 
 MEASURES = ("cost", "tokens", "calls")
 GLOSSARY = {
@@ -28,13 +28,9 @@ GLOSSARY = {
 }
 
 
-def cost_of(tally: Tally, currency: Currency) -> str:
-    return currency.show(tally.cost, partial=tally.is_partial)
-
-
 def figure_of(tally: Tally, measure: str, currency: Currency) -> str:
     if measure == "cost":
-        return cost_of(tally, currency)
+        return shown_cost(tally, currency)
     return short_count(tally.tokens) if measure == "tokens" else f"{tally.calls:,}"
 
 
