@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -33,6 +34,8 @@ SNAPSHOTS = {
 
 @pytest.mark.parametrize("name", SNAPSHOTS)
 def test_snapshot(name, demo, snap_compare, monkeypatch):
+    if name == "sources" and os.sep != "/":
+        pytest.skip("its paths are written with this system's separator")
     page, size, keys = SNAPSHOTS[name]
     monkeypatch.setattr("adeusage_tui.ui.screens.help.__version__", "1.2.3")
 
