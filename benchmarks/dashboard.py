@@ -180,7 +180,7 @@ def _cpu_s(pid: int) -> float:
 def changes(home: Home, runs: int) -> Iterator[Row]:
     """The slowest kind of change counts. The first time, a page's code is loaded and a period's calls are summed."""
     totals = {period: total_row(home, period) for period in ("today", "7d", "30d", "90d", "all")}
-    steps = [("3", r"[\d,]+ sessions?"), ("2", r"5 hours +[■╱]"), ("0", r"\$[\d,.]+/h"), ("1", totals["30d"])]
+    steps = [("3", r"[\d,]+ sessions?"), ("2", r"5 hours +[■╱]"), ("0", r"\S/h "), ("1", totals["30d"])]
     steps += [(key, totals[period]) for key, period in zip("--++", ("7d", "today", "7d", "30d"), strict=True)]
     longer = [(key, totals[period]) for key, period in zip("++--", ("90d", "all", "90d", "30d"), strict=True)]
     times = defaultdict(list)
