@@ -16,7 +16,8 @@ micromamba create --yes --quiet --prefix "$work/sqlite" --override-channels -c c
 echo "import ctypes, os, sys; ctypes.CDLL('$work/sqlite/lib/libsqlite3.so.0'); sys.setdlopenflags(os.RTLD_LAZY)" \
     >"$work/venv/lib/python3.11/site-packages/old_sqlite.pth"
 
+# No test may see the machine's own agent folders or CLIs.
 mkdir "$work/home"
-isolated() { env -i HOME="$work/home" PATH=/usr/bin:/bin LANG=C.UTF-8 "$@"; }
+isolated() { env -i HOME="$work/home" PATH="$work/home/bin" LANG=C.UTF-8 "$@"; }
 isolated "$work/venv/bin/python" -c 'import sqlite3; assert sqlite3.sqlite_version_info[:2] == (3, 34)'
 isolated "$work/venv/bin/pytest" "$@"

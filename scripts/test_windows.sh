@@ -5,10 +5,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 built=$(realpath -m "${WINDOWS_DIR:-.windows}")
 python=$built/python
+wine=$(command -v wine)
+wineserver=$(command -v wineserver)
 
-# Wine links the Windows user's folders to those in HOME, so it gets a home of its own, and none of the caller's variables.
+# Wine links the Windows user's folders to those in HOME and can start Linux programs, so it gets an empty home and PATH.
 in_wine() {
-    env -i HOME="$built/home" PATH="$(dirname "$(command -v wine)"):/usr/bin:/bin" LANG=C.UTF-8 \
+    env -i HOME="$built/home" PATH="$built/home/bin" LANG=C.UTF-8 \
         WINEPREFIX="$built/prefix" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=' \
         WINEPATH="$python;$python/Library/bin" PYTHONPYCACHEPREFIX="Z:$built/bytecode" PYTHONPATH="Z:$PWD" "$@"
 }
@@ -22,8 +24,8 @@ if [ ! -e "$built/ready" ]; then
     # Wheels built with Rust take their random numbers from a library that Wine 8 lacks.
     printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$built/random.def"
     ld -m i386pep --shared -e 0 -o "$python/bcryptprimitives.dll" "$built/random.def"
-    in_wine wine winecfg -v win10
-    in_wine wineserver --wait
+    in_wine "$wine" winecfg -v win10
+    in_wine "$wineserver" --wait
     # Windows shares its own drive so, and the tests of network paths use that.
     mkdir -p "$built/prefix/dosdevices/unc/localhost"
     ln -sfn ../../../drive_c "$built/prefix/dosdevices/unc/localhost/c\$"
@@ -34,6 +36,6 @@ uv pip install --quiet --python-platform windows --python-version 3.12 --only-bi
 
 # Python cannot start if its outputs are files, so they are a pipe. Wine's services hold that open until they are stopped.
 {
-    trap 'in_wine wineserver --kill || true' EXIT
-    in_wine wine "$python/python.exe" -m pytest -p no:cacheprovider -rfEs "$@" </dev/null 2>&1
+    trap 'in_wine "$wineserver" --kill || true' EXIT
+    in_wine "$wine" "$python/python.exe" -m pytest -p no:cacheprovider -rfEs "$@" </dev/null 2>&1
 } | cat
