@@ -113,6 +113,7 @@ def test_json_output_follows_its_schema(command, home, cli):
 )
 def test_a_command_whose_reader_is_slow_does_not_hold_the_write_ahead_log(command, workspace, monkeypatch):
     add_calls(workspace, [call("a")])
+    workspace.back_up()  # or the day's backup may be reading for a moment
     held = []
 
     class Pager(io.BytesIO):

@@ -104,7 +104,7 @@ async def test_the_overview_says_when_the_month_has_unknown_days(home, open_work
     workspace = open_workspace(clock=lambda: NOON + 1)
     workspace.scan()
     async with opened(workspace, "overview") as pilot:
-        assert all(words in screen_text(pilot) for words in ("Burn", "some days are unknown"))
+        assert all(words in screen_text(pilot) for words in ("Rate", "some days are unknown"))
 
 
 def test_the_first_run_warns_once_and_doctor_until_something_collects(cli, home, places):

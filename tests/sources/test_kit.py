@@ -90,12 +90,11 @@ def test_the_first_pattern_that_fits_a_paths_end_decides(home):
 
 
 def test_a_relative_shares_a_reader_but_no_keys(home, open_workspace, monkeypatch):
-    monkeypatch.setitem(SOURCES, "tau", SOURCES["pi"]._replace(provider="tau", folder=Folder(".tau")))
-    billed = install("pi/plain", home)["totals"]["calls"]
-    install("pi/plain", home, ".tau")
-    assert (
-        sorted(call.task.partition(":")[0] for call in scanned(open_workspace())) == ["pi"] * billed + ["tau"] * billed
-    )
+    monkeypatch.setitem(SOURCES, "tau", SOURCES["kimi"]._replace(provider="tau", folder=Folder(".tau")))
+    billed = install("kimi/plain", home)["totals"]["calls"]
+    install("kimi/plain", home, ".tau")
+    providers = sorted(call.task.partition(":")[0] for call in scanned(open_workspace()))
+    assert providers == ["kimi"] * billed + ["tau"] * billed
 
 
 def test_a_call_log_keeps_working_when_a_cli_of_its_name_is_added(home, places, open_workspace, monkeypatch):
