@@ -28,4 +28,9 @@ def skip_at_missing_calls(monkeypatch):
     if ON_WINDOWS:
         monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("Windows: folders hold no named pipes"), raising=False)
     if ON_WINE:
-        monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("Wine: it makes no symbolic links"))
+        monkeypatch.setattr(os, "symlink", _skip_at_link)
+
+
+def _skip_at_link(target, link, *_, **__):
+    if not os.fspath(link).endswith("current"):  # pytest tries to make such a link for every `tmp_path`
+        pytest.skip("Wine: it makes no symbolic links")
