@@ -6,6 +6,7 @@ from msgspec import Raw, Struct
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import PARTLY_RECORDED, UNRECORDED_CALL
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.cline.editors import KILO_CODE, ROO_CODE
 from adeusage_tui.sources.cline.side_files import SideFiles
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
@@ -103,7 +104,7 @@ class _Task:
         """A call without counts, and its route."""
         at, named = epoch_ms(entry.ts), entry.model_info or _Model()
         model, route = (named.model_id, named.provider_id or "") if named.model_id else self._beside.model_at(at)
-        call = self._state.call(f"{self._state.session}:{at}{suffix}", at, model)
+        call = self._state.call(f"{self._state.session}:{at}{suffix}", at, with_route(route, model))
         call.requested_at = at
         return call, route
 

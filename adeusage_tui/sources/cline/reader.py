@@ -6,6 +6,7 @@ from msgspec import Raw, Struct, field
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import REASONING_LEFT_OUT, UNRECORDED_CALL
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.cline import session_files
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
@@ -140,7 +141,7 @@ class _Agent:
 
     def _answer(self, message: _Message, duration_ms: int | None) -> None:
         at, model, state = epoch_ms(message.ts), message.model_info or _Model(), self._state
-        call = state.call(f"{at}:{message.id or ''}", at, model.id or "", duration_ms)
+        call = state.call(f"{at}:{message.id or ''}", at, with_route(model.provider, model.id or ""), duration_ms)
         if counts := message.metrics:
             read, written = counts.cache_read_tokens, counts.cache_write_tokens
             _COUNTING.fill(call, counts.input_tokens, counts.output_tokens, cache_read=read, cache_write=written)

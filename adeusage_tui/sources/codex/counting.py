@@ -5,6 +5,7 @@ from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.codex import origins, records, tasks
 from adeusage_tui.sources.codex.limits import LimitsReader
 from adeusage_tui.sources.codex.records import Line
@@ -70,9 +71,9 @@ class CallCounter:
             state.turn_key = key_of(record.root_turn_id)
         owner = record.thread_id or self.thread
         call = self.new_call(key_of(f"codex:{record.response_id or (owner, timestamp)}"), timestamp)
-        call.model = record.model or call.model
+        call.model = self._routed(record.model or call.model)
         if not state.turn_has_context:
-            call.model = record.model or state.chosen_model
+            call.model = self._routed(record.model or state.chosen_model)
             call.secondary, call.prompt, call.prompt_key = True, 0, state.turn_key
         if owner != self.thread or not state.lineage:
             task = tasks.bare_task(owner, record.session_id)
@@ -90,19 +91,24 @@ class CallCounter:
         """
         state, call = self._state, self._state.last_record
         if call and call.secondary and call.compaction:
-            model = state.model_before_turn or call.model
+            model = self._routed(state.model_before_turn or call.model)
             state.last_record = replace(call, model=model, prompt=state.prompt, secondary=False)
             self._found.add_call(state.last_record)
 
     def new_call(self, key: int, timestamp: Stamp) -> Call:
         state = self._state
-        call = Call(key, epoch_ms(timestamp), self._task_id, state.context_model, state.folder, state.branch)
+        model = self._routed(state.context_model)
+        call = Call(key, epoch_ms(timestamp), self._task_id, model, state.folder, state.branch)
         call.tier, call.prompt = state.tier, state.prompt
         call.prompt_key = state.turn_key if state.is_agent else state.prompt_key
         state.stopwatch.stop(call)
         if state.turn_is_copy:
             call.copied, call.requested_at, call.duration_ms = True, 0, NO_DURATION
         return call
+
+    def _routed(self, model: str) -> str:
+        route = self._state.route
+        return model if route == "openai" else with_route("ollama" if route == "oss" else route, model)
 
     def _add_call(self, call: Call, usage: records.TokenCounts) -> None:
         _COUNTING.fill(

@@ -82,7 +82,7 @@ class Reader:
         else:
             self._counter.own(meta.id)
             state.items.add_meta(meta.base_instructions, continues=bool(meta.history_base))
-            state.is_agent = bool(task.agent)
+            state.is_agent, state.route = bool(task.agent), meta.model_provider or ""
             state.copying = bool(task.forked_from) and not meta.history_base
             # A file that continues another may open with a repeat of that one's last count.
             state.has_records = bool(meta.history_base) and tasks.writes_records(meta)
@@ -121,6 +121,7 @@ class Reader:
 
     def _read_settings(self, raw: bytes, _timestamp: Stamp) -> None:
         settings, state = decode_line(_SETTINGS, raw).payload.thread_settings, self._state
+        state.route = settings.model_provider_id or state.route
         state.chosen_model = settings.model or state.chosen_model
         state.context_model = state.context_model or state.chosen_model
         tier = (settings.service_tier or "").lower()

@@ -38,6 +38,7 @@ class SessionMeta(Struct, gc=False):
     timestamp: Stamp = None
     cwd: str | None = None
     cli_version: str | None = None
+    model_provider: str | None = None
     source: Any = None
     history_base: Any = None
     history_mode: Any = None
@@ -53,6 +54,7 @@ class TurnContext(Struct, gc=False):
 
 class Settings(Struct, gc=False):
     model: str | None = None
+    model_provider_id: str | None = None
     service_tier: str | None = None
 
 

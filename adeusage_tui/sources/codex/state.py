@@ -20,6 +20,7 @@ class State(Struct, omit_defaults=True):
     folder: str = ""
     branch: str = ""
     tier: str = ""
+    route: str = ""  # Codex's model provider
     chosen_model: str = ""  # by the latest settings or turn context
     context_model: str = ""  # by the latest turn context or, before any, the first settings
 

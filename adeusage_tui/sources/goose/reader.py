@@ -15,6 +15,7 @@ import msgspec
 
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.rows import Call
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.goose.records import Metadata, ModelConfig, Session, UsageRow
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError
 from adeusage_tui.sources.kit.formats import Checkpoint
@@ -82,13 +83,14 @@ class _SessionReader:
             self._found.add_task(self._task)
 
     def _add_calls(self, rows: list[UsageRow]) -> None:
-        state, answers, prompt = self._state, {}, 0
+        state, answers, prompt, last_route = self._state, {}, 0, self._session.provider_name
         for message in self._messages:
             prompt += bool(self._prompts) and _is_prompt(message)
             if usage := message.metadata.usage:
                 # The clock of an answer that starts sub-agents runs on while they work.
                 elapsed = None if message.delegates else usage.elapsed_ms
-                answers[usage.input_tokens, usage.output_tokens] = prompt, elapsed
+                route = message.metadata.inference.provider if message.metadata.inference else None
+                answers[usage.input_tokens, usage.output_tokens] = prompt, elapsed, route or last_route
         repeats: Counter[str] = Counter()
         for row in rows:
             with skipping(self._found, row.id):
@@ -97,9 +99,9 @@ class _SessionReader:
                 at = epoch_ms(row.created_timestamp)
                 name = f"{state.session}:{at}:{row.input_tokens}:{row.output_tokens}"
                 repeats[name] += 1
-                unmatched = bisect_right(self._prompts, at), None
-                state.prompt, elapsed = answers.get((row.input_tokens, row.output_tokens), unmatched)
-                call = state.call(f"{name}:{repeats[name]}", at, row.model, elapsed)
+                unmatched = bisect_right(self._prompts, at), None, last_route
+                state.prompt, elapsed, route = answers.get((row.input_tokens, row.output_tokens), unmatched)
+                call = state.call(f"{name}:{repeats[name]}", at, with_route(route, row.model), elapsed)
                 _fill(call, row.counts)
                 call.compaction = row.is_compaction
                 call.charge = round(row.cost * UNITS_PER_USD) if row.cost_source == "provider_reported" else 0
@@ -116,7 +118,8 @@ class _SessionReader:
         times = [at for at in answers if at >= state.started_at + bool(state.forked_from)]
         if not any(rest) or (answers and not times):  # an import brings the sum of work that was done elsewhere
             return
-        model = decode(session.model_config_json.encode(), ModelConfig).model_name or ""
+        config = decode(session.model_config_json.encode(), ModelConfig)
+        model = with_route(session.provider_name, config.model_name or "")
         total = state.call(f"{state.session}:sum", max([epoch_ms(session.updated_at), *times]), model)
         _fill(total, tuple(rest))
         total.calls = len(times) or 1

@@ -17,6 +17,7 @@ class Session(Struct):
     working_dir: str = ""
     created_at: Stamp = None
     updated_at: Stamp = None
+    provider_name: str = ""
     model_config_json: str = "{}"
     accumulated_input_tokens: Count = 0
     accumulated_output_tokens: Count = 0
@@ -69,6 +70,11 @@ class _AnswerUsage(Struct, rename="camel"):
     elapsed_ms: Milliseconds | None = None
 
 
+class _Inference(Struct):
+    provider: str | None = None
+
+
 class Metadata(Struct, rename="camel"):
     user_visible: bool = True
     usage: _AnswerUsage | None = None
+    inference: _Inference | None = None

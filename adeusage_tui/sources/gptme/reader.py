@@ -7,6 +7,7 @@ from msgspec import Raw, Struct
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.sessions import marked_session
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.gptme import side_files
 from adeusage_tui.sources.kit.errors import UNREADABLE, failure
 from adeusage_tui.sources.kit.found import Found
@@ -115,7 +116,8 @@ class Reader(StatefulReader[_State]):
         return call
 
     def _add_answer(self, line: _Line, metadata: _Metadata, usage: _Usage) -> None:
-        self._state.model = (metadata.served_model or metadata.model or "").rpartition("/")[2].partition("@")[0]
+        name = (metadata.served_model or metadata.model or "").rpartition("/")[2].partition("@")[0]
+        self._state.model = with_route((metadata.model or "").partition("/")[0], name)
         duration = None
         with suppress(*UNREADABLE):  # a sub-agent's lines have none
             timings = decode(metadata.timings, _Timings)

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from adeusage_tui.core.money import UNITS_PER_USD
+from adeusage_tui.pricing.local import route_at, with_route
 from adeusage_tui.sources.kit.formats import Checkpoint
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode
@@ -34,6 +35,14 @@ class _Counts(Struct, kw_only=True):
     reasoning_tokens: Count = 0
     api_call_count: Count = 0
     model: str = "unknown"  # as Hermes writes it when it moves a session's sum to its own table
+    billing_provider: str = ""
+    billing_base_url: str = ""  # tells a local server, which Hermes mostly calls `custom`
+
+    @property
+    def routed_model(self) -> str:
+        if self.model == "unknown":
+            return self.model
+        return with_route(route_at(self.billing_base_url), with_route(self.billing_provider, self.model))
 
 
 class _Usage(_Counts, kw_only=True):
@@ -94,11 +103,11 @@ class _SessionReader:
         own = [row for row in rows if not row.task]
         rest = {name: max(getattr(session, name) - _total(own, name), 0) for name in _COUNTS}
         if any(rest[name] for name in _TOKENS):
-            rest_models[session.id] = session.model
-            rows = [*rows, msgspec.convert({**rest, "model": session.model}, _Usage)]
+            rest_models[session.id] = session.routed_model
+            rows = [*rows, msgspec.convert({**rest, "model": session.routed_model}, _Usage)]
         for row in rows:
             if any(getattr(row, name) for name in _TOKENS):
-                sums[row.model, row.task].append(row)
+                sums[row.routed_model, row.task].append(row)
 
         parent = session.parent_session_id
         if parent and (session.source == "subagent" or decode(session.model_config.encode(), _Links).delegate_from):

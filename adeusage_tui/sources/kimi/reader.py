@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from adeusage_tui.core.rows import Call
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kimi import records
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
@@ -94,7 +95,8 @@ class Reader(StatefulReader[_State]):
         state = self._state
         request, state.request = state.request or records.Request(), None
         sent = epoch_ms_or_zero(request.time)
-        model = request.model or alias.split("/", 1)[-1]
+        route = (alias or request.model_alias or "").partition("/")[0]
+        model = with_route(route, request.model or alias.split("/", 1)[-1])
         return state.call(f"{state.agent}:{at}:{name}", at, model, elapsed_ms(sent, at))
 
     def _owner(self, at: int) -> TaskState:

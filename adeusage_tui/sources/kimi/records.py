@@ -44,9 +44,10 @@ class Prompt(Struct):
     origin: Origin | None = None
 
 
-class Request(Struct):
+class Request(Struct, rename="camel"):
     time: Stamp = None
     model: str | None = None
+    model_alias: str | None = None
     kind: str | None = None
 
 

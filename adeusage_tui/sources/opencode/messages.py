@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from adeusage_tui.core.rows import Call, task_id
 from adeusage_tui.core.shortfalls import PARTLY_RECORDED
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.state import TaskState
@@ -51,6 +52,7 @@ class _Error(Struct):
 
 class _Model(Struct):
     id: str | None = None
+    provider_id: str | None = field(default=None, name="providerID")
 
 
 class _Folders(Struct):
@@ -60,6 +62,7 @@ class _Folders(Struct):
 class Message(Struct):
     time: _Times = field(default_factory=_Times)
     model_id: str | None = field(default=None, name="modelID")
+    provider_id: str | None = field(default=None, name="providerID")
     model: _Model | None = None
     path: _Folders | None = None
     tokens: _Tokens | None = None
@@ -111,7 +114,8 @@ class Session:
             name = str(epoch_ms_or_zero(message.time.completed))
         state.prompt, state.compacted = bisect_right(self._prompts, created_at), created_at in self._after_compaction
         at = epoch_ms_or_zero(message.time.created) or created_at
-        call = state.call(f"{at}:{model}:{name}", at, model)
+        route = message.provider_id or (message.model.provider_id if message.model else None)
+        call = state.call(f"{at}:{model}:{name}", at, with_route(route, model))
         call.folder = (message.path and message.path.cwd) or state.folder
         _counting(tokens, self._is_early and "gemini" not in model).fill(
             call,

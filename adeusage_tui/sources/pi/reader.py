@@ -7,6 +7,7 @@ from msgspec import structs
 from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.core.shortfalls import UNRECORDED_CALL
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Typed, decode, refuse_unknown_usage
@@ -45,14 +46,16 @@ class Reader(StatefulReader[_State]):
                 entry = decode(line, Line)
                 self._found.add_task(state.titled(entry.name or "", epoch_ms_or_zero(entry.timestamp)))
             case "model_change":
-                state.model = decode(line, Line).model_id or ""
+                entry = decode(line, Line)
+                state.model = with_route(entry.provider, entry.model_id or "")
             case "message":
                 entry = decode(line, Line)
                 self._message(entry, entry.message or Message())
             case "usage" | "model_usage" | "compaction" | "branch_summary":
                 entry = decode(line, Line)
                 # pi writes its summaries with the session's model; an extension may use any.
-                model = entry.model or ("" if entry.from_hook or kind == "usage" else state.model)
+                usual = "" if entry.from_hook or kind == "usage" else state.model
+                model = with_route(entry.provider, entry.model or usual)
                 state.compacted = state.compacted or kind == "compaction"
                 self._aside(entry, entry.usage, model, compaction=kind == "compaction")
                 if kind == "compaction" and not (entry.usage or entry.from_hook) and state.last:
@@ -74,7 +77,7 @@ class Reader(StatefulReader[_State]):
         elif message.role == "assistant":
             self._answer(entry, message)
         else:
-            self._aside(entry, message.usage, message.model or "")
+            self._aside(entry, message.usage, with_route(message.provider, message.model or ""))
             if message.usage and not self._has_withdrawn:
                 self._has_withdrawn = True
                 self._withdraw_repeats(self._path)
@@ -88,7 +91,7 @@ class Reader(StatefulReader[_State]):
         failed = message.stop_reason == "error"
         if message.usage is None and not failed:
             raise BadRecordError("an answer without token counts")
-        self._state.model = message.response_model or message.model or ""
+        self._state.model = with_route(message.provider, message.response_model or message.model or "")
         usage = message.usage or TokenCounts(Reported(0), Reported(0))
         at, sent = epoch_ms(entry.timestamp), epoch_ms_or_zero(message.timestamp)
         stated = message.duration if message.duration_ms is None else message.duration_ms

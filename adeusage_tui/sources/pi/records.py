@@ -30,6 +30,7 @@ class TokenCounts(Struct, rename="camel"):
 
 class Message(Struct, rename="camel"):
     role: str = ""
+    provider: str | None = None
     model: str | None = None
     response_model: str | None = None
     response_id: str | None = None
@@ -56,6 +57,7 @@ class Line(Struct, rename="camel"):
     cwd: str | None = None
     parent_session: str | None = None
     name: str | None = None
+    provider: str | None = None
     model: str | None = None
     model_id: str | None = None
     from_hook: bool | None = None

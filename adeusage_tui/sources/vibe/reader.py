@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.lines import feed_lines
@@ -101,7 +102,8 @@ def _model(folder: Path, runtime: Runtime) -> str:
     for _ in range(_DEEPEST_AGENT):
         meta, active = decode_neighbour(folder / "meta.json", records.Meta), runtime.session_metadata.active_model
         if meta and meta.config and meta.config.model_name and active in (None, meta.config.active_model):
-            return meta.config.model_name
+            # Version 3 writes no route, but Vibe's own alias for llama.cpp is `local`.
+            return with_route(meta.config.active_model, meta.config.model_name)
         if active or runtime.identity.kind != "subagent" or not (parent := _parent(folder, runtime)):
             return active or ""
         folder, runtime = parent

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_file, decode_neighbour, neighbour_lines
 from adeusage_tui.sources.kit.state import TaskState, restored
@@ -29,6 +30,7 @@ class _Stats(Struct):
 class _Model(Struct):
     name: str = ""
     alias: str | None = None
+    provider: str | None = None
 
 
 class _Config(Struct):
@@ -38,7 +40,8 @@ class _Config(Struct):
     @property
     def model(self) -> str:
         models = self.models if isinstance(self.models, dict) else {one.alias or one.name: one for one in self.models}
-        return models.get(self.active_model, _Model()).name or self.active_model
+        active = models.get(self.active_model, _Model())
+        return with_route(active.provider, active.name or self.active_model)
 
 
 class _Environment(Struct):
