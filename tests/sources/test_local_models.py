@@ -51,7 +51,6 @@ MOCK = {"gpt-5.4": MODEL, '"mock"': '"ollama"'}
         ("kimi/plain", {"gpt-5.4": MODEL, '"mock/': '"lmstudio/'}, "lmstudio"),
         ("gptme/plain", {"gpt-5.4": MODEL}, "local"),
         ("cline/plain", {"gpt-5.4": MODEL, "openai-compatible": "lmstudio"}, "lmstudio"),
-        ("cline/v2.18-plain", {"gpt-5.4": MODEL, '"openai"': '"ollama"'}, "ollama"),
         ("hermes/plain", {"gpt-4.1": MODEL}, "local"),
         ("hermes/plain", {"gpt-4.1": MODEL, "custom": "lmstudio"}, "lmstudio"),
         ("vibe/v2-plain", {"devstral-medium-latest": MODEL, '"mock"': '"llamacpp"'}, "llamacpp"),
@@ -68,6 +67,12 @@ def test_a_local_route_stays_before_the_model_and_leaves_it_unpriced(recording, 
     (row,) = cli("summary", "--period", "all", "--json")["models"]
     assert (row["model"], row["priceBasis"]) == (f"{route}/{MODEL}", "unknown")
     assert row["totals"] == expected["totals"]
+
+
+def test_clines_older_layout_names_the_route_of_each_request(home, workspace):
+    install("cline/v2.18-anthropic", home)
+    rename(home, {"claude-sonnet-4-6": MODEL, '"anthropic"': '"ollama"'})
+    assert [call.model for call in scanned(workspace)] == ["gpt-5.4", "gpt-5.4", f"ollama/{MODEL}"]
 
 
 @pytest.mark.parametrize("recording", ["codex/plain", "codex/v0.80-plain"])
