@@ -8,12 +8,11 @@ from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, QUARTER_MS, WEEK_MS, qua
 from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.core.windows import tightest
 from adeusage_tui.query.cells import Cell
-from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters
+from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.grouping import by_start
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, total_of
-from adeusage_tui.query.typed_names import shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.board import Agent, agents_of
 from adeusage_tui.reports.health.history import has_unknown_days
@@ -46,7 +45,6 @@ class Overview(NamedTuple):
     cards: list[Card]  # each with its tightest gauge first
     agents: list[Agent]
     earlier: list[TaskNode]  # the latest tasks that are no agents any more
-    filter_names: dict[str, str]  # by field
 
     @property
     def burn_per_hour(self) -> float:
@@ -71,7 +69,6 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Masker = 
         [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts, mask)],
         agents,
         _earlier_tasks(view, filters, {agent.task for agent in agents}),
-        _filter_names(view, filters, mask),
     )
 
 
@@ -104,12 +101,3 @@ def _earlier_tasks(view: LedgerView, filters: Filters, agents: set[str]) -> list
 
     tasks = view.memo.kept("earlier tasks", latest, update, stamp=(end, filters))
     return [task for task in tasks if task.id not in agents]
-
-
-def _filter_names(view: LedgerView, filters: Filters, mask: Masker) -> dict[str, str]:
-    shown = shown_names(view, filters)
-    nouns = {field: FIELDS[field].name for field in ("projects", "branches", "clients", "people")}
-    return {
-        field: ", ".join(mask(nouns[field], name) if field in nouns else name for name in names)
-        for field, names in shown.items()
-    }

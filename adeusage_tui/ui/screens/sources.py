@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from adeusage_tui.documents.doctor import Checkup, UnmatchedClientFolder, UnmatchedFolder
+from adeusage_tui.documents.doctor import Checkup, RootReport, UnmatchedClientFolder, UnmatchedFolder
 from adeusage_tui.reports.health.doctor import checkup
 from adeusage_tui.text.doctor import Emphasis, Section, config_to_paste, sections_of
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
@@ -99,18 +99,25 @@ class SourcesScreen(TextScreen):
 
 
 def _masked(report: Checkup) -> Checkup:
-    """The report without the paths of transcripts, which hold their projects' names."""
+    """The report without the names of machines and people, and without the paths that hold them or a project's."""
 
     def hidden(warnings: list[str]) -> list[str]:
         for message in filter(None, (root.message for root in report.roots)):
             warnings = [warning.replace(message, _MASKED) for warning in warnings]
         return warnings
 
+    def hidden_root(root: RootReport) -> RootReport:
+        path = _MASKED if root.status == "imported" else root.path
+        return replace(root, machine=_MASKED, path=path, message=_MASKED, person=root.person and _MASKED)
+
+    sync = report.sync
     return replace(
         report,
+        machine=_MASKED,
+        sync=sync and replace(sync, machines=[_MASKED] * len(sync.machines)),
         problems=hidden(report.problems),
         dismissed=hidden(report.dismissed),
-        roots=[replace(root, message=_MASKED, person=root.person and _MASKED) for root in report.roots],
+        roots=list(map(hidden_root, report.roots)),
         skipped=[replace(line, path=_MASKED) for line in report.skipped],
         unmatched_folders=[UnmatchedFolder(_MASKED, _MASKED) for _ in report.unmatched_folders],
         unmatched_client_folders=[UnmatchedClientFolder(_MASKED, _MASKED) for _ in report.unmatched_client_folders],

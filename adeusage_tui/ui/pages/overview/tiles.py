@@ -17,8 +17,6 @@ from adeusage_tui.ui.drawing.lines import (
     first_fitting,
     fitted,
     merged,
-    shortened,
-    spread,
     text_width,
     those_that_fit,
     width_of,
@@ -52,16 +50,16 @@ class Tiles(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.overview:
             return []
-        tiles, chip = _tiles_of(self.overview), _filter_chips(self.overview.filter_names, width // 3)
+        tiles = _tiles_of(self.overview)
         if height < LINED_HEIGHT:
-            return [spread(_one_line(tiles, width - width_of(chip) - bool(chip)), chip, width)]
+            return [fitted(_one_line(tiles, width), width)]
         if width < BOXED_WIDTH or height < BOXED_HEIGHT:
-            return _lines(tiles, chip, width)
+            return _lines(tiles, width)
         boxes = []
         for tile, room in zip(tiles, even_widths(width, len(tiles)), strict=True):
             lines = _body(tile, self.overview.locale.currency, room - BOX_MARGIN, height - 2)
             body = [clickable(line, f"usage({tile.period!r})") for line in lines]
-            boxes.append((boxed(body, room, [Span(tile.name, "bold")], chip if tile is tiles[-1] else []), room))
+            boxes.append((boxed(body, room, [Span(tile.name, "bold")], []), room))
         return beside(*boxes, gap=0)
 
 
@@ -104,12 +102,6 @@ def _month_tile(overview: Overview) -> Tile:
     return Tile("Month", figure, notes, overview.days, "day", (short_day(month.first), last), "month")
 
 
-def _filter_chips(names: dict[str, str], width: int) -> Line:
-    """The filters in force, since this page has no period bar. A click removes one."""
-    room = max(width // (len(names) or 1) - 4, 4)
-    return [Span(f" {shortened(name, room)} ✕ ", "chosen", f"remove_filter({key!r})") for key, name in names.items()]
-
-
 def _one_line(tiles: list[Tile], width: int) -> Line:
     today, month, burn = (
         clickable([Span(f"{tile.name} ", "muted"), Span(tile.figure, "bold")], f"usage({tile.period!r})")
@@ -118,13 +110,12 @@ def _one_line(tiles: list[Tile], width: int) -> Line:
     return [Span(" "), *those_that_fit([today, burn, month], width - 2, "  ")]
 
 
-def _lines(tiles: list[Tile], chip: Line, width: int) -> list[Line]:
+def _lines(tiles: list[Tile], width: int) -> list[Line]:
     """A line for each tile."""
     figure_width, lines = max(text_width(tile.figure) for tile in tiles), []
     for tile in tiles:
         line = [Span(f" {tile.name:<6}", "muted"), *fitted([Span(tile.figure, "bold")], figure_width, True), Span("  ")]
-        mark = chip if tile is tiles[-1] else []
-        room = width - 1 - width_of(line) - width_of(mark)
+        room = width - 1 - width_of(line)
         notes = [[Span(note, "muted")] for note in tile.notes]
         if room >= _SPARK_WIDTH + 2 + text_width(tiles[1].notes[:2][-1]):
             line += [
@@ -136,7 +127,7 @@ def _lines(tiles: list[Tile], chip: Line, width: int) -> list[Line]:
             line += first_fitting(room, *notes)
         else:
             line += _chart(tile.bars, min(room, _SPARK_WIDTH), 1)[0]
-        lines.append(spread(clickable(line, f"usage({tile.period!r})"), mark, width))
+        lines.append(fitted(clickable(line, f"usage({tile.period!r})"), width))
     return lines
 
 
