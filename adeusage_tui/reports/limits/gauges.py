@@ -96,7 +96,7 @@ def budget_gauges(view: LedgerView, mask: Masker | None = None, accounts: tuple[
             continue
         spending, start, end = spending_in(view, terms.period, terms.filters), terms.period.start, terms.period.end
         if mask and terms.scope in ("project", "client"):
-            terms = terms._replace(name=mask("project", terms.name))
+            terms = terms._replace(name=mask(terms.scope, terms.name))
         label, short = _BUDGET_NAMES[terms.kind]
         if name := printable(terms.name):
             label, short = f"{label} · {name}", f"{name} {short}"

@@ -113,3 +113,11 @@ def test_a_projects_budget_counts_its_calls_alone_and_its_name_can_be_masked(ope
     ]
     assert [consumer.name for consumer in answer.close_up.consumers.projects] == ["shop"]
     assert "shop" not in answer.cards[0].answer.text
+
+
+def test_a_clients_budget_is_masked_as_a_client(open_workspace, places):
+    config = '[[clients]]\nname = "Acme"\nfolders = ["/code/shop"]\n[budgets.clients.Acme]\ndaily = 10'
+    plans = Plans(open_workspace, places, config)
+    plans.spend({-1: 4})
+    answer = plans.ask(lambda view: limits_answer(view, mask=lambda noun, name: f"{noun} 1"))
+    assert [row.gauge.window.label for row in answer.cards[0].rows] == ["Day · client 1"]
