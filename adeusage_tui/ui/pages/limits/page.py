@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.limits.accounts import chosen_accounts
 from adeusage_tui.reports.limits.consumers import Consumer
 from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
@@ -204,13 +205,24 @@ class LimitsPage(Page[LimitsAnswer]):
         self._open_tasks()
 
     def _open_tasks(self, project: str | None = None, model: str | None = None, task: str | None = None) -> None:
-        if self._answer:
-            close_up = self._answer.close_up
-            accounts = self.request.filters.accounts or ("",)
-            account = close_up.row.gauge.account if close_up.row else accounts[0]
-            if close_up.row and (terms := close_up.row.gauge.terms):
-                account = terms.account
-            self.open_tasks(between=close_up.span, task=task, projects=project, models=model, accounts=account or None)
+        """Leads to the tasks that count toward the chosen gauge, or to those of one of its rows."""
+        if not self._answer:
+            return
+        close_up = self._answer.close_up
+        gauge = close_up.row.gauge if close_up.row else None
+        chosen = self.request.filters
+        if gauge and gauge.terms:
+            counted = gauge.terms.filters
+        else:
+            counted = Filters(accounts=(gauge.account,) if gauge else None)
+        filters = Filters(
+            providers=chosen.providers,
+            accounts=counted.accounts or chosen.accounts,
+            clients=counted.clients,
+            projects=counted.projects if project is None else (project,),
+            models=None if model is None else (model,),
+        )
+        self.drill("tasks", filters=filters, between=close_up.span, task=task)
 
 
 def groups_for(width: int, height: int, has_gauge: bool, bordered: bool) -> list[PanelGroup]:
