@@ -1,9 +1,12 @@
 """The entry point: picks the command, and turns errors into messages and exit codes."""
 
+import errno
 import gc
+import io
 import os
 import sys
 from importlib import import_module
+from typing import Any
 
 from adeusage_tui.core.errors import AdeusageError, InputError
 
@@ -42,6 +45,21 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
         else:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    if sys.platform == "win32" and not sys.stdout.isatty():
+        output = io.BufferedWriter(_WindowsOutput(os.dup(sys.stdout.fileno()), "w"))
+        sys.stdout = io.TextIOWrapper(output, encoding="utf-8", errors="replace")
+
+
+class _WindowsOutput(io.FileIO):
+    """Windows reports a closed pipe as an invalid argument, which only here can be told from any other."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError from error
+            raise
 
 
 def _run(words: list[str]) -> int:

@@ -45,6 +45,14 @@ def is_hung(folder: Path) -> bool:
     return folder in _hung and _hung[folder].is_alive()
 
 
+def is_same_folder(one: Path, other: Path) -> bool:
+    """Whether two paths lead to one place. One that does not answer is only itself."""
+    if one == other:
+        return True
+    real = look_at_each([one, other], os.path.realpath)
+    return Path(real.get(one, one)) == Path(real.get(other, other))
+
+
 def answers(folder: Path) -> bool:
     """Whether the system says in time if the folder is there."""
     return bool(look_at_each([folder], os.path.exists))

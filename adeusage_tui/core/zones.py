@@ -1,21 +1,23 @@
 """Time zones by name."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
-from zoneinfo import ZoneInfo, available_timezones
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import tzdata  # type: ignore[import-untyped]
 
 from adeusage_tui.core.errors import InputError
 
 
 def zone_named(name: str) -> ZoneInfo:
     """The IANA zone of that name, in any letter case."""
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        known = {key.lower(): key for key in available_timezones()}
+    # The list comes first, because Windows and macOS would find the zone's file in any case, and keep that spelling.
+    known = {key.lower(): key for key in Path(tzdata.__file__).with_name("zones").read_text("utf-8").split()}
     wanted = name.strip().replace(" ", "_").lower()
-    if wanted in known:
-        return ZoneInfo(known[wanted])
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(known.get(wanted, name))
     if offset := re.fullmatch(r"(?:gmt|utc)?_?([+-])_?0?(\d\d??)(?::?(\d\d))?", wanted):
         # The Etc zones have the opposite sign, so the name that is spelled most alike is the wrong one.
         key = f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from adeusage_tui.core.mounts import is_same_folder
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import load
 from adeusage_tui.sources.kit.probing import Probe
@@ -29,7 +30,7 @@ def environment_for(source: Source, folder: Path, is_default: bool, places: Plac
     how: Probe = load(source.probe)
     env = {name: value for name, value in places.env.items() if name not in how.unset}
     moved = source.folder.moved(places)
-    if moved and moved.resolve() == folder.resolve():
+    if moved and is_same_folder(moved, folder):
         folder, is_default = moved, False  # as the user runs it: on macOS the variable's text picks the keychain entry
     elif moved or not is_default:
         for name in how.login_variables:

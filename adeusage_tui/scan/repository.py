@@ -91,9 +91,9 @@ def _in_time(folders: set[str], look: Callable[[str], Folder]) -> dict[str, Fold
 
 def _look_at(folder: str, home: Path) -> Folder:
     """A repository at or above home, such as one of dotfiles, claims nothing."""
-    if not os.path.isabs(folder) or "\0" in folder:
-        return Folder(folder, "gone")
     start, too_high = Path(folder), {home, *home.parents}
+    if not start.is_absolute() or "\0" in folder:  # on Windows, a path without a drive is another system's
+        return Folder(folder, "gone")
     for candidate in (start, *start.parents):
         if candidate in too_high:
             break

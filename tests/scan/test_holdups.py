@@ -86,10 +86,14 @@ def test_a_stopped_backup_or_sync_is_not_waited_for_nor_done_without_its_lock(lo
     assert [name for name, is_done in done.items() if not is_done] == [lock]
 
 
-def test_folders_on_a_hung_mount_cost_only_themselves(cli, places, home, monkeypatch):
+@pytest.mark.parametrize("is_in_use", [False, True])
+def test_folders_on_a_hung_mount_cost_only_themselves(cli, places, home, monkeypatch, is_in_use):
     append(home, answer(1, folder=str(home / "mount/shop")))
     append(home, answer(2), place="mount/claude")
     account = '[[accounts]]\nid = "far"\nkind = "claude"\nfolder = "~/mount/claude"\n'
+    if is_in_use:
+        monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "mount/claude"))
+        account += '[[accounts]]\nid = "near"\nkind = "claude"\n'
     write_config(places, f"sync_folder = '~/mount/sync'\n{account}")
     back = threading.Event()
 
@@ -104,6 +108,8 @@ def test_folders_on_a_hung_mount_cost_only_themselves(cli, places, home, monkeyp
 
     for name in ("stat", "lstat", "scandir"):
         monkeypatch.setattr(os, name, hanging(getattr(os, name)))
+    for name in ("exists", "isdir", "isfile", "realpath"):  # on Windows these do not go through `os.stat`
+        monkeypatch.setattr(os.path, name, hanging(getattr(os.path, name)))
     try:
         report = cli("doctor", "--json")
         cli("collect")

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,12 +9,12 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.stores import open_store
 from tests.sources.others import execute, scanned, skips, totals_of
 from tests.support import install
-from tests.systems import only_on_windows
+from tests.systems import ON_WINDOWS, ON_WINE, only_on_windows
 
 
 @pytest.fixture
 def path(tmp_path):
-    path = tmp_path / "what? 100% #1" / "store.db"
+    path = tmp_path / ("100% #1" if ON_WINDOWS else "what? 100% #1") / "store.db"
     path.parent.mkdir()
     execute(path, "pragma journal_mode = wal; create table calls (n); create table credential (secret)")
     return path
@@ -58,7 +59,9 @@ def test_a_read_without_locks_is_void_if_the_store_changed_meanwhile(path):
 
 
 @only_on_windows
-def test_a_store_on_a_share_is_read_and_rows_left_in_its_log_are_reported(home, open_workspace):
+def test_a_store_on_a_share_is_read_and_rows_left_in_its_log_are_reported(home, open_workspace, monkeypatch):
+    if ON_WINE:  # it resolves a share to the local folder behind it, which Windows does not
+        monkeypatch.setattr(os.path, "realpath", lambda path, **_: os.path.abspath(path))
     expected = install("goose/plain", home, "shared/data")
     shared = str(home / "shared").replace(home.drive, rf"\\localhost\{home.drive[0]}$")
     workspace = open_workspace(Places.under(home, {"GOOSE_PATH_ROOT": shared}))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adeusage_tui.core.mounts import is_same_folder
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import LineFormat, WholeFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source
@@ -19,7 +20,7 @@ _OTHER_FOLDERS = (
 
 def _watched(folder: Path, places: Places) -> list[Path]:
     watched = [folder / "projects"]
-    if folder in (default := places.home / ".claude", default.resolve()):
+    if is_same_folder(folder, places.home / ".claude"):
         watched.append(places.home / ".config/claude/projects")  # some 1.0 releases wrote there
     return watched
 

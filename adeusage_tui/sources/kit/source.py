@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from adeusage_tui.core.mounts import is_same_folder
 from adeusage_tui.core.places import Places
 from adeusage_tui.sources.kit.formats import Format, ReadFormat, matcher
 
@@ -105,8 +106,7 @@ class Source(NamedTuple):
 
     def is_in_use(self, folder: Path, places: Places) -> bool:
         """Whether the CLI would write to this folder now, so that its other variables apply."""
-        in_use = self.folder.in_use(places)
-        return folder == in_use or folder.resolve() == in_use.resolve()
+        return is_same_folder(folder, self.folder.in_use(places))
 
     def transcript_folders(self, folder: Path, places: Places) -> list[Path]:
         """What is read for the CLI's folder. `*` in `watched` and `other_folders` stands for any name."""

@@ -4,12 +4,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from adeusage_tui.core.mounts import is_same_folder
 from adeusage_tui.core.places import Places
 
 
 def is_shared(folder: Path, places: Places) -> bool:
     named = places.env.get("PI_CODING_AGENT_DIR")
-    return bool(named) and os.path.realpath(folder) == os.path.realpath(places.expand(named or ""))
+    return bool(named) and is_same_folder(folder, places.expand(named or ""))
 
 
 def project_folders(folder: Path) -> tuple[list[Path], list[Path]]:
