@@ -85,6 +85,7 @@ class Source(NamedTuple):
     max_depth: int = 12  # of the folders entered beneath a watched one
     passed_over: tuple[str, ...] = ()  # names of folders that hold many files, and none of a format
     resume_command: tuple[str, ...] = ()  # takes a session id as its last argument
+    resume_ending: tuple[str, ...] = ()  # words that follow the id
     resume_by_id: tuple[tuple[str, tuple[str, ...]], ...] = ()  # regular expressions of ids that need another, or none
     resume_options: str = ""  # names a function from the CLI's folder and a session id to more words for the command
     folder_variable: str = ""  # the variable that points the CLI at an account's folder
