@@ -10,6 +10,7 @@ QUARTER_MS = 15 * MINUTE_MS
 HOUR_MS = 60 * MINUTE_MS
 DAY_MS = 24 * HOUR_MS
 WEEK_MS = 7 * DAY_MS
+END_OF_TIME = 2**62  # later than any call, and small enough for SQLite
 
 Clock = Callable[[], int]
 

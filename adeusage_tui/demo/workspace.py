@@ -79,7 +79,7 @@ def demo_workspace(
 class DemoLive:
     """Stands in for `Live`."""
 
-    def __init__(self, workspace: DemoWorkspace, on_change: Callable[[int], None]) -> None:
+    def __init__(self, workspace: DemoWorkspace, on_change: Callable[[], None]) -> None:
         self._workspace = workspace
         self._on_change = on_change
         self._stop = threading.Event()
@@ -89,7 +89,7 @@ class DemoLive:
         self._thread.start()
 
     def refresh(self) -> None:
-        self._on_change(self._workspace.clock())
+        self._on_change()
 
     def stop(self) -> None:
         self._stop.set()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from sqlite3 import Connection
 from typing import IO, NamedTuple
 
+from adeusage_tui.core.clock import END_OF_TIME
 from adeusage_tui.core.rows import Call, Root, Task
 from adeusage_tui.exchange import records
 from adeusage_tui.exchange.container import write_records
@@ -31,7 +32,7 @@ class Extract(NamedTuple):
     calls: Callable[[], Iterable[Call]]
 
 
-WHOLE = TimeSlice(0, 2**62, tombstones=True)
+WHOLE = TimeSlice(0, END_OF_TIME, tombstones=True)
 
 
 def write_export(

@@ -9,8 +9,6 @@ from adeusage_tui.reports.agents.alerts import due_agent_alerts
 from adeusage_tui.reports.limits.alerts import Alert, Due, due_alerts
 from adeusage_tui.workspace import Workspace
 
-__all__ = ["Alert", "fire_alerts"]
-
 COMMAND_TIMEOUT_S = 30.0
 
 

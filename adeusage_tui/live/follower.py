@@ -42,7 +42,7 @@ class CpuBudget:
 class Follower:
     """One thread calls `step` whenever `wake` is set, and every few seconds besides."""
 
-    def __init__(self, workspace: Workspace, on_change: Callable[[int], None], stop: threading.Event) -> None:
+    def __init__(self, workspace: Workspace, on_change: Callable[[], None], stop: threading.Event) -> None:
         self.wake = threading.Event()
         self._workspace = workspace
         self._on_change = on_change
@@ -141,7 +141,7 @@ class Follower:
     def _progress(self, status: ScanStatus) -> bool:
         if status.running and time.monotonic() - self._progress_at >= _PROGRESS_EVERY_S:
             self._progress_at, self._announced = time.monotonic(), None
-            self._on_change(self._workspace.clock())
+            self._on_change()
         return not self._stop.is_set()
 
     def _announce(self) -> None:
@@ -150,7 +150,7 @@ class Follower:
         state = (workspace.data_version(), workspace.setup, status.roots, status.failed, dict(workspace.warnings))
         if state != self._announced and not self._stop.is_set():
             self._announced, self._announced_at = state, time.monotonic()
-            self._on_change(status.at or workspace.clock())
+            self._on_change()
 
     def _clock_offset(self) -> float:
         return self._workspace.clock() / 1000 - time.monotonic()

@@ -10,18 +10,18 @@ from adeusage_tui.live.lookout import Lookout
 from adeusage_tui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from adeusage_tui.live.alerts import Alert
+    from adeusage_tui.reports.limits.alerts import Alert
 
 _STOP_WAIT_S = 3
 
 
 class Live:
-    """The callbacks run on worker threads. `on_change` gets the time of the scan, and nothing more."""
+    """Starts and stops the worker threads. Both callbacks run on those threads."""
 
     def __init__(
         self,
         workspace: Workspace,
-        on_change: Callable[[int], None],
+        on_change: Callable[[], None],
         on_alert: Callable[["Alert"], None],
         tick_s: float = 2,
     ) -> None:
@@ -67,8 +67,8 @@ class Live:
         if self._scanned:
             self._workspace.sync()  # leaves the last calls for the other machines
 
-    def _changed(self, scanned_at: int) -> None:
-        self._on_change(scanned_at)
+    def _changed(self) -> None:
+        self._on_change()
         if self._workspace.scanner.status.running:
             return
         self._lookout.note_ledger_change()
@@ -80,7 +80,7 @@ class Live:
             self._wake_upkeep.set()
 
     def _agents_changed(self) -> None:
-        self._on_change(self._workspace.clock())
+        self._on_change()
         self._wake_alerts.set()
 
     def _probe(self) -> None:
@@ -121,13 +121,13 @@ class Live:
                 try:
                     work()
                     if warnings.pop(name, None):
-                        self._on_change(self._workspace.clock())
+                        self._on_change()
                 except Exception as error:  # noqa: BLE001 - no fault may end a worker
                     message = f"{name} failed: {cause_of(error)}"
                     if warnings.get(name) != message and not self._stop.is_set():
                         log_error(self._workspace.places.log_file, name, error)
                         warnings[name] = message
-                        self._on_change(self._workspace.clock())
+                        self._on_change()
 
         self._threads.append(threading.Thread(target=run, name=name, daemon=True))
         self._threads[-1].start()

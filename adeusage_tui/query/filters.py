@@ -16,6 +16,13 @@ class Filterable(Protocol):
     def model(self) -> str: ...
 
 
+class SampleCall(NamedTuple):
+    """As much of a call as the filters look at, to test an origin or a model against them."""
+
+    origin: Origin
+    model: str = ""
+
+
 T = TypeVar("T", bound=Filterable)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.config.settings import ProjectConfig
+from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
 from adeusage_tui.query.folder_paths import USUAL_HOME, is_windows, parts_of
 
@@ -24,6 +24,12 @@ class _Pattern(NamedTuple):
 
 def expanded(folder: str, places: Places) -> str:
     return str(places.expand(folder)) if folder.startswith("~") else folder
+
+
+def client_spellings(config: Config) -> dict[str, str]:
+    """The first spelling of each client's name in the config, by its case-folded form."""
+    names = [*(client.name for client in config.clients), *(project.client or "" for project in config.projects)]
+    return {name.casefold(): name for name in reversed(names)}
 
 
 def _pattern(project: ProjectConfig, written: str, places: Places, any_home: bool) -> _Pattern:

@@ -10,7 +10,7 @@ from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.folders import Folder, Place
 from adeusage_tui.query.folder_paths import Key, distinct_names, is_beneath, is_home_or_above, parts_of, path_key
-from adeusage_tui.query.named_projects import NamedProjects, expanded
+from adeusage_tui.query.named_projects import NamedProjects, client_spellings, expanded
 from adeusage_tui.query.worktrees import Worktree, worktree_at
 
 
@@ -41,8 +41,7 @@ class Projects:
         self._named = NamedProjects(config.projects, places)
         client_folders = [ProjectConfig(one.name, one.folders) for one in config.clients]
         self._clients = NamedProjects(client_folders, places, any_home=True)
-        clients = [*(one.name for one in config.clients), *(one.client or "" for one in config.projects)]
-        self._client_spellings = {name.casefold(): name for name in reversed(clients)}
+        self._client_spellings = client_spellings(config)
         self._repositories = {
             (machine, path_key(folder.repository))
             for (machine, _), folder in folders.items()

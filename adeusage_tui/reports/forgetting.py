@@ -5,11 +5,13 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from adeusage_tui.core.clock import END_OF_TIME
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.tombstones import forgotten_tasks
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.folder_paths import path_key
+from adeusage_tui.query.named_projects import expanded
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.projects import Project
 from adeusage_tui.query.view import LedgerView
@@ -23,7 +25,7 @@ class Forgetting(NamedTuple):
 def plan_forgetting(view: LedgerView, names: Collection[str] | None, period: Period | None) -> Forgetting:
     """What lies in one of the named projects and in the period. None sets no bounds."""
     db, tasks = view.db, view.tasks()
-    start, end = (period.start, period.end) if period else (0, 2**62)
+    start, end = (period.start, period.end) if period else (0, END_OF_TIME)
     ids = forget.origin_ids(db)
     known = view.origins(set(ids))
     origins = {number: known[number] for number in ids}
@@ -48,7 +50,7 @@ def _projects_named(view: LedgerView, name: str, projects: set[Project]) -> set[
     """A shown name or an id, or else a folder. Nothing is guessed: the wrong project cannot be had back."""
     if not name.strip():
         raise InputError("--project needs a name or a folder")
-    path = str(view.places.expand(name)) if name.startswith("~") else name
+    path = expanded(name, view.places)
     keys = set(map(path_key, (name, os.path.abspath(path), os.path.realpath(path))))
     for found in (
         {project for project in projects if name in (project.name, project.id)},

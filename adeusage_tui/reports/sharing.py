@@ -1,7 +1,6 @@
 """What a narrowed export holds: the chosen calls, and no more of their tasks than lies within the filters."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,14 +9,10 @@ from adeusage_tui.exchange.exporting import Extract
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.forget import origin_ids, with_those_above
 from adeusage_tui.ledger.tables import IN_LIST, as_list
+from adeusage_tui.query.filters import SampleCall
 from adeusage_tui.query.origins import Origin, session_of
 from adeusage_tui.query.request import Selection
 from adeusage_tui.query.view import LedgerView
-
-
-class _Place(NamedTuple):
-    origin: Origin
-    model: str = ""
 
 
 def extract_of(view: LedgerView, asked: Selection) -> Extract:
@@ -26,7 +21,7 @@ def extract_of(view: LedgerView, asked: Selection) -> Extract:
     origins = view.origins(set(ids))
 
     def is_shared(origin: Origin) -> bool:
-        return bool(filters.keep([_Place(origin)]))
+        return bool(filters.keep([SampleCall(origin)]))
 
     shared = {number for number in ids if is_shared(origins[number])}
     private = with_those_above({origins[number].task for number in ids if number not in shared}, tasks, forks=False)

@@ -32,9 +32,13 @@ def terse_span(ms: int) -> str:
     return short_span(ms).replace(" min", "m").replace(" h", "h").replace(" d", "d").replace(" s", "s")
 
 
-def roughly(figure: str, sign: str = "≈") -> str:
+def age_text(age_ms: int) -> str:
+    return "just now" if age_ms < MINUTE_MS else f"{short_span(age_ms)} ago"
+
+
+def roughly(figure: str) -> str:
     """The figure marked as an estimate, unless it is a bound or unknown already."""
-    return figure if figure.startswith(("≥", "<", "?")) else sign + figure
+    return figure if figure.startswith(("≥", "<", "?")) else f"≈{figure}"
 
 
 def counted(count: int, noun: str) -> str:

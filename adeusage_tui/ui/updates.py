@@ -17,7 +17,7 @@ class Updates:
         self._alerts: list[Alert] = []
         self._wake: Callable[[], object] | None = None
 
-    def change(self, _scanned_at: int) -> None:
+    def change(self) -> None:
         with self._lock:
             self._changed = True
             self._ring()

@@ -23,7 +23,7 @@ from adeusage_tui.text.figures import basis_text, short_count, short_span
 from adeusage_tui.text.money import known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.state import Mask
-from adeusage_tui.ui.widgets.agent_state import state_ink, state_mark
+from adeusage_tui.ui.widgets.agent_state import state_ink, state_mark, warmth_ink
 
 
 class Wording(NamedTuple):
@@ -50,12 +50,12 @@ class Wording(NamedTuple):
         masked = replace(node, title=self.mask("task", node.title), branch=self.mask("branch", node.branch))
         return (short_task_name if short else task_name)(masked, self.zone)
 
-    def task(self, node: TaskNode, *, with_project: bool = True, ink: str = "", short: bool = False) -> Line:
+    def task(self, node: TaskNode, *, ink: str = "", short: bool = False) -> Line:
         """The task's name: a main thread's after its project, a sub-agent's after its role."""
         line = state_mark(self.agents.get(node.id))
         if node.parent or node.agent:
             line += [Span(role_name(node), "accent"), Span(" · ", "faint")]
-        elif with_project:
+        else:
             line += [Span(self.project(node), "accent"), Span(" · ", "faint")]
         line.append(Span(self.name(node, short=short), ink or ("" if node.title else "muted")))
         return [*line, Span(" (fork)", "muted")] if node.forked_from and not node.agent else line
@@ -101,12 +101,11 @@ class Wording(NamedTuple):
         """How much longer the cache lasts."""
         if not state or not state.warm_until:
             return []
-        left = state.warm_until - self.now
-        return [Span(state.warmth(self.now), "muted" if left <= 0 else "good" if left >= 2 * MINUTE_MS else "warn")]
+        return [Span(state.warmth(self.now), warmth_ink(state.warm_until - self.now))]
 
     def cache(self, state: RunningTask) -> Line:
         warmth = self.warmth(state)
-        return warmth and [Span("cache warm " if state.warm_until > self.now else "cache ", "muted"), *warmth]
+        return warmth and [Span("cache warm " if state.is_warm(self.now) else "cache ", "muted"), *warmth]
 
 
 def how_known(basis: str) -> Line:

@@ -232,7 +232,7 @@ def test_several_panes_sync_at_once(synced):
 
 def test_an_open_dashboard_merges_the_others_files(synced):
     laptop, server = synced("laptop"), synced("server")
-    live = Live(server, lambda _: None, lambda _: None)
+    live = Live(server, lambda: None, lambda _: None)
     live.start()
     try:
         work(laptop, 1)

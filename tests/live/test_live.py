@@ -23,7 +23,7 @@ def watch(open_workspace):
         workspace, seen = open_workspace(**options), {}
         set_mark(workspace.places, "risk-told")  # or the first run's warning would come among the others
 
-        def look(_scanned_at):
+        def look():
             seen.update(
                 calls=len(ledger_calls(workspace)), warnings=workspace.shown_warnings(), zone=workspace.setup.zone.key
             )

@@ -21,7 +21,7 @@ def follow(open_workspace):
     def start():
         workspace = open_workspace()
 
-        def look(_scanned_at):
+        def look():
             outputs.append(totals_of(ledger_calls(workspace))["output"])
 
         running.append(Live(workspace, look, lambda _: None, 3600))

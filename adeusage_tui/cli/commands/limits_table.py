@@ -5,8 +5,8 @@ from rich.text import Text
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge, answering
-from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_time
+from adeusage_tui.text.figures import age_text
 from adeusage_tui.text.money import Locale
 
 _METER_WIDTH = 16
@@ -31,10 +31,7 @@ def print_limits(answer: LimitsAnswer) -> None:
         rest = printable(said.reason + "".join(said.more)) + "  ★ most room" * card.has_most_room
         console.print(Text.assemble(head, rest))
     for card in answer.cards:
-        plan_name = card.limits and card.limits.plan
-        console.print(
-            f"\n{card.title}" + (f" · {plan_name[:1].upper()}{plan_name[1:]}" if plan_name else ""), style="bold cyan"
-        )
+        console.print(f"\n{card.title}" + (f" · {card.plan}" if card.plan else ""), style="bold cyan")
         if card.rows:
             outlook_width = max(len(row.verdict.text) for row in card.rows)
             print_table(console, _COLUMNS, [_row(row, answer.locale, outlook_width) for row in card.rows])

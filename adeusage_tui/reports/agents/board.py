@@ -76,7 +76,7 @@ def pane_of(view: LedgerView, task: str) -> str | None:
 
 def agent_document(agent: Agent, now: int) -> documents.Agent:
     activity, fill, last = agent.activity, agent.fill, agent.last_call
-    warm = last if last and last.warm_until > now else None
+    warm = last if last and last.is_warm(now) else None
     return documents.Agent(
         task=agent.task,
         provider=agent.origin.provider,

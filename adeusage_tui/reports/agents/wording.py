@@ -47,7 +47,7 @@ class AgentWords(NamedTuple):
         return self.locale.currency.show(agent.cost_per_hour, partial=agent.lately.is_partial)
 
     def warm_call(self, agent: Agent) -> RunningTask | None:
-        return agent.last_call if agent.last_call and agent.last_call.warm_until > self.locale.now else None
+        return agent.last_call if agent.last_call and agent.last_call.is_warm(self.locale.now) else None
 
     def warmth(self, agent: Agent) -> str:
         return agent.last_call.warmth(self.locale.now) if agent.last_call else ""

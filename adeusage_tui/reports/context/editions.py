@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from adeusage_tui.core.clock import END_OF_TIME
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.threads import tasks_in_quarters
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.view import LedgerView
-
-_NEVER = 2**62
 
 
 class Fork(NamedTuple):
@@ -46,16 +45,16 @@ class Editions:
         changed, touched = tasks_in_quarters(view.db, starts), set(starts)
         for task, edition in latest.items():  # a call may also have left a task
             if starts and (own := edition.quarter_starts) and own[-1] >= starts[0]:
-                first = next((start for start in own[bisect_left(own, starts[0]) :] if start in touched), _NEVER)
-                changed[task] = min(changed.get(task, _NEVER), first)
+                first = next((start for start in own[bisect_left(own, starts[0]) :] if start in touched), END_OF_TIME)
+                changed[task] = min(changed.get(task, END_OF_TIME), first)
         for row in stored_calls.select_tasks(view.db, "revision > ?", (changes.since_revision,)):
             if row.id in latest and latest[row.id].fork.named != row.forked_from:
                 changed[row.id] = 0
         forks = {task: edition.fork for task, edition in latest.items() if edition.fork.origin}
-        while moved := [task for task, fork in forks.items() if changed.get(fork.origin, _NEVER) <= fork.at]:
+        while moved := [task for task, fork in forks.items() if changed.get(fork.origin, END_OF_TIME) <= fork.at]:
             for task in moved:
                 changed[task] = 0
                 del forks[task]
         for task in changed.keys() & latest.keys():
-            if changed[task] < self.stale.get(task, _NEVER):
+            if changed[task] < self.stale.get(task, END_OF_TIME):
                 self.stale[task] = changed[task]

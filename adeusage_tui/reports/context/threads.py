@@ -1,6 +1,6 @@
 """Tasks' calls as steps, kept in memory. After a change only a thread's latest calls are walked again."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Collection, Iterable
 from itertools import takewhile
@@ -26,7 +26,6 @@ _IN_USE_MS = 5 * MINUTE_MS  # since they were last asked for
 _LIVE_MS = HOUR_MS  # since its last call
 _TASKS_PER_QUERY = 200
 _MOST_FORKS = 50  # of forks, in a row
-_answered_at = attrgetter("answered_at")
 
 
 class Thread(Struct, eq=False):
@@ -39,7 +38,11 @@ class Thread(Struct, eq=False):
     settled: Walk  # as it stood before `unsettled_from`
     unsettled_from: int  # the start of the last call's quarter of an hour
     asked_at: int = 0
-    selected: "tuple[object, Selected] | None" = None  # the latest, and what chose it
+    selected: "tuple[object, Selected] | None" = None  # the last selection of its steps, after what chose them
+
+    def index_at(self, moment: int) -> int:
+        """The index of its first step that was answered at or after this moment."""
+        return bisect_left(self.steps, moment, key=attrgetter("answered_at"))
 
 
 class Selected(Struct, eq=False):
@@ -80,7 +83,7 @@ def selected_threads(view: LedgerView, start: int, end: int, filters: Filters = 
     cells = grouped(view.cells(start, end, filters), attrgetter("origin.task"))
     selected = []
     for thread in threads_of(view, cells):
-        first, stop = (bisect_left(thread.steps, edge, key=_answered_at) for edge in (start, end))
+        first, stop = thread.index_at(start), thread.index_at(end)
         passing = None if filters == NO_FILTERS else {(cell.origin, cell.model) for cell in cells[thread.task]}
         selected.append(_selected(thread, first, stop, passing, filters))
     return selected
@@ -110,7 +113,7 @@ class _Threads:
         threads, editions = self._threads, self.editions
         for task in editions.stale.keys() & tasks:
             if (old := threads.pop(task, None)) and editions.stale[task] >= old.unsettled_from > 0:
-                earlier = old.steps[: bisect_left(old.steps, old.unsettled_from, key=_answered_at)]
+                earlier = old.steps[: old.index_at(old.unsettled_from)]
                 if earlier and (latest := _read(view, [task], old.unsettled_from).get(task)):
                     edition = Edition(old.edition.fork, old.edition.quarter_starts[:-1] + _quarter_starts(latest))
                     threads[task] = _walked(task, edition, old.settled.copy(), earlier, latest)
@@ -196,7 +199,7 @@ def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[Threa
 def _forked(origin: Thread, at: int, own: Iterable[Step]) -> Walk | None:
     """A fork goes on from its origin's latest call up to `at` that was no larger than its own first."""
     size = next(step.context for step in own if step.context)
-    for index in reversed(range(bisect_right(origin.steps, at, key=_answered_at))):
+    for index in reversed(range(origin.index_at(at + 1))):
         if not (step := origin.steps[index]).aside and step.context <= size:
             return Walk.forking(step, deque(contexts(origin.steps[: index + 1]), maxlen=1)[0])
     return None

@@ -15,6 +15,7 @@ from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.scan.folders import CliFolder
 from adeusage_tui.sources.registry import SOURCES
+from adeusage_tui.text.paths import short_path
 
 
 class AccountLimits(NamedTuple):
@@ -97,6 +98,7 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
     cause = _failure_cause(view, folder, attempt, windows) if folder and (probed or not windows) else ""
     if cause == "cloud":  # unlike a key in the environment, this never stands beside a plan that is in use
         windows, expired = [], []
+    path = printable(short_path(folder.path, view.places.home)) if folder else ""
     extra_usage, session_cost = fact(EXTRA_USAGE), fact(SESSION_COST)
     return AccountLimits(
         account=account,
@@ -109,7 +111,7 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
         credits=fact(CREDITS),
         extra_usage=ExtraUsage.from_text(extra_usage) if extra_usage else None,
         session_usd=float(session_cost) if session_cost else None,
-        unavailable=explain(cause, account.provider, cli, _typed(view, folder)) if folder and cause else None,
+        unavailable=explain(cause, account.provider, cli, path) if cause else None,
         retry_at=retry_at(attempt) if attempt and cause and cause == attempt.cause else None,
         probes_off=not probed,
         has_no_plan=cause in NO_PLAN and not windows,
@@ -123,8 +125,3 @@ def _failure_cause(view: LedgerView, folder: CliFolder, attempt: Attempt | None,
     if obstacle := obstacle_of(folder.source, folder.path, folder.is_default, view.places):
         return "" if fresh_at else obstacle
     return attempt.cause if attempt and attempt.at >= fresh_at else ""
-
-
-def _typed(view: LedgerView, folder: CliFolder) -> str:
-    path, home = folder.path, view.places.home
-    return printable(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))

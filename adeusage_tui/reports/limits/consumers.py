@@ -6,7 +6,7 @@ from typing import NamedTuple
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.tasks.nodes import task_name
+from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, task_name
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
 
 MAX_TASKS = 25
@@ -46,7 +46,7 @@ def consumers_of(view: LedgerView, cells: list[Cell]) -> Consumers:
     tasks = ranked(lambda cell: tops.get(cell.origin.task, cell.origin.task), lambda cell: cell.origin.task)
     return Consumers(
         ranked(lambda cell: cell.origin.project.folder, lambda cell: cell.origin.project.name),
-        ranked(lambda cell: cell.model, lambda cell: cell.model or "unknown model"),
+        ranked(lambda cell: cell.model, lambda cell: cell.model or UNKNOWN_MODEL),
         [named(task) for task in tasks[:MAX_TASKS]],
         len(tasks),
     )

@@ -36,6 +36,12 @@ class Card(NamedTuple):
         return self.limits.title if self.limits else "Budgets"
 
     @property
+    def plan(self) -> str:
+        """The subscription's name with a capital, or "" where there is none."""
+        plan = (self.limits and self.limits.plan) or ""
+        return plan[:1].upper() + plan[1:]
+
+    @property
     def name(self) -> str:
         return short_name(self.limits.account) if self.limits else "budget"
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
+from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.core.pace import used_percent
 from adeusage_tui.core.windows import Level, level_of
 from adeusage_tui.reports.limits.gauges import Gauge
@@ -65,7 +65,3 @@ def _full(at: Locale, gauge: Gauge) -> str:
         return f"over by {at.currency.show((window.used - 1) * gauge.budget, partial=gauge.partial)}"
     word = "blocked" if gauge.is_block else "full" if window.duration_ms and not gauge.budget else "spent"
     return f"{word} until {short_time(window.resets_at, at.now, at.zone)}" if window.resets_at else word
-
-
-def age_text(age_ms: int) -> str:
-    return "just now" if age_ms < MINUTE_MS else f"{short_span(age_ms)} ago"

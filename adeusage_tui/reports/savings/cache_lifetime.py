@@ -3,11 +3,10 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
+from adeusage_tui.core.clock import HOUR_MS
 from adeusage_tui.reports.context.steps import Step
+from adeusage_tui.reports.context.walk import SHORT_CACHE_MS
 from adeusage_tui.reports.savings.repricing import as_billed
-
-_SHORT_MS = 5 * MINUTE_MS
 
 
 class Lifetimes(NamedTuple):
@@ -26,7 +25,7 @@ def saved_by_lifetimes(steps: Sequence[Step], counted: Container[Step]) -> Lifet
             continue
         surcharge = rates.cache_write_1h - rates.cache_write
         longer, shorter = (step.cache_write_1h - step.cache_write) * surcharge, step.cache_write_1h * surcharge
-        if _SHORT_MS < step.gap_ms <= HOUR_MS:
+        if SHORT_CACHE_MS < step.gap_ms <= HOUR_MS:
             if was_ms == HOUR_MS:
                 shorter -= step.cache_read * (rates.cache_write - rates.cache_read)
             elif step.cause == "idle":

@@ -89,7 +89,8 @@ def _rebuilds(replays: Sequence[Replay]) -> Iterator[Change]:
 def _lifetimes(provider: str, replays: Sequence[Replay]) -> Iterator[Change]:
     """Main threads and sub-agents pause differently, and have a setting each."""
     for for_sub_agents, own in grouped(replays, lambda one: one.is_sub_agent and provider == "claude").items():
-        an_hour, five_minutes = ({one.task: one.lifetimes[at] for one in own} for at in (0, 1))
+        an_hour = {one.task: one.lifetimes.an_hour for one in own}
+        five_minutes = {one.task: one.lifetimes.five_minutes for one in own}
         is_longer = sum(an_hour.values()) > sum(five_minutes.values())
         title = f"Keep the cache for {'an hour' if is_longer else '5 minutes'}"
         action = advice(provider, "1h" if is_longer else "5m", for_sub_agents=for_sub_agents)

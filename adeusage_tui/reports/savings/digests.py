@@ -1,6 +1,6 @@
 """What the savings need to know of each task. It is far smaller than the task's steps, and is kept in their place."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -19,7 +19,6 @@ from adeusage_tui.reports.savings.replays import Replay
 _CALLS_A_BATCH = 1_000
 _LONGEST_PREPARED = 5_000  # calls of one task, which is walked in one go while keys wait
 _MOST_PREPARED = 60_000  # calls
-_answered_at = attrgetter("answered_at")
 
 
 class Digest(NamedTuple):
@@ -116,7 +115,7 @@ def _make(view: LedgerView, cuts: dict[str, _Cut], filters: Filters) -> None:
 
 
 def _digest(view: LedgerView, thread: Thread, cut: _Cut, filters: Filters) -> Digest:
-    first, stop = (bisect_left(thread.steps, edge, key=_answered_at) for edge in (cut.first_at, cut.last_at + 1))
+    first, stop = thread.index_at(cut.first_at), thread.index_at(cut.last_at + 1)
     selected, moments = Selected(thread, filters.keep(thread.steps[first:stop])), (cut.first_at, *cut.edges)
     sums = {moments[index]: own for index, own in sums_by_bucket(selected, cut.edges).items()}
     return Digest(Replay(view.prices, selected, cut.is_sub_agent), thread_offers(thread, sums.values()), sums)

@@ -7,6 +7,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
+from adeusage_tui.text.paths import shared_length
 
 _SHORTEST = 8
 _SUGGESTIONS = 5
@@ -39,7 +40,7 @@ def find_task(view: LedgerView, typed: str) -> TaskNode:
 def short_ids(view: LedgerView) -> dict[str, str]:
     """For every task, a prefix that `find_task` takes for it alone."""
     ids = sorted(top_ids(view), key=_bare)
-    shared = [0, *(_shared_length(_bare(one), _bare(other)) for one, other in pairwise(ids)), 0]
+    shared = [0, *(shared_length(_bare(one), _bare(other)) for one, other in pairwise(ids)), 0]
     namesakes = {_bare(one) for one, other in pairwise(ids) if _bare(one) == _bare(other)}
     short = {}
     for task, lengths in zip(ids, pairwise(shared), strict=False):
@@ -51,10 +52,6 @@ def short_ids(view: LedgerView) -> dict[str, str]:
 
 def _bare(task: str) -> str:
     return task.partition(":")[2].lower()
-
-
-def _shared_length(one: str, other: str) -> int:
-    return next((at for at, letter in enumerate(one) if letter != other[at : at + 1]), len(one))
 
 
 def _with_calls(view: LedgerView, ids: Iterable[str]) -> list[TaskNode]:

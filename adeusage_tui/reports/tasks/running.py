@@ -25,6 +25,9 @@ class RunningTask(NamedTuple):
     warm_is_estimate: bool  # the vendor reports no lifetime
     cooling_cost: int | None = None  # what its next call costs more once the cache has expired; None without a price
 
+    def is_warm(self, now: int) -> bool:
+        return self.warm_until > now
+
     def warmth(self, now: int) -> str:
         """How much longer its cache lasts, in words. Empty without a cache."""
         if not self.warm_until:

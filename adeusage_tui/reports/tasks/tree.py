@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from adeusage_tui.core.clock import DAY_MS, QUARTER_MS, quarter_start
+from adeusage_tui.core.clock import END_OF_TIME, QUARTER_MS, quarter_start
 from adeusage_tui.core.rows import Task
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.query.cells import Cell
@@ -10,8 +10,6 @@ from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.origins import parent_of, session_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.nodes import TaskNode, make_node
-
-_END_OF_TIME = 2**62 // DAY_MS * DAY_MS
 
 
 class Family:
@@ -67,7 +65,7 @@ class Forest:
         self._named_parents: dict[str, str] = {}
         self._nodes: dict[str, TaskNode | None] = {}  # None: no call in its tree
         self._whole: set[str] = set()  # tasks none of whose calls is older than `_since`
-        self._since = _END_OF_TIME
+        self._since = quarter_start(END_OF_TIME)  # all cells from this moment on are held
         self._cells: dict[str, dict[int, list[Cell]]] = {}  # by task and quarter
         self._tasks_in: dict[int, set[str]] = {}  # by quarter
         self._last_origin = 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec.structs import astuple
 
@@ -12,8 +11,7 @@ from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.exchange.records import key_text
 from adeusage_tui.ledger.calls import calls_between
-from adeusage_tui.query.filters import Filters
-from adeusage_tui.query.origins import Origin
+from adeusage_tui.query.filters import Filters, SampleCall
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.text.dates import iso_time
@@ -24,13 +22,6 @@ COLUMNS = (
 )
 
 
-class _Sample(NamedTuple):
-    """As much of a call as filters look at."""
-
-    origin: Origin
-    model: str
-
-
 def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator[list[object]]:
     """A row of `COLUMNS` for each call, in order of time."""
 
@@ -38,7 +29,7 @@ def priced_calls(view: LedgerView, period: Period, filters: Filters) -> Iterator
     def place_of(task: str, root: Root, folder: str, branch: str, model: str) -> tuple[list[str], list[str]] | None:
         """The cells before the model, and the client and person."""
         origin = view.origin_of(Task(task, folder=folder, branch=branch, root=root))
-        if not filters.keep([_Sample(origin, model)]):
+        if not filters.keep([SampleCall(origin, model)]):
             return None
         session = cli_id_of(origin.session_id)
         where = [origin.provider, origin.account, origin.machine, origin.project.name, folder, origin.branch]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from adeusage_tui.core.safe_text import printable
+from adeusage_tui.text.paths import shared_length
 
 _EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
 
@@ -27,6 +28,11 @@ def text_width(text: str) -> int:
 
 def width_of(line: Line) -> int:
     return sum(text_width(span.text) for span in line)
+
+
+def text_of(line: Line) -> str:
+    """The line's text without its inks, for a search or a CSV file."""
+    return "".join(span.text for span in line)
 
 
 def fitted(line: Line, width: int, right: bool = False) -> Line:
@@ -88,15 +94,11 @@ def shortened(name: str, width: int, among: Iterable[str] = ()) -> str:
     twins = [other for other in among if other != name and other.startswith(head.rstrip())]
     if not twins:
         return head + "…"
-    differs_at = min(len(name) - 1, max(_shared_length(name, twin) for twin in twins))
+    differs_at = min(len(name) - 1, max(shared_length(name, twin) for twin in twins))
     if text_width(name[differs_at:]) >= width:
         return "…" + set_cell_size(name[differs_at:], width - 2) + "…"
     lead = set_cell_size(name, min(width // 3, width - 1 - text_width(name[differs_at:])))
     return lead + "…" + set_cell_size(name[::-1], width - 1 - text_width(lead))[::-1]
-
-
-def _shared_length(one: str, other: str) -> int:
-    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def progress_bar(share: float, width: int) -> Line:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from adeusage_tui import __version__
-from adeusage_tui.ui.drawing.lines import Line, Span, beside, fitted, text_width
+from adeusage_tui.ui.drawing.lines import Line, Span, beside, fitted, text_of, text_width
 from adeusage_tui.ui.screens.text_screen import COLUMN_GAP, TextScreen, under_heading
 from adeusage_tui.ui.widgets.key_bar import Action
 
@@ -54,7 +54,7 @@ def _section(title: str, entries: Iterable[tuple[str, str]], width: int, ink: st
     lines: list[Line] = []
     for term, meaning in entries:
         if text_width(term) < indent:
-            lines.append([Span("".join(span.text for span in fitted([Span(term)], indent)), ink), Span(meaning)])
+            lines.append([Span(text_of(fitted([Span(term)], indent)), ink), Span(meaning)])
         else:
             lines += [[Span(term, ink)], [Span(" " * indent), Span(meaning)]]
     return under_heading(title, lines, width, indent)

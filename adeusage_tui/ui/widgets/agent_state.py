@@ -1,11 +1,13 @@
 """An agent's state as a sign and a colour, the same on every page."""
 
 from adeusage_tui.core.activity import Activity
+from adeusage_tui.core.clock import MINUTE_MS
 from adeusage_tui.reports.agents.states import AgentCounts
 from adeusage_tui.text.agents import state_sign
 from adeusage_tui.ui.drawing.lines import Line, Span
 
 _INKS = {"working": "good", "waiting": "accent", "stopped": "bad", "ended": "faint", "unknown": "muted"}
+_COOLS_SOON_MS = 2 * MINUTE_MS
 _COUNTED = (  # in the order of `AgentCounts`
     (Activity("waiting", "permission"), "asking"),
     (Activity("stopped"), "stopped"),
@@ -18,6 +20,11 @@ def state_ink(activity: Activity) -> str:
     if activity.asks:
         return "warn bold"
     return "warn" if activity.reason == "tool-or-permission" else _INKS[activity.state]
+
+
+def warmth_ink(left_ms: int) -> str:
+    """The colour of a prompt cache that lasts this much longer."""
+    return "muted" if left_ms <= 0 else "warn" if left_ms < _COOLS_SOON_MS else "good"
 
 
 def state_mark(activity: Activity | None) -> Line:

@@ -14,6 +14,7 @@ from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged, sh
 
 PACE_MARK, WORK_MARK = "┃", "◆"
 TONES = {tone: Span(sign, "muted" if tone == "unknown" else tone) for tone, sign in TONE_SIGNS.items()}
+LEVEL_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}  # of the bars and areas in a gauge's charts
 _UNAVAILABLE = {
     "not-installed": Span("Not installed", "bold"),
     "no-subscription": Span("No subscription", "bold"),

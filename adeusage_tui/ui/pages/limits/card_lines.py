@@ -2,8 +2,8 @@
 
 from adeusage_tui.reports.limits.accounts import AccountLimits
 from adeusage_tui.reports.limits.planning import Card
-from adeusage_tui.reports.limits.verdict import age_text
 from adeusage_tui.text.dates import short_day, when
+from adeusage_tui.text.figures import age_text
 from adeusage_tui.text.money import Locale, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span, flowed, wrapped
 from adeusage_tui.ui.widgets.gauge import PACE_LEGEND, shows_pace, why_no_gauge
@@ -11,15 +11,13 @@ from adeusage_tui.ui.widgets.gauge import PACE_LEGEND, shows_pace, why_no_gauge
 
 def title_of(card: Card, ink: str) -> Line:
     title = [Span("● ", ink), Span(card.title, "bold")]
-    if card.limits and (plan := card.limits.plan):
-        title.append(Span(f" · {plan[:1].upper()}{plan[1:]}", "muted"))
+    if card.plan:
+        title.append(Span(f" · {card.plan}", "muted"))
     return title
 
 
 def age_of(card: Card, at: Locale, room: int) -> Line:
-    if not (limits := card.limits):
-        return []
-    if not (card.rows and limits.checked_at):
+    if not ((limits := card.limits) and card.rows and limits.checked_at):
         return []
     age, stale = age_text(at.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
     has_mark = any(map(shows_pace, card.rows))

@@ -14,9 +14,9 @@ from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.bars import stacked_cells
 from adeusage_tui.ui.drawing.lines import Line, Span, centered, merged, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
+from adeusage_tui.ui.widgets.gauge import LEVEL_INKS
 
 _AXIS_WIDTH = 6
-_AREA_INKS = {"ok": "heat-2", "amber": "warn", "red": "bad"}
 _BRAILLE_DOTS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))  # by column, from the bottom
 _WAYS = (
     ("Ask the CLIs", "Press r. This spends none of your quota."),
@@ -118,7 +118,7 @@ def _area(
         left = span[0] + x * step
         if left <= max(points[-1][0], span[0]) and points[0][0] < left + step:
             used = used_at(points, int(left + step))
-            ink = _AREA_INKS[level_of(used)] if sure else "faint"
+            ink = LEVEL_INKS[level_of(used)] if sure else "faint"
             cells.update(((x, y), cell) for y, cell in enumerate(stacked_cells([used], [ink], top / rows, False)))
     return cells
 

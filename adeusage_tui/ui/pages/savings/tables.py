@@ -12,7 +12,7 @@ from adeusage_tui.reports.savings.savings import Saving, Savings
 from adeusage_tui.reports.savings.wording import amount_text, nothing_to_save, roughly_shares, share_of_cost
 from adeusage_tui.text.figures import roughly, share_text
 from adeusage_tui.ui.drawing.group_inks import GROUP_INKS
-from adeusage_tui.ui.drawing.lines import Line, Span
+from adeusage_tui.ui.drawing.lines import Line, Span, text_of
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording, how_known
@@ -148,7 +148,7 @@ class TasksBehindTable(Table[TaskBehind]):
         money = words.money
 
         def name(task: TaskBehind) -> str:
-            return "".join(span.text for span in words.task(task.node))
+            return text_of(words.task(task.node))
 
         def amount(task: TaskBehind) -> Line:
             return [Span(amount_text(task.amount, money), "good" if topic.saving else "")]

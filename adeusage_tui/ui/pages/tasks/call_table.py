@@ -13,7 +13,7 @@ from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import duration_text, short_count
-from adeusage_tui.ui.drawing.lines import Line, Span, joined
+from adeusage_tui.ui.drawing.lines import Line, Span, joined, text_of
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording
@@ -62,7 +62,7 @@ def _columns(
         return [Span(role_name(node), "accent"), *title]
 
     def task_text(row: CallRow) -> str:
-        return "".join(span.text for span in task(row))
+        return text_of(task(row))
 
     def model(row: CallRow) -> Line:
         return words.model(row.model) if row.turn else [Span(_count_text(shown()))]

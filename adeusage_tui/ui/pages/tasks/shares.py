@@ -5,8 +5,9 @@ from operator import attrgetter
 from typing import Any
 
 from adeusage_tui.reports.tasks.cost_breakdown import Share
+from adeusage_tui.reports.tasks.nodes import MAIN_THREAD
 from adeusage_tui.text.figures import short_count
-from adeusage_tui.ui.drawing.lines import Line
+from adeusage_tui.ui.drawing.lines import Line, Span, text_of
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording
@@ -34,7 +35,7 @@ class ShareTable(Table[Share[Any]]):
             return share.tally.cost / total if share.tally.cost else None
 
         def name(share: Share[Any]) -> Hashable:
-            return share.key if isinstance(share.key, int) else "".join(span.text for span in label(share.key))
+            return share.key if isinstance(share.key, int) else text_of(label(share.key))
 
         def percent(share: Share[Any]) -> str:
             return "" if (value := part(share)) is None else f"{value:.0%}" if value >= 0.005 else "<1%"
@@ -67,3 +68,7 @@ class ShareTable(Table[Share[Any]]):
 
 def _tokens(share: Share[Any]) -> str:
     return short_count(share.tally.tokens) if share.tally.tokens else ""
+
+
+def role_label(role: str) -> Line:
+    return [Span(role, "muted" if role == MAIN_THREAD else "")]

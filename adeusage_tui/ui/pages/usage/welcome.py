@@ -5,6 +5,7 @@ from pathlib import Path
 from adeusage_tui.scan.discover import RootStatus
 from adeusage_tui.scan.scanner import ScanStatus
 from adeusage_tui.text.figures import counted
+from adeusage_tui.text.paths import short_path
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, progress_bar, shortened, spread, width_of, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -48,8 +49,7 @@ class Welcome(Canvas):
         return [[]] * ((height - len(lines)) // 2) + [[margin, *line] for line in lines]
 
     def _place(self, root: RootStatus, width: int) -> Line:
-        home, path = self._home, Path(root.path)
-        name = str("~" / path.relative_to(home)) if path.is_relative_to(home) else root.path
+        name = short_path(Path(root.path), self._home)
         state = {
             "missing": Span("not there", "faint"),
             "failed": Span("cannot be read", "bad"),
