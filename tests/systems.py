@@ -10,6 +10,11 @@ ON_WINDOWS = sys.platform == "win32"
 ON_WINE = ON_WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
 
 
+def native(text):
+    """Text with this system's separator in its paths."""
+    return text.replace("/", os.sep)
+
+
 def not_on_windows(reason):
     return pytest.mark.skipif(ON_WINDOWS, reason=f"Windows: {reason}")
 

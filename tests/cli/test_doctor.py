@@ -12,6 +12,7 @@ from adeusage_tui.reports.health.doctor import checkup
 from adeusage_tui.text.doctor import config_to_paste, sections_of
 from tests.lines import answer, append
 from tests.support import add_calls, install, write_config
+from tests.systems import native
 
 AT = 1_790_000_000_000
 CALL_LOG = '[[call_logs]]\nprovider = "bot"\nfolder = "~/calls"\n'
@@ -35,7 +36,7 @@ def calls_in(expected):
 def test_an_empty_home_lists_where_it_looked_and_where_our_files_are(cli, places):
     report = cli("doctor", "--json")
     assert {root["status"] for root in report["roots"]} == {"missing"}
-    assert report["roots"][0]["message"] == f"{places.home}/.claude/projects does not exist"
+    assert report["roots"][0]["message"] == native(f"{places.home}/.claude/projects does not exist")
     assert (report["paths"]["config"], report["paths"]["ledger"]) == (str(places.config_file), str(places.ledger_file))
     assert (report["problems"], report["hasConfig"], report["pricing"]["offline"]) == ([], False, True)
 
@@ -63,7 +64,7 @@ def test_each_root_has_its_files_and_calls_and_the_json_meets_the_contract(cli, 
     ]
     assert (report["rate"]["rate"], len(report["backups"])) == (0.5, 1)
     text = cli("doctor")
-    assert all(words in text for words in ("only as sums", "$1 = 0.5 EUR", "~/sync", "~/calls/a.jsonl:3"))
+    assert all(native(words) in text for words in ("only as sums", "$1 = 0.5 EUR", "~/sync", "~/calls/a.jsonl:3"))
     assert "CANARY" not in text + json.dumps(report)
 
 
@@ -172,7 +173,9 @@ def test_a_narrow_layout_keeps_every_path_and_figure(places, open_workspace, wid
         section for section in sections_of(report, places.home, width, all_roots=True) if section.name == "roots"
     )
     lines = ["".join(text for text, _ in line).rstrip() for line in roots.lines]
-    assert all(words in "\n".join(lines) for words in ("~/calls", "~/.local/share/opencode", "1,234", "1 h 1 min ago"))
+    assert all(
+        native(words) in "\n".join(lines) for words in ("~/calls", "~/.local/share/opencode", "1,234", "1 h 1 min ago")
+    )
     assert width < 60 or max(map(cell_len, lines)) <= width
     assert (
         config_to_paste(report)
@@ -184,9 +187,9 @@ def test_clis_that_the_user_lacks_take_one_line(cli, places):
     install("codex/plain", places.home)
     write_config(places, CALL_LOG)
     text = cli("doctor")
-    assert all(words in text for words in ("~/.codex", "~/calls", " other CLIs"))
+    assert all(native(words) in text for words in ("~/.codex", "~/calls", " other CLIs"))
     assert "gemini" not in text
-    assert ("~/.gemini" in text, "~/.gemini" in cli("doctor", "--all")) == (False, True)
+    assert (native("~/.gemini") in text, native("~/.gemini") in cli("doctor", "--all")) == (False, True)
 
 
 def test_a_dismissed_warning_stays_in_doctor_and_comes_back_only_for_a_new_line(cli, places):
@@ -205,7 +208,7 @@ def test_a_dismissed_warning_stays_in_doctor_and_comes_back_only_for_a_new_line(
     write(json.dumps({"at": AT, "model": "gpt-5.4", "input": 1}))
     report = cli("doctor", "--json")
     assert (warns(), report["problems"], report["dismissed"]) == (False, ["1 line skipped"], ["1 line skipped"])
-    assert "calls/a.jsonl:2" in cli("doctor")
+    assert native("calls/a.jsonl:2") in cli("doctor")
     cli("doctor", "--undismiss")
     assert warns()
     cli("doctor", "--dismiss")

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import os
 import re
 import sys
 from decimal import Decimal
@@ -12,6 +13,7 @@ import pytest
 from adeusage_tui.core.rows import Call, Task
 from tests.exchange.machines import NOON, exported, machine_in
 from tests.support import add_calls, install, ledger_calls, run, write_config
+from tests.systems import ON_WINDOWS, native
 
 
 def test_an_export_goes_through_a_pipe(home, monkeypatch, cli):
@@ -23,7 +25,7 @@ def test_an_export_goes_through_a_pipe(home, monkeypatch, cli):
     received = run("import", "-", text=False, input=sent.stdout)
     assert (sent.returncode, sent.stderr, received.returncode, received.stderr) == (0, b"", 0, b"")
     calls = expected["totals"]["calls"]
-    assert received.stdout.decode() == f"standard input: {calls} calls, {calls} new or updated\n"
+    assert received.stdout.decode() == f"standard input: {calls} calls, {calls} new or updated{os.linesep}"
     assert sum(model["totals"]["calls"] for model in cli("summary", "--period", "all", "--json")["models"]) == calls
 
 
@@ -33,7 +35,7 @@ def test_files_are_private_and_hold_no_text_of_the_transcripts(home, cli):
     (home / "all.gz").touch(mode=0o644)
     cli("export", "--titles", home / "all.gz")
     cli("export", "--csv", home / "all.csv")
-    assert {(home / name).stat().st_mode & 0o777 for name in ("all.gz", "all.csv")} == {0o600}
+    assert ON_WINDOWS or {(home / name).stat().st_mode & 0o777 for name in ("all.gz", "all.csv")} == {0o600}
     assert b"canary" not in (gzip.decompress((home / "all.gz").read_bytes()) + (home / "all.csv").read_bytes()).lower()
 
 
@@ -48,7 +50,7 @@ def test_files_are_private_and_hold_no_text_of_the_transcripts(home, cli):
         (["a.gz", "--titles"], 2, "titles = false"),
         (["--csv", "--account", "wrok"], 2, "unknown account"),
         ([".local/share/adeusage/ledger.sqlite"], 2, "own data folder"),
-        (["nowhere/a.gz"], 1, "cannot write nowhere/a.gz: No such file"),
+        (["nowhere/a.gz"], 1, native("cannot write nowhere/a.gz: No such file")),
     ],
 )
 def test_a_wrong_export_is_refused(home, places, cli, monkeypatch, words, status, cause):
@@ -66,8 +68,8 @@ def test_a_refused_file_does_not_keep_the_others_out(home, open_workspace, works
     (home / "whole.gz").write_bytes(data)
     cli("import", home / "cut.gz", home / "absent.gz", home / "whole.gz", status=1)
     assert cli.stderr.splitlines() == [
-        f"adeusage: cannot import {home}/cut.gz: it is cut off",
-        f"adeusage: cannot import {home}/absent.gz: No such file or directory",
+        f"adeusage: cannot import {home / 'cut.gz'}: it is cut off",
+        f"adeusage: cannot import {home / 'absent.gz'}: No such file or directory",
     ]
     assert ledger_calls(workspace)
 

@@ -10,6 +10,7 @@ import pytest
 
 from adeusage_tui.cli.commands.statusline_setup import BACKUP_NAME
 from tests.support import RECORDINGS, run, write_config
+from tests.systems import needs_sh
 
 BEFORE_A_TURN, AFTER_A_TURN = (
     json.loads(line)["frame"] for line in (RECORDINGS / "claude/probe/status-line.jsonl").read_text().splitlines()[:2]
@@ -73,7 +74,9 @@ def test_the_reading_goes_to_the_account_of_the_folder(home, places, cli):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "{", "[]", "[" * 50_000, '{"rate_limits": {"five_hour": {"used_percentage": NaN}}, "cost": 3}']
+    "text",
+    ["", "{", "[]", "[" * 50_000, '{"rate_limits": {"five_hour": {"used_percentage": NaN}}, "cost": 3}'],
+    ids=lambda text: text[:20],  # pytest puts the id into a variable, whose length Windows limits
 )
 def test_any_input_gets_a_line(text):
     done = run("statusline", input=text)
@@ -88,6 +91,7 @@ def test_a_damaged_ledger_costs_only_the_stored_reading(places):
     assert all(part in done.stdout for part in ("a\ufffd[2Jb", "95%!!", "reading not kept"))
 
 
+@needs_sh
 def test_the_users_command_gets_the_input(cli):
     assert run("statusline", "--then", "/bin/cat", input=report()).stdout == report()
     assert windows(cli)["5h"][0] == 0.37
@@ -104,7 +108,8 @@ def test_no_heavy_library_is_loaded(command):
 
 
 @pytest.fixture
-def settings(home):
+def settings(home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_GIT_BASH_PATH", sys.executable)  # any file makes Windows quote as for sh
     (home / ".claude").mkdir()
     path = home / ".claude/settings.json"
     path.write_text('{"env": {"KEY": "secret"},\n\t"statusLine": {"type": "command", "command": "echo \'my line\'"}}')
@@ -120,6 +125,7 @@ def test_installing_shows_the_change_and_needs_a_yes(reply, settings, cli, monke
     assert (settings.read_bytes(), os.listdir(settings.parent)) == (before, ["settings.json"])
 
 
+@needs_sh
 def test_the_installed_command_works_and_can_be_undone(settings, cli, monkeypatch):
     before = settings.read_bytes()
     monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))

@@ -5,6 +5,7 @@ import pytest
 from adeusage_tui.live.alerts import fire_alerts
 from tests.reports.plans import Plans, at
 from tests.support import eventually
+from tests.systems import needs_sh, only_on_windows
 
 
 @pytest.fixture
@@ -56,6 +57,7 @@ def test_no_alert_when_switched_off_or_from_a_stale_reading(config, minute, make
     assert titles(plans) == []
 
 
+@needs_sh
 def test_the_users_command_gets_values_as_variables_and_runs_none(make, home):
     variables = " ".join(f"$ADEUSAGE_ALERT_{name}" for name in ("KIND", "PROJECT", "COST_USD", "PERCENT", "RESETS_AT"))
     plans = make(f"[alerts]\ntask_cost = 5\ncommand = 'echo \"{variables}\" >> told; exit 7'")
@@ -66,6 +68,16 @@ def test_the_users_command_gets_values_as_variables_and_runs_none(make, home):
     eventually(lambda: told.exists() and told.read_text().count("\n") == 2)
     assert told.read_text().splitlines() == [f"threshold   70 {at(180)}", "task $(echo ran) 6.00  "]
     assert "status 7" in eventually(lambda: plans.workspace.warnings.get("alert command"))
+
+
+@only_on_windows
+def test_no_value_gets_out_of_its_quotes_in_cmd(make, home):
+    plans = make("[alerts]\ntask_cost = 5\ncommand = 'echo \"%ADEUSAGE_ALERT_PROJECT%\">told& exit 7'")
+    plans.spend({0: 6}, project='a" & mkdir ran & "b')
+    fire_alerts(plans.workspace, wait=True)
+    assert not (home / "ran").exists()
+    assert (home / "told").read_text() == "\"a' & mkdir ran & 'b\"\n"
+    assert "status 7" in plans.workspace.warnings["alert command"]
 
 
 def test_a_raised_budget_alerts_again(make):

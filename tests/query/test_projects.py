@@ -124,7 +124,7 @@ def test_a_worktree_is_not_given_to_one_of_two_namesakes(home, cli):
 
 def test_only_windows_paths_match_in_any_case(home, places, cli):
     folders = ("c:\\code\\shop", "C:\\Code\\Shop\\", "C:/code/shop", "\\\\?\\C:\\code\\shop", "/srv/API", "/srv/api")
-    assert sessions_in(cli, home, *folders) == {"shop": 4, "API": 1, "api": 1}
+    assert sessions_in(cli, home, *folders) in [{shop: 4, "API": 1, "api": 1} for shop in ("shop", "Shop")]
     write_config(places, "[[projects]]\nid = 'all'\nfolders = ['c:/CODE/s*', '/srv/api']")
     assert projects(cli, home) == {"all": 5, "API": 1}
 

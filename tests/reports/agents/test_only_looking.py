@@ -31,7 +31,8 @@ def test_no_command_opens_a_clis_keys_prompt_history_or_snapshots(replay, home):
     for name in _PRIVATE:
         (home / name).parent.mkdir(exist_ok=True)
         (home / name).write_text("{}\n")
-    done = subprocess.run([sys.executable, "-c", _NOTE_OPENINGS], capture_output=True, encoding="utf-8", check=True)
+    command = [sys.executable, "-X", "utf8", "-c", _NOTE_OPENINGS]  # given words, `main` leaves the streams as they are
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     opened = [path.replace("\\", "/") for path in json.loads(done.stdout.splitlines()[-1])]
     assert any(path.endswith("sessions/3480.json") for path in opened)
     assert [path for path in opened if path.endswith(".lock") and "thread-writer-locks" in path] == []
