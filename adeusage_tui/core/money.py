@@ -51,10 +51,14 @@ class Currency(NamedTuple):
         return round(self.amount(units), 8)
 
     def show(self, units: float | None, *, partial: bool = False, decimals: int | None = None) -> str:
-        """`?` for an unknown price, and `≥` before a sum that lacks some calls."""
+        """`?` for an unknown price, and `≥` before a sum that lacks some calls.
+
+        `decimals` are those that dollars would get. A currency without cents, such as the yen, gets two fewer.
+        """
         if units is None or (partial and not units):
             return "?"
-        decimals = decimals_of(self.code) if decimals is None else decimals
+        if decimals != 0:
+            decimals = max(decimals_of(self.code) + (decimals or 2) - 2, 0)
         amount, least = self.amount(units), 10.0**-decimals
         if not partial and 0 < amount < least / 2:
             return f"<{self.sign}{least:.{decimals}f}"

@@ -22,5 +22,11 @@ def test_money_never_shows_an_unknown_or_a_tiny_cost_as_nothing():
     assert show(1234 * UNITS_PER_USD, partial=True) == "≥$1,234.00"
 
 
+def test_a_currency_without_cents_gets_two_decimals_fewer():
+    yen = Currency("JPY", 155.25)
+    shown = [yen.show(UNITS_PER_USD, decimals=decimals) for decimals in (None, 0, 2, 4)]
+    assert shown == ["¥155", "¥155", "¥155", "¥155.25"]
+
+
 def test_exact_dollars_have_no_exponent():
     assert [decimal_text(1), decimal_text(100 * UNITS_PER_USD)] == ["0.00000000001", "100"]
