@@ -141,11 +141,11 @@ def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
     """`all_sized` says that no other window of unknown size could be too small for a task."""
     gauge, sizes = room.gauge, room.task_sizes
     left = f"{amount(at, gauge, gauge.left)} left"
-    rate = f"the present {at.currency.show(room.per_hour)}/h" if room.per_hour else "the present rate"
+    hourly = f"{at.currency.show(room.quoted_rate)}/h" if room.quoted_rate else ""
     if not room.free and room.taken:
-        return _filling(at, room, rate)
+        return _filling(at, room, f"the present {hourly}" if hourly else "its recent rate")
     if used_percent(room.taken):
-        work = f"running work at {at.currency.show(room.per_hour)}/h" if room.per_hour else "work under way"
+        work = f"running work at {hourly}" if hourly else "work under way"
         use = f", of which {work} will take about {amount(at, gauge, room.taken)}"
     else:
         use = ", and nothing else is using it" if room.per_hour is None else ", with work running"

@@ -16,6 +16,7 @@ from adeusage_tui.reports.tasks.running import RUNNING_MS
 MIN_TASKS = 5
 TASK_SIZE_DAYS = 14
 RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long, and is taken to last at least as long again
+_EXPLAINED = 0.5  # of a gauge's rate
 
 Fit = Literal["large", "median", "neither"]
 
@@ -36,6 +37,7 @@ class Room(NamedTuple):
     task_sizes: TaskSizes | None
     per_hour: float | None  # what the local work that is running costs, in units. None if there is none.
     taken: float  # the share that running work, here or elsewhere, is expected to take
+    quoted_rate: float | None  # `per_hour`, unless it is far too low to explain `taken`
 
     @property
     def free(self) -> float:
@@ -78,7 +80,7 @@ def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
     recent = cells_behind(view, gauge, view.now - RATE_MS, quarter_end(view.now))
     is_running = any(cell.tally.calls and cell.last_at > view.now - RUNNING_MS for cell in recent)
     per_hour = total_of(recent).cost * HOUR_MS / RATE_MS if is_running else None
-    taken = 0.0
+    taken, quoted_rate = 0.0, per_hour
     if per_hour and worth:
         taken = per_hour * min(RATE_MS, max(window.ends_at - view.now, 0)) / HOUR_MS / worth.per_percent / 100
     if ahead := gauge.forecast:
@@ -86,7 +88,9 @@ def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
         is_now = not (gauge.budget or is_long(window.duration_ms or 0))
         rise = ahead.at_reset - window.used
         taken = max(taken, rise if is_now else min(rise, ahead.rate * RATE_MS) * is_running)
-    return Room(gauge, worth, task_sizes(view, provider, window) if worth else None, per_hour, taken)
+        if per_hour and worth and per_hour < _EXPLAINED * ahead.rate * HOUR_MS * 100 * worth.per_percent:
+            quoted_rate = None  # the gauge rose for other work: earlier, or elsewhere
+    return Room(gauge, worth, task_sizes(view, provider, window) if worth else None, per_hour, taken, quoted_rate)
 
 
 def tightest_room(rooms: list[Room]) -> Room:

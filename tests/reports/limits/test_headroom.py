@@ -104,6 +104,14 @@ def test_running_work_counts_against_the_room(plans):
     assert answer(plans).text == "Hold off: running work will take the last 18% at the present $44.00/h"
 
 
+def test_a_rate_that_is_too_low_to_fill_the_window_is_not_named_as_the_cause(plans):
+    plans.work({minute: 100 + minute / 2 for minute in range(-120, -39, 10)}, 2)
+    plans.spend({-1: 0.05})  # $0.10 an hour, where the gauge rose by 18 points of $2 in the last hour
+    plans.read({0: 88})
+    assert answer(plans).word == "Hold off"
+    assert answer(plans).more[0] == " at its recent rate"
+
+
 def test_the_account_that_is_about_to_fill_is_not_starred(plans):
     plans.work({minute: 60 + minute / 2 for minute in range(-120, 1, 10)}, 2, "work")
     plans.work(ended_at(14), 0.2)

@@ -76,8 +76,8 @@ def _room_lines(room: Room, at: Locale, width: int) -> list[Line]:
 
     lines = [line("Left", gauge.left, "" if gauge.is_sure or gauge.is_full else "≤")]
     if used_percent(room.taken) and gauge.is_sure and not gauge.is_full:
-        rate = f"at {at.currency.show(room.per_hour)}/h" if room.per_hour else "at its present rate"
-        lines += [line("Running work", room.taken, "≈", rate), line("Free", room.free, "≈")]
+        rate = f"at {at.currency.show(room.quoted_rate)}/h" if room.quoted_rate else "at the recent rate"
+        lines += [line("Running work", room.taken, "≈", rate), line("For new work", room.free, "≈")]
     return lines
 
 
@@ -86,10 +86,11 @@ def _size_lines(close_up: CloseUp, room: Room, at: Locale, width: int) -> list[L
     if gauge.is_block:
         return wrapped("No task starts while the vendor refuses work.", width, "muted")
     if not room.worth:
-        lack = f"Not known yet. The limit must first rise by {MIN_POINTS}%, over several readings, while you work."
-        return wrapped(lack if gauge.window.duration_ms else "Its size is not known.", width, "muted")
+        lack = f"To tell whether a task fits, the gauge must first rise by {MIN_POINTS}% while you work."
+        return wrapped(lack if gauge.window.duration_ms else "The size of this limit is not known.", width, "muted")
     if not sizes:
-        return wrapped(f"Cannot tell until there are {MIN_TASKS} tasks in {TASK_SIZE_DAYS} days.", width, "muted")
+        lack = f"Your usual task size is not known yet. That takes {MIN_TASKS} tasks within {TASK_SIZE_DAYS} days."
+        return wrapped(lack, width, "muted")
     lines = []
     for label, cost in (("Typical task", sizes.median), ("Large task", sizes.large)):
         share = room.share_of(cost)
