@@ -1,9 +1,7 @@
 """The dashboard's colours: its themes, the inks that styles/inks.tcss names, and which series gets which."""
 
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
-from zlib import crc32
 
 from rich.style import Style
 from textual.theme import Theme
@@ -47,40 +45,44 @@ LIGHT_THEME = Theme(
 )
 
 
-class SeriesInks:
-    """The ink of each model and provider."""
+class _Claims:
+    """The series inks, each held by at most one name, which keeps it from page to page."""
 
-    def __init__(self) -> None:
-        self._of_models: dict[str, str] = {}
+    def __init__(self, favourites: Mapping[str, str], order: Sequence[str]) -> None:
+        """A name whose favourite is taken, or that has none, gets the first free ink in `order`."""
+        self._favourites, self._order = favourites, order
+        self._held: dict[str, str] = {}
 
-    def of_provider(self, provider: str) -> str:
-        source = SOURCES.get(provider)
-        return SERIES[source.color if source else crc32(provider.encode()) % len(SERIES)]
+    def of(self, name: str) -> str:
+        """An ink that no other name has or, once they are all taken, the grey of "others"."""
+        if name not in self._held and (free := self._free()):
+            self._held[name] = own if (own := self._favourites.get(name, "")) in free else free[0]
+        return self._held.get(name, OTHER)
 
-    def of_model(self, model: str) -> str:
-        """An ink that no other model has or, once they are all taken, the grey of "others"."""
-        if model not in self._of_models and (free := self._free()):
-            self._of_models[model] = free[0]
-        return self._of_models.get(model, OTHER)
-
-    def for_chart(self, models: Sequence[str]) -> list[str]:
-        """Inks for the first eight of the models that a page shows. They are taken from others if need be."""
-        wanted = models[: len(SERIES)]
-        spare = [model for model in self._of_models if model not in wanted]
-        for model in wanted:
-            if model not in self._of_models:
-                self._of_models[model] = next(iter(self._free()), None) or self._of_models.pop(spare.pop())
-        return [self._of_models.get(model, OTHER) for model in models]
-
-    def for_providers(self, providers: Sequence[str]) -> list[str]:
-        """Each CLI's own ink, unless an earlier one has it. Those, and call logs, get one that is still free."""
-        first_with = {self.of_provider(name): name for name in reversed(providers) if name in SOURCES}
-        inks = {name: ink for ink, name in first_with.items()}
-        free = cycle([ink for ink in reversed(SERIES) if ink not in inks.values()] or SERIES)
-        return [inks.get(name) or next(free) for name in providers]
+    def for_chart(self, names: Sequence[str]) -> list[str]:
+        """Inks for the first eight of the names that a page shows. They are taken from others if need be."""
+        wanted = names[: len(SERIES)]
+        spare = [name for name in self._held if name not in wanted]
+        for name in wanted:
+            if self._favourites.get(name) in self._free():
+                self.of(name)
+        for name in wanted:
+            if self.of(name) == OTHER:
+                self._held[name] = self._held.pop(spare.pop())
+        return [self._held.get(name, OTHER) for name in names]
 
     def _free(self) -> list[str]:
-        return [ink for ink in SERIES if ink not in self._of_models.values()]
+        return [ink for ink in self._order if ink not in self._held.values()]
+
+
+class SeriesInks:
+    """The ink of each model and CLI. There are more CLIs than inks, so a CLI has its own only if that is free."""
+
+    def __init__(self) -> None:
+        models = _Claims({}, SERIES)
+        providers = _Claims({name: SERIES[source.color] for name, source in SOURCES.items()}, SERIES[::-1])
+        self.of_model, self.for_chart = models.of, models.for_chart
+        self.of_provider, self.for_providers = providers.of, providers.for_chart
 
 
 class Inks(Widget):
