@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.ledger import in_use
+from adeusage_tui.ledger.people import teammates
 from adeusage_tui.query.filters import FIELDS, Filters, TypedName
 from adeusage_tui.query.origins import Origin
 from adeusage_tui.query.view import LedgerView
@@ -58,6 +59,17 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
         values |= set({name.casefold(): name for name in reversed(named)}.values())
     blank = FIELDS[field].blank
     return [Known(value, value or blank, frozenset({labels.get(value, value), value})) for value in sorted(values)]
+
+
+def unused_fields(view: LedgerView) -> frozenset[str]:
+    """The filters that can tell no calls apart, for lack of clients, other machines or teammates."""
+    config = view.config
+    is_used = {
+        "clients": config.clients or any(project.client for project in config.projects),
+        "machines": len(view.machines()) > 1,
+        "people": teammates(view.db, config.person),
+    }
+    return frozenset(field for field in is_used if not is_used[field])
 
 
 def spelled_out(view: LedgerView, filters: Filters, *, strict: bool) -> Filters:

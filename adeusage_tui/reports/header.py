@@ -8,6 +8,7 @@ from adeusage_tui.ledger.accounts import Account
 from adeusage_tui.probes.tightest import Tightest, tightest_of
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import PeriodChoice
+from adeusage_tui.query.typed_names import unused_fields
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.states import AgentCounts, agent_states, counts_of
 from adeusage_tui.reports.health.warnings import warnings_of
@@ -26,6 +27,7 @@ class HeaderFigures(NamedTuple):
     tightest: list[Tightest]
     currency: Currency
     agents: AgentCounts = AgentCounts()
+    unused_fields: frozenset[str] = frozenset()
 
 
 def tightest_budget(view: LedgerView, mask: Masker | None = None) -> Tightest | None:
@@ -41,7 +43,18 @@ def header_figures(view: LedgerView, choice: PeriodChoice, mask: Masker | None =
     period = choice.resolve(view)
     agents = counts_of(state.activity for state in agent_states(view))
     span, warnings = view.call_span(), warnings_of(view)
-    return HeaderFigures(view.now, view.scan, span, warnings, period, view.accounts(), tightest, view.currency, agents)
+    return HeaderFigures(
+        view.now,
+        view.scan,
+        span,
+        warnings,
+        period,
+        view.accounts(),
+        tightest,
+        view.currency,
+        agents,
+        unused_fields(view),
+    )
 
 
 def account_labels(view: LedgerView) -> dict[str, str]:

@@ -21,10 +21,10 @@ _WORDS: dict[tuple[State, Reason | None], _Words] = {
     ("waiting", None): _Words("needs you", "needs you"),
     ("waiting", "permission"): _Words("permission", "needs permission"),
     ("waiting", "question"): _Words("question", "needs an answer"),
-    ("waiting", "turn-ended"): _Words("your turn", "your turn", "waits for the next prompt"),
-    ("waiting", "interrupted"): _Words("your turn", "interrupted", "was interrupted, and waits for the next prompt"),
-    ("waiting", "resumed"): _Words("ready", "ready", "was resumed, and waits for a prompt"),
-    ("waiting", "no-prompt-yet"): _Words("ready", "ready", "waits for its first prompt"),
+    ("waiting", "turn-ended"): _Words("idle", "idle", "waits for the next prompt"),
+    ("waiting", "interrupted"): _Words("idle", "idle: interrupted", "was interrupted, and waits for the next prompt"),
+    ("waiting", "resumed"): _Words("idle", "idle: resumed", "was resumed, and waits for a prompt"),
+    ("waiting", "no-prompt-yet"): _Words("idle", "idle: new", "waits for its first prompt"),
     ("stopped", "error"): _Words("error", "stopped: error", "stopped by an error"),
     ("stopped", "limit"): _Words("limit", "stopped: limit", "stopped by a limit"),
     ("stopped", "suspended"): _Words("suspended", "suspended", "its process is suspended"),
@@ -36,8 +36,8 @@ _WORDS: dict[tuple[State, Reason | None], _Words] = {
         "tool/asks", "in a tool or asking", "runs a tool or asks for permission; its files cannot tell which"
     ),
     ("unknown", "mid-turn"): _Words("mid-turn", "last seen mid-turn", "was in a turn; it may work, ask or be gone"),
-    ("unknown", "turn-ended"): _Words("turn over", "turn over", "ended its turn; it may wait or be gone"),
-    ("unknown", "interrupted"): _Words("turn over", "turn over", "was interrupted; it may wait or be gone"),
+    ("unknown", "turn-ended"): _Words("idle/gone", "idle or gone", "ended its turn; it may wait or be gone"),
+    ("unknown", "interrupted"): _Words("idle/gone", "idle or gone", "was interrupted; it may wait or be gone"),
     ("unknown", "elsewhere"): _Words("elsewhere", "elsewhere", "is on another machine or in a container"),
 }
 _SIGNS: dict[State, str] = {"working": "●", "waiting": "◇", "stopped": "✕", "ended": "○", "unknown": "?"}

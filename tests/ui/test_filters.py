@@ -1,8 +1,11 @@
 """Filters, groupings, searches and names in the dashboard."""
 
+import pytest
+
 from adeusage_tui.query.filters import Filters, TypedName
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.drawing.inks import OTHER, SeriesInks
+from tests.reports.plans import Plans
 from tests.ui.driving import click_on, opened, press, screen_text, settle
 
 
@@ -58,8 +61,19 @@ async def test_a_model_in_two_clis_has_the_same_name_and_figure_in_the_legend_an
 async def test_the_usage_page_groups_by_any_filter_and_a_row_sets_that_one(plans):
     async with opened(plans.workspace, size=(100, 24)) as pilot:
         assert "Today  Yesterday  7d  30d" in screen_text(pilot)
-        await press(pilot, "o", *["down"] * 4, "enter", "enter")
+        await press(pilot, "o", *["down"] * 3, "enter", "enter")
         assert pilot.app.shared.request.filters == Filters(accounts=("claude",))
+
+
+@pytest.mark.parametrize("key", "fo")
+@pytest.mark.parametrize("config", ["", '[[clients]]\nname = "Acme"\nfolders = ["/code/shop"]'])
+async def test_the_menus_offer_only_what_tells_calls_apart(open_workspace, places, key, config):
+    plans = Plans(open_workspace, places, config)
+    plans.spend({-1: 1})
+    async with opened(plans.workspace, size=(60, 15)) as pilot:
+        await press(pilot, key)
+        offered = [word for word in ("Client", "Branch", "Machine", "Person") if word in screen_text(pilot)]
+        assert offered == ["Client"] * bool(config) + ["Branch"]
 
 
 def test_no_two_models_have_one_colour():

@@ -41,14 +41,14 @@ def _print_board(agents: list[Agent], locale: "Locale") -> None:
     words = AgentWords(locale)
     cells = [
         (Column("State", is_name=True), words.state),
+        (Column("For"), words.age),
         (Column("Agent", is_name=True), words.name),
         (Column("Account", is_name=True, drop_order=6), lambda agent: agent.origin.account),
-        (Column("For"), words.age),
         (Column("Context", drop_order=1), words.context),
         (Column(f"{locale.currency.sign.strip()}/h", drop_order=3), words.rate),
         (Column("Cost", drop_order=2), words.cost),
         (Column("Cache warm", drop_order=4), words.warmth),
-        (Column("If cold", drop_order=5), words.cooling),
+        (Column("Extra if cold", drop_order=5), words.cooling),
     ]
     rows = [[cell(agent) for _, cell in cells] for agent in agents]
     print_table(stdout_console(), [column for column, _ in cells], rows)

@@ -29,7 +29,7 @@ _TASK_COLUMNS = (
     Column("Last call", drop_order=5),
     Column("Calls", drop_order=4),
     Column("Failed", drop_order=7),
-    Column("Took", drop_order=6),
+    Column("Lasted", drop_order=6),
     Column("Own", drop_order=3),
     Column("Total", drop_order=1),
     Column("In period"),

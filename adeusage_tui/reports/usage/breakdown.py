@@ -15,6 +15,7 @@ from adeusage_tui.query.grouping import GROUPINGS, Names, by_start, groups_of, s
 from adeusage_tui.query.periods import Period, Resolution, day_start
 from adeusage_tui.query.request import PeriodChoice, Request
 from adeusage_tui.query.tally import Tally, add_up, grouped, total_of
+from adeusage_tui.query.typed_names import unused_fields
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.health.history import TimeSpan, overlaps, unknown_spans
 from adeusage_tui.reports.usage.no_match import why_no_match
@@ -59,6 +60,7 @@ class UsageBreakdown(NamedTuple):
     ledger_is_empty: bool
     no_match: str  # why the filters leave nothing
     unknown: list[TimeSpan]
+    unused_fields: frozenset[str]
 
     def is_unknown(self, start: int, end: int) -> bool:
         """Whether transcripts of that time were probably deleted before they were read."""
@@ -108,6 +110,7 @@ def usage_breakdown(
         view.call_span() is None,
         "" if cells or failed else why_no_match(view, request),
         unknown,
+        unused_fields(view),
     )
 
 

@@ -239,7 +239,9 @@ class Frame(Screen[None]):
             self.app.push_screen(RangeDialog(self._figures.period), self._choose_period)
 
     def action_pick_filter(self) -> None:
-        self._filter_menus.pick_field(self.page.filtered_by)
+        unused = self._figures.unused_fields if self._figures else frozenset()
+        hidden = unused.difference(self._shared.request.filters.in_force())
+        self._filter_menus.pick_field([field for field in self.page.filtered_by if field not in hidden])
 
     def action_pick_value(self, field: str) -> None:
         self._filter_menus.pick_value(field)

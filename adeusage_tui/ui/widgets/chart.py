@@ -90,9 +90,9 @@ class BarChart(Canvas, can_focus=True):
         first = index - index % self._spacing.merged
         return range(first, min(first + self._spacing.merged, length))
 
-    @property
-    def values_to_a_bar(self) -> int:
-        return self._spacing.merged
+    def span_of_a_bar(self, unit: str) -> str:
+        """`day`, or `3 days` where the bars are merged."""
+        return f"{self._spacing.merged:,} {unit}s" if self._spacing.merged > 1 else unit
 
     def show(self, plot: Plot) -> None:
         self.plot = plot
@@ -106,8 +106,8 @@ class BarChart(Canvas, can_focus=True):
             self.post_message(self.Moved(self, self.cursor))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        before, lines = self.values_to_a_bar, self._draw_with_legend(width, height)
-        if self.values_to_a_bar != before:
+        before, lines = self._spacing.merged, self._draw_with_legend(width, height)
+        if self._spacing.merged != before:
             self.post_message(self.Merged())
         return lines
 
@@ -179,7 +179,7 @@ class BarChart(Canvas, can_focus=True):
 
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
-        several = f"{spacing.merged:,} {plot.unit}s"
+        several = self.span_of_a_bar(plot.unit)
         note = (f"  {plot.merged_as} of {several}" if plot.merged_as else f"  {several} a bar") * (spacing.merged > 1)
         if note and plot.merged_as and width >= _LONG_NOTE_FROM:
             note = f"  bar = {note.strip()}"

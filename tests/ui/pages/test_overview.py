@@ -22,7 +22,7 @@ async def test_the_board_keeps_the_spend_and_a_limit_in_sight(replay, size):
     async with opened(replay.open(), "overview", size) as pilot:
         header, _, body = screen_text(pilot).partition("\n")
         assert re.search(r"◆ ?1", header)
-        rows = r"◆ (needs )?permission +shop.*✕ limit( until |→)12:23.*◇ your turn +parser.*● working +shop"
+        rows = r"◆ (needs )?permission [^·]+shop.*✕ limit( until |→)12:23.*◇ idle [^·]+parser.*● working [^·]+shop"
         assert re.search(rf"Today.*claude 5h.*{rows}", body, re.DOTALL)
 
 
@@ -30,7 +30,7 @@ async def test_a_pane_that_was_shrunk_shows_as_much_as_one_that_began_small(repl
     async with opened(replay.open(), "overview", (120, 35)) as pilot:
         await pilot.resize_terminal(60, 15)
         await settle(pilot)
-        assert re.search(r"◆ permission {3}shop.* 15% +\$0.06", screen_text(pilot))
+        assert re.search(r"◆ permission +\d+[sm]  shop.* 15% +\$0.06", screen_text(pilot))
 
 
 async def test_a_change_of_state_reaches_every_page_and_the_header(replay):

@@ -81,10 +81,10 @@ def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> lis
 
     return [
         Column("state", "State", lambda one: one.activity.urgency, state, "text", 99, export=words.state),
+        Column("since", "For", lambda one: now - one.activity.since, dimmed(age), priority=95, export=since),
         Column("agent", "Agent", words.name, dimmed(words.name), "name", width=min(width // 3, 30)),
         Column("account", "Account", lambda one: one.origin.account, cli, "text", 30),
         Column("model", "Model", lambda one: one.model, lambda one: [Span(one.model, "muted")], "text", 10),
-        Column("since", "For", lambda one: now - one.activity.since, dimmed(age), priority=95, export=since),
         Column("context", "Context", lambda one: one.fill.used, context, priority=90),
         Column("hourly", f"{money.sign.strip()}/h", hourly, rate, priority=70, unit=money.code),
         Column(
@@ -97,7 +97,7 @@ def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> lis
             unit="USD",
         ),
         Column("warm_ms", "Cache warm", warm_ms, warmth, priority=60),
-        Column("cooling", "If cold", cooling, dimmed(words.cooling), priority=50, unit=money.code),
+        Column("cooling", "Extra if cold", cooling, dimmed(words.cooling), priority=50, unit=money.code),
     ]
 
 
@@ -111,10 +111,11 @@ def detail_lines(agent: Agent, words: AgentWords, width: int, height: int) -> li
         rate = f", {words.rate(agent)}/h" if agent.lately.calls else ""
         figures.append([Span(f"{words.cost(agent)}{rate}", "muted")])
     if words.warm_call(agent):
-        figures.append([Span(f"cache warm {words.warmth(agent)}, then {words.cooling(agent)}", "muted")])
+        then = "then the next call costs" if width >= _WIDTH_FOR_LONG_WORDS else "then"
+        figures.append([Span(f"cache warm {words.warmth(agent)}, {then} {words.cooling(agent)}", "muted")])
     if fill.tokens:
         window = f" of {short_count(fill.window)}" if fill.window else ""
-        figures.append([Span(f"{short_count(fill.tokens)}{window} tokens", "muted")])
+        figures.append([Span(f"context {short_count(fill.tokens)}{window} tokens", "muted")])
     branch = words.mask("branch", agent.origin.branch)
     names = [[Span(name, "muted")] for name in (source_of(agent.origin.provider).label, agent.model, branch) if name]
     # A narrow row has the state but few figures, and a wide one the reverse.

@@ -38,13 +38,14 @@ _TICK_S, _TICK_WHILE_SECONDS_SHOW_S = 60, 5
 
 class OverviewPage(Page[Overview]):
     GLOSSARY: ClassVar[dict[str, str]] = {
-        "◆ ◇": "The agent waits for you: for permission or an answer, or for its next prompt.",
+        "◆ ◇": "The agent asks you for permission or an answer, or is idle until its next prompt.",
         "● ✕ ○": "It works, was stopped by an error or a limit, or has ended.",
         "?": "Its CLI's files cannot tell. The line beneath the board says what is known.",
+        "For": "How long it has been in that state.",
         "Context": f"The share of the model's window, with ! from {NEARLY_FULL_PERCENT}%. Without one, tokens.",
         "$/h, Cost": "The last ten minutes' cost per hour, and the cost so far. Both include its sub-agents'.",
         "Cache warm": "How much longer its prompt cache lasts. ~ marks a guess.",
-        "If cold": "What the next call costs extra once the cache is gone.",
+        "Extra if cold": "What the next call costs extra once the cache is gone.",
         "↻ ▲": "A run of one tool that is long for you, and a cost per hour far above your usual.",
         "Month": "From the billing day. Its end is projected at the rate of the last seven days.",
         "Rate": "The cost of the last 30 minutes, per hour.",

@@ -63,13 +63,13 @@ class AdvicePanel(Canvas, can_focus=True):
 def _change_lines(one: AccountChange, words: Wording, width: int) -> list[Line]:
     change, money = one.change, words.money
     name = [Span(one.name.replace(one.person, words.mask("person", one.person)), "bold")]
-    saves, weekly = [Span(amount_text(change.amount, money), "good bold")], []
+    saves, weekly = [Span("saves ", "muted"), Span(amount_text(change.amount, money), "good bold")], []
     if one.weekly:
         weekly = [Span(weekly_text(one.weekly), "muted")]
         if width_of(name + saves + weekly) + 4 <= width:
             saves, weekly = [*saves, Span(", ", "muted"), *weekly], []
     details = [
-        [Span(f"{detail_text(detail, words.mask)} ", "muted"), Span(amount_text(detail.amount, money))]
+        [Span(f"{detail_text(detail, words.mask)} ", "muted"), Span(amount_text(detail.amount, money), "good")]
         for detail in change.details[:_MOST_DETAILS]
     ]
     if (more := len(change.details) - _MOST_DETAILS) > 0:

@@ -31,6 +31,7 @@ class SavingsPanels(PanelViews):
         self.parts, self.chart = PartsTable(), BarChart(id="spending", classes="panel")
         self.panels = (self.savings, self.advice, self.parts, self.chart, self.tasks)
         self._shown: tuple[SavingsListing, Wording] | None = None
+        self._measure = ""
         self._left_from: Widget | None = None  # for the list of tasks
 
     def compose(self) -> ComposeResult:
@@ -76,7 +77,8 @@ class SavingsPanels(PanelViews):
         self.advice.show(self.savings.current, words)
         self.parts.show_groups(listing.groups, listing.found.spent, words)
         self.chart.enter_label = {"hour": "", "day": "Hours"}.get(listing.resolution, "Days")
-        self.chart.set_title(f"{measure.capitalize()} over time")
+        self._measure = measure
+        self._title_chart()
         self.chart.show(plot_of(listing, measure, words))
         if listing.topic:
             if not (before and before.topic):
@@ -87,6 +89,14 @@ class SavingsPanels(PanelViews):
         if not listing.topic and before and before.topic and self._left_from and self._left_from.display:
             self.screen.set_focus(self._left_from)
         self.head.redraw()
+
+    @on(BarChart.Merged)
+    def _title_chart(self) -> None:
+        if self._shown:
+            span = self.chart.span_of_a_bar(self._shown[0].resolution)
+            self.chart.set_title(
+                f"Cost per {span}" if self._measure == "cost" else f"{self._measure.capitalize()} over time"
+            )
 
     @on(Table.Moved, "#savings")
     def _advise(self) -> None:
@@ -99,7 +109,7 @@ class SavingsPanels(PanelViews):
         (listing, words), tabs = self._shown, self.tabs(width // 2)
         found = listing.found
         parts = [
-            figure(words.cost(found.spent), "spent", "accent bold"),
+            figure(words.cost(found.spent), "at list prices", "accent bold"),
             [Span(f"{counted(found.spent.unpriced, 'call')} without a price", "warn")] if found.spent.unpriced else [],
             [Span(OVERLAP if width >= _LONG_OVERLAP_FROM else "Savings overlap.", "muted")]
             if len(found.savings) > 1

@@ -38,7 +38,7 @@ class OpenedTask(PanelViews):
         Binding("escape", "unfilter", "Clear filter", tooltip="Show every call again"),
         Binding("o", "scope", "Own/all", tooltip="Switch between its own calls and the whole tree's"),
         Binding("f", "flag", "Filter", tooltip="Show only failed, truncated, slow or cache-rebuilding calls"),
-        Binding("d", "most_expensive", "Top cost", tooltip="Go to the most expensive call shown"),
+        Binding("d", "most_expensive", "Most expensive", tooltip="Go to the most expensive call shown"),
     ]
 
     class Changed(Message):

@@ -40,7 +40,7 @@ class TasksPage(Page[Answer]):
         "Own, Total": "The cost of a task's own calls, and of those and every call beneath it, over its whole life.",
         "Headline": "With cost by role and by branch, it sums In period: of all tasks, or of those a search finds.",
         "Median": "Half of the sessions cost less in the period. Those without a known cost are left out.",
-        "Took": "From a task's start to the last call beneath it, pauses included.",
+        "Lasted": "From a task's start to the last call beneath it, pauses included.",
         "◆ ◇ ● ✕": "Before a name: its agent asks you, waits for a prompt, works or has stopped, as on the overview.",
         "Context": "The tokens in the prompt of a call, or of a task's latest call.",
         "Cache warm": "How much longer the prompt cache lasts. ~ marks a guess, where the vendor does not say.",
@@ -51,7 +51,7 @@ class TasksPage(Page[Answer]):
         "Slow": f"The call took {short_span(SLOW_MS)} or more.",
     }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("c", "copy_resume", "Copy resume", tooltip="Copy the command that resumes the task's session"),
+        Binding("c", "copy_resume", "Copy command", tooltip="Copy the command that resumes the task's session"),
         Binding("n", "name", "Name", tooltip="Give the task a name of your own"),
         Binding("y", "copy_id", "Copy id", tooltip="Copy the task's id"),
     ]

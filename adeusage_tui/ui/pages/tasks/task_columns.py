@@ -101,7 +101,7 @@ def _counts(words: Wording) -> list[TaskColumn]:
 
     return [
         Column("last", "Last call", ended_at, ago, priority=70, export=lambda task: iso_time(ended_at(task))),
-        Column("took", "Took", took_ms, lambda task: short_span(took_ms(task)), priority=36),
+        Column("took", "Lasted", took_ms, lambda task: short_span(took_ms(task)), priority=36),
         Column("calls", "Calls", attrgetter("node.all.calls"), priority=60),
         Column("failed", "Failed", attrgetter("node.all.failed"), failed, priority=35),
     ]

@@ -8,6 +8,7 @@ from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, spr
 from adeusage_tui.ui.wording import Wording, count_of, figure
 
 _LONG_SCOPE_FROM = 76
+_FLAG_NAMES = {"rebuilt": "rebuilt the cache"}
 
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
@@ -56,13 +57,14 @@ def switches(detail: TaskDetail, whole: bool, keep: CallFilter | None, room: int
     own, both = ("Own calls", "With sub-agents") if room >= _LONG_SCOPE_FROM else ("Own", "All")
     scope = [tab(own, not whole, "scope(False)"), tab(both, whole, "scope(True)")] * (len(detail.nodes) > 1)
     flags = [
-        tab(f"{len(rows):,} {flag}", keep == ("flag", flag), f"flag({flag!r})")
+        tab(f"{len(rows):,} {_FLAG_NAMES.get(flag, flag)}", keep == ("flag", flag), f"flag({flag!r})")
         for flag, rows in detail.costs.flagged.items()
         if rows or keep == ("flag", flag)
     ]
     chip = [tab(f"{filter_name(keep)} ✕", True, "unfilter")] if keep else []
     wide = joined([scope, flags, chip if keep and keep.by != "flag" else []], " ")
-    return first_fitting(room, wide, joined([scope, chip], " "), chip or scope)
+    said = [Span("Calls:", "muted"), *wide] if flags and not scope else wide
+    return first_fitting(room, said, wide, joined([scope, chip], " "), chip or scope)
 
 
 def filter_name(keep: CallFilter) -> str:

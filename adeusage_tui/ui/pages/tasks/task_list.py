@@ -26,7 +26,7 @@ from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording
 
 _RUNNING_ROWS = 4
-_SPANS = "In period: cost on these dates · the rest: a task's whole life"
+_SPANS = "In period is the cost on these dates; other columns cover the whole task"
 
 
 @dataclass

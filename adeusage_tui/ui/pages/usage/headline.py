@@ -99,7 +99,7 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
     was = f"was {shown_cost(old, currency)}" if old.calls else "at list prices"
     if partial:
         was = f"{counted(tally.unpriced, 'call')} unpriced"
-    each = f"{currency.show(tally.cost / sessions, partial=tally.is_partial)} each" if sessions else ""
+    mean = f"avg {currency.show(tally.cost / sessions, partial=tally.is_partial)}" if sessions else ""
     hits = "" if tally.cache_hit_rate is None else f"{percent(tally.cache_hit_rate)} cache hits"
     saved = currency.show(tally.savings, partial=partial, decimals=0 if currency.amount(tally.savings) >= 100 else 2)
     cost = shown_cost(tally, currency)
@@ -116,7 +116,7 @@ def _figures(usage: UsageBreakdown) -> list[_Figure]:
             kinds,
         ),
         _Figure("Calls", f"{tally.calls:,}", _change(tally.calls, old.calls), (f"{tally.failed:,} failed",)),
-        _Figure("Sessions", f"{sessions:,}", _change(sessions, len(before.sessions)), (each,)),
+        _Figure("Sessions", f"{sessions:,}", _change(sessions, len(before.sessions)), (mean,)),
         _Figure("Saved by cache", saved, _change(tally.savings, old.savings, rough), (hits,)),
     ]
 

@@ -15,7 +15,6 @@ from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, summed, usage_breakdown
 from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
-from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.messages import Pick, send
@@ -137,7 +136,7 @@ class UsagePage(Page[UsageBreakdown]):
             self._welcome.show(usage.scan)
             return
         measure, inks = self.measure, series_inks(usage, self.measure, self.shared.series_inks)
-        empty = no_match_text(usage.no_match, self.shared.mask) or "No calls in this period"
+        empty = no_match_text(usage.no_match, self.shared.mask) or "No calls in this period; p chooses another"
         if usage.is_unknown(usage.period.start, usage.period.end) and not usage.no_match:
             empty = "Unknown: probably deleted before it was read"
         self._headline.show(usage)
@@ -173,8 +172,7 @@ class UsagePage(Page[UsageBreakdown]):
     @on(BarChart.Merged)
     def _title_chart(self) -> None:
         if usage := self.usage:
-            merged = self._chart.values_to_a_bar
-            span = counted(merged, usage.resolution) if merged > 1 else usage.resolution
+            span = self._chart.span_of_a_bar(usage.resolution)
             self._chart.set_title(f"{self.measure.title()} per {span}", price_note(usage))
 
     def _mask_of(self, grouping: str) -> Callable[[str], str]:
@@ -301,7 +299,9 @@ class UsagePage(Page[UsageBreakdown]):
             self.screen.set_focus(self._tables["projects"])
             self.ask_again()
 
-        labels = {name: GROUPINGS[name].field.heading for name in _GROUPINGS}
+        unused = self.usage.unused_fields if self.usage else ()
+        offered = [name for name in _GROUPINGS if name == self.grouping or _FIELD_OF[name] not in unused]
+        labels = {name: GROUPINGS[name].field.heading for name in offered}
         send(self, Pick("Group by", labels, self.grouping, group))
 
     def action_next_resolution(self) -> None:
