@@ -1,5 +1,6 @@
 """Gives each alert once, in whichever pane sees it first."""
 
+import sys
 import threading
 
 from adeusage_tui.core.safe_text import printable
@@ -43,5 +44,7 @@ def _run_for_each(workspace: Workspace, command: str, claimed: list[Due], timeou
     for due in claimed:
         values = {"TITLE": due.alert.title, "MESSAGE": due.alert.message, "SEVERITY": due.alert.severity, **due.values}
         env = {f"ADEUSAGE_ALERT_{name}": printable(value) for name, value in values.items()}
+        if sys.platform == "win32":  # cmd.exe parses what it expands, so a quote in a title would end "%NAME%"
+            env = {name: value.replace('"', "'") for name, value in env.items()}
         if failure := run_command(command, {**workspace.places.env, **env}, workspace.places.home, timeout_s):
             workspace.warnings["alert command"] = f"the alert command {failure}"
