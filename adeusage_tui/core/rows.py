@@ -73,6 +73,7 @@ class Call(Struct, gc=False, omit_defaults=True):
     provisional: Annotated[bool, _OF_COUNTS] = False  # a first guess at the counts, which final ones replace whole
     shortfall: Annotated[Text, _OF_COUNTS] = ""  # why its counts are a lower bound: a name from `core.shortfalls`
     approximate_date: Annotated[bool, _TYPE] = False  # the file has no time for it
+    approximate_cost: Annotated[bool, _OF_COUNTS] = False  # the file leaves open which model or rate its tokens had
     sum_key: Annotated[Key, _COUNT] = 0  # the running total of which this is a part
 
     # What entered the context since the call before, as `core.items` packs it. Empty where that was not read.

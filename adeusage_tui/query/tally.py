@@ -69,7 +69,13 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def priced(
-    rates: Rates | None, counts: tuple[int, ...], searches: int, charge: int, failed: int, lower_bound: bool = False
+    rates: Rates | None,
+    counts: tuple[int, ...],
+    searches: int,
+    charge: int,
+    failed: int,
+    lower_bound: bool = False,
+    approximate: bool = False,
 ) -> tuple[Tally, Basis]:
     """Prices one call, or a sum of calls that share their rates. `counts` are a tally's first seven fields."""
     calls, input, cache_read, cache_write, cache_write_1h, output, reasoning = counts
@@ -78,6 +84,7 @@ def priced(
         cost, basis = charge, "exact"
     else:
         cost = rates.cost(input, cache_read, cache_write, cache_write_1h, output, searches) if rates else 0
+        basis = "family" if approximate and rates else basis
     savings = rates.savings(cache_read) if rates else 0
     unpriced = (calls or int(any(counts))) if basis == "unknown" else 0
     short = calls if lower_bound else 0

@@ -126,7 +126,10 @@ class LedgerView:
     def price(self, call: Call) -> tuple[Tally, Basis]:
         counts = (call.calls, call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output)
         failed, is_short = int(bool(call.error)), bool(call.shortfall)
-        return priced(self.rates_of(call), (*counts, call.reasoning), call.searches, call.charge, failed, is_short)
+        rates = self.rates_of(call)
+        return priced(
+            rates, (*counts, call.reasoning), call.searches, call.charge, failed, is_short, call.approximate_cost
+        )
 
     def accounts(self) -> dict[str, Account]:
         """Every account the ledger has heard of, with or without calls."""

@@ -75,7 +75,7 @@ def _notes(summary: GroupedSummary) -> Iterator[str]:
     _, zone, money = summary.locale
     yield _LIST_PRICE + (f" The price table is that of {day_of(summary.prices_at, zone)}." if summary.prices_at else "")
     for cost, meaning in (
-        (summary.cost_on("family"), "an estimate, from the price of a similar model or an assumed rate"),
+        (summary.cost_on("family"), "an estimate, from a similar model's price, an assumed rate or a CLI's sum"),
         (summary.cost_on("override"), "at prices that the sender set"),
     ):
         if cost:

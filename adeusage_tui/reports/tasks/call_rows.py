@@ -43,6 +43,7 @@ class CallRow(Struct, eq=False, gc=False):
     rebuild_cost: int = 0  # what those cost beyond a cache hit
     cause: str = ""  # a key of `CAUSES`
     approximate_date: bool = False
+    approximate_cost: bool = False
 
 
 FLAGS: dict[str, Callable[[CallRow], object]] = {
@@ -63,6 +64,7 @@ def call_notes(row: CallRow, money: Currency) -> list[str]:
         f"cache rebuilt +{extra} ({CAUSES[row.cause]})" if row.rebuilt else "",
         "compaction" if row.compaction else "after compaction" if row.after_compaction else "",
         f"sum of {counted(row.tally.calls, 'call')}" if row.tally.calls > 1 else "",
+        "approximate cost" if row.approximate_cost else "",
         "approximate date" if row.approximate_date else "",
     )
     return [note for note in notes if note]

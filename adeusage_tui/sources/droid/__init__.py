@@ -31,7 +31,7 @@ SOURCE = Source(
             - The number and times of calls are exact. Their tokens are one sum for each session, whose growth is
               spread evenly over its new answers.
             - A session with several models is split between them by Droid's log if that adds up to the sum, and
-              otherwise by their numbers of answers.
+              otherwise by their numbers of answers, which makes its cost an estimate.
             - Costs are at the models' list prices. Factory's credits are not shown.
         """,
     ),

@@ -127,7 +127,7 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> bytes | None:
     for model, (input, output, cache_read, cache_write, reasoning) in split.items():
         total = state.call(f"{state.session}:{model}", last_update, model or last_model)
         _COUNTING.fill(total, input, output, cache_read=cache_read, cache_write=cache_write, reasoning=reasoning)
-        total.calls = len(answers[model])
+        total.calls, total.approximate_cost = len(answers[model]), len(answers) > 1 and not is_logged
         # If the sum grows before the answer is written, that growth must not go to the answer before it.
         is_ahead = saved and transcript.is_waiting and len(answers) == 1
         state.add_sum(found, total, [*answers[model], transcript.last_at] if is_ahead else answers[model])

@@ -28,7 +28,8 @@ SOURCE = Source(
         notes="""
             - The calls that title a session are billed but have no row, so they are missing. Failures leave no trace.
             - Versions without a `usage_ledger` table, such as 1.37, keep one sum for each session. It is spread over
-              the session's answers under its last model. Cached tokens pass for input there, so the cost is too high.
+              the session's answers under its last model. Cached tokens pass for input there, so the cost is an
+              estimate, and too high.
             - Goose numbers each day's sessions from 1, so a task's id ends in a mark of its start, which keeps the
               sessions of two machines apart.
             - An imported session counts only from its first call in Goose.

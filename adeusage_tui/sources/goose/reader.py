@@ -122,7 +122,7 @@ class _SessionReader:
         model = with_route(session.provider_name, config.model_name or "")
         total = state.call(f"{state.session}:sum", max([epoch_ms(session.updated_at), *times]), model)
         _fill(total, tuple(rest))
-        total.calls = len(times) or 1
+        total.calls, total.approximate_cost = len(times) or 1, True
         if times and not rows and self._messages[-1].role == "user" and self._messages[-1].at > times[-1]:
             times[-1] = self._messages[-1].at  # the sum grows before the answer is stored
         state.add_sum(self._found, total, times)

@@ -52,7 +52,8 @@ SOURCE = Source(
             - Each session has one sum and one model. Version 3's growth is spread evenly over its new answers, also
               while a turn runs. Version 2 keeps no times of calls, so its growth is dated by the session's last
               update, and its dates are approximate.
-            - After a change of model, all that was not yet read counts under the new one. Cache writes pass for input.
+            - After a change of model, all that was not yet read counts under the new one.
+            - Cache writes pass for input, so the cost of a Claude model is an estimate, and too low.
             - The calls that title a session are billed but not in its sum.
         """,
     ),

@@ -16,7 +16,7 @@ from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import has_usage
 from adeusage_tui.sources.vibe import records
 from adeusage_tui.sources.vibe.records import Entry, Runtime
-from adeusage_tui.sources.vibe.version_2 import COUNTING
+from adeusage_tui.sources.vibe.version_2 import COUNTING, bills_cache_writes
 
 _DEEPEST_AGENT = 8
 
@@ -154,7 +154,7 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> bytes:
     if tokens := session.sum.token_usage:
         total = state.call(state.session, epoch_ms(session.sum.updated_at), model)
         COUNTING.fill(total, tokens.input_tokens, tokens.output_tokens, cache_read=tokens.cached_input_tokens)
-        total.calls = session.calls or 1
+        total.calls, total.approximate_cost = session.calls or 1, bills_cache_writes(model)
         if has_usage(total):
             state.add_sum(found, total, session.times())
     return msgspec.json.encode(sorted(failures))

@@ -77,6 +77,11 @@ class _Inherited(Struct):
     answers: int = 0
 
 
+def bills_cache_writes(model: str) -> bool:
+    """Vibe leaves them in the input, though they cost more."""
+    return "claude" in model.lower()
+
+
 def _messages(meta_path: Path) -> list[_Message]:
     messages = neighbour_lines(meta_path.with_name("messages.jsonl"), _Message)
     return [one for one in messages if one.role in ("user", "assistant") and not one.injected]
@@ -115,7 +120,7 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> bytes | None:
     prompt, output, cached = (max(own - less, 0) for own, less in zip(meta.stats.counts, inherited.counts, strict=True))
     COUNTING.fill(total, prompt, output, cache_read=cached)
     total.calls = max(sum(one.role == "assistant" for one in messages) - inherited.answers, 1)
-    total.approximate_date = True
+    total.approximate_date, total.approximate_cost = True, bills_cache_writes(total.model)
     if has_usage(total):
         state.add_sum(found, total)
         found.add_task(task)
