@@ -12,11 +12,12 @@ from adeusage_tui.sources.kit.times import latest_possible_ms
 class Found:
     """Collects what a reader finds in one file between two commits."""
 
-    def __init__(self, root: Root, version: int, keeps_titles: bool = True) -> None:
+    def __init__(self, root: Root, version: int, keeps_titles: bool = True, home: str = "~") -> None:
         self.root = root
         self.provider = root.provider  # a reader that relatives share makes its keys with this
         self.version = version
         self.keeps_titles = keeps_titles  # if not, a reader keeps them out of its state too
+        self.home = home  # for a CLI that writes `~` in its place
         self.calls: list[Call] = []
         self.sums: list[Sum] = []
         self.tasks: list[Task] = []
