@@ -170,3 +170,20 @@ def test_the_sum_that_a_resumed_older_task_brings_along_is_no_call(fields, home,
     document["messages"].insert(0, converted | fields)
     path.write_text(json.dumps(document), encoding="utf-8")
     assert (totals_of(scanned(workspace)), skips(workspace)) == (expected["totals"], [])
+
+
+def test_a_teammates_files_repeat_its_earlier_jobs_and_count_once(home, workspace):
+    expected = install("cline/anthropic", home)
+    folder = only(home, ".cline/data/sessions/*")
+    answer = {"role": "assistant", "modelInfo": {"id": "m", "provider": "anthropic"}}
+    counts = {"inputTokens": 10, "outputTokens": 1}
+    answers = [answer | {"id": f"msg_{number}", "ts": AT + number, "metrics": counts} for number in (1, 2)]
+    for job, messages in [("b1", answers[:1]), ("a2", answers)]:
+        origin = {"parentThreadId": folder.name, "subagent": "tester"}
+        document = {"agent": "teammate", "taskType": "team", "origin": origin, "messages": messages}
+        (folder / f"tester__{job}.messages.json").write_text(json.dumps(document), encoding="utf-8")
+    calls = scanned(workspace)
+    (mate,) = (task for task in ledger_tasks(workspace).values() if task.agent)
+    assert (mate.session, mate.agent, mate.role) == (folder.name, "tester", "teammate")
+    assert [call.output for call in calls if call.task == mate.id] == [1, 1]
+    assert totals_of([call for call in calls if call.task != mate.id]) == expected["totals"]

@@ -82,3 +82,28 @@ def test_the_calls_and_the_doctor_say_that_dates_are_approximate(home, cli):
     (task,) = cli("tasks", "--json")
     assert cli("calls", task["id"]).count("approximate date") == 4
     assert "Approximate dates" in cli("doctor")
+
+
+def add_session(home, name, **changes):
+    """The recorded session again, under another id and begun later."""
+    index = home / ".continue/sessions/sessions.json"
+    first, *others = json.loads(index.read_bytes())
+    session = json.loads(index.with_name(f"{first['sessionId']}.json").read_bytes())
+    save(index.with_name(f"{name}.json"), session | {"sessionId": name} | changes, NOON)
+    save(index, [first, *others, first | {"sessionId": name, "dateCreated": str(NOON + len(others))}], NOON)
+
+
+def test_a_job_that_is_run_again_with_the_same_counts_is_charged_again(home, workspace):
+    expected = install("continue/plain", home)
+    for name in ("b", "c"):
+        add_session(home, name)
+        calls = scanned(workspace)
+    assert totals_of(calls) == {name: 3 * count for name, count in expected["totals"].items()}
+    assert [call.task for call in calls].count("continue:c") == expected["totals"]["calls"]
+
+
+@pytest.mark.parametrize("own_output", [0, 100_000], ids=["no call yet", "a busy sub-agent"])
+def test_a_fork_is_not_taken_for_a_second_run(own_output, home, workspace):
+    expected = install("continue/plain", home)
+    add_session(home, "b", usage={"completionTokens": own_output})
+    assert totals_of(scanned(workspace)) == expected["totals"]

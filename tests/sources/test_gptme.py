@@ -83,3 +83,20 @@ def test_a_sub_agent_finds_its_parent_after_the_folders_moved(home, workspace):
     calls = scanned(workspace)
     parents = {task.parent for task in ledger_tasks(workspace).values() if task.agent}
     assert parents == {calls[0].task}
+
+
+def test_a_sub_agent_is_not_charged_for_the_conversation_that_it_starts_with(home, workspace):
+    expected = install("gptme/plain", home)
+    parent = only(home, f"{LOGS}/*").rename(home / LOGS / "work")
+    copies = records_in(parent / "conversation.jsonl")
+    own = {
+        "role": "assistant",
+        "timestamp": "2026-12-27",
+        "metadata": {"usage": {"input_tokens": 1, "output_tokens": 2}},
+    }
+    append(home / LOGS / "subagent-left-abcd/conversation.jsonl", *copies, own)
+    meta = {"agent_id": "left", "parent_logdir": str(parent), "fork_message_count": len(copies)}
+    append(home / LOGS / "subagent-left-abcd/subagent-meta.json", meta)
+    calls = scanned(workspace)
+    assert totals_of([call for call in calls if call.task.startswith("gptme:work")]) == expected["totals"]
+    assert [call.output for call in calls if call.task.startswith("gptme:subagent")] == [2]

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from adeusage_tui.core.places import Places
+from adeusage_tui.core.sessions import cli_id_of
 from tests.sources.others import append, execute, only, records_in, scanned, skips, totals_of
 from tests.support import install, ledger_tasks
 
@@ -113,3 +114,74 @@ def test_a_chosen_id_that_repeats_is_two_sessions_and_the_index_links_sub_agents
 def test_moved_and_earlier_folders_are_read(place, variables, home, open_workspace):
     expected = install("openclaw/plain", home, place)
     assert totals_of(scanned(open_workspace(Places.under(home, variables)))) == expected["totals"]
+
+
+def cold_archive(session, lines):
+    events = [{"kind": "event", "row": {"seq": seq, "event_json": line.decode()}} for seq, line in enumerate(lines)]
+    records = [{"kind": "header", "sessionId": session}, *events, {"kind": "fts", "row": {"text": "CANARY-PROMPT"}}]
+    return zstd.compress("".join(json.dumps(record) + "\n" for record in records).encode())
+
+
+def move_to_cold_storage(home, storage):
+    (folder := home / FILES / "cold").mkdir(parents=True)
+    with closing(sqlite3.connect(home / STORE, isolation_level=None)) as store:
+        for number, (session, lines) in enumerate(lines_by_session(store).items()):
+            blob, name = cold_archive(session, lines), f"{number:064}.jsonl.zst"
+            if storage == "file":
+                (folder / name).write_bytes(blob)
+            values = (session, name, "0" * 64, storage, blob if storage == "sqlite" else None)
+            store.execute(
+                "insert into session_transcript_cold_archives values (?, '', ?, ?, 1, 1, 1, 1, 1, ?, ?)", values
+            )
+        store.execute("delete from transcript_events")
+
+
+@pytest.mark.parametrize("storage", ["file", "sqlite"])
+@pytest.mark.parametrize("was_read", [False, True])
+def test_sessions_in_cold_storage_count_once_and_keep_their_parents(storage, was_read, home, workspace):
+    expected = install("openclaw/subagent", home)
+    if was_read:
+        scanned(workspace)
+    move_to_cold_storage(home, storage)
+    calls = scanned(workspace)
+    parents = [task.parent for task in ledger_tasks(workspace).values() if task.agent]
+    assert (totals_of(calls), parents, skips(workspace)) == (expected["totals"], [calls[0].task] * 2, [])
+
+
+def test_a_file_that_cold_storage_has_lost_is_reported(home, workspace):
+    install("openclaw/plain", home)
+    move_to_cold_storage(home, "file")
+    only(home, f"{FILES}/cold/*").unlink()
+    assert (scanned(workspace), skips(workspace)) == ([], [(1, "a session's file is missing from cold storage")])
+
+
+@pytest.mark.parametrize("origin_is_gone", [False, True])
+def test_a_fork_names_its_origin_and_is_charged_only_for_its_own_calls(origin_is_gone, home, workspace):
+    expected = install("openclaw/plain", home)
+    fork, forked_at = "0a000000-0000-4000-8000-000000000000", "2026-12-27T00:00:00Z"
+    with closing(sqlite3.connect(home / STORE, isolation_level=None)) as store:
+        store.executescript(UNCHECKED)
+        ((origin, (header, *copies)),) = lines_by_session(store).items()
+        answer = {"role": "assistant", "model": "m", "responseId": "r", "usage": {"input": 1, "output": 2}}
+        lines = [
+            json.loads(header) | {"id": fork, "timestamp": forked_at},
+            *map(json.loads, copies),
+            {"type": "message", "timestamp": forked_at, "message": answer},
+        ]
+        if origin_is_gone:
+            store.execute("delete from transcript_events")
+        store.executemany(
+            "insert into transcript_events (session_id, seq, event_json, created_at) values (?, ?, ?, 1)",
+            [(fork, seq, json.dumps(line)) for seq, line in enumerate(lines)],
+        )
+        store.executescript(
+            f"""insert into session_nodes
+                (session_key, current_session_id, entry_json, updated_at, fork_source_session_id)
+                values ('fork', '{fork}', '{{}}', 1, '{origin}');
+                insert into session_windows (session_id, session_key, created_at, updated_at)
+                values ('{fork}', 'fork', 1, 1)"""
+        )
+    *copied, own = scanned(workspace)
+    assert (totals_of(copied), own.task) == (expected["totals"], f"openclaw:{fork}")
+    assert {call.task for call in copied} == {ledger_tasks(workspace)[own.task].forked_from}
+    assert cli_id_of(copied[0].task) == f"openclaw:{origin}"

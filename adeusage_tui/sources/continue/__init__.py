@@ -12,6 +12,8 @@ SOURCE = Source(
     watched=("sessions",),
     formats=(Ignored(("sessions.json",)), WholeFormat(("*.json",), "continue.reader:read_session")),
     max_depth=0,
+    resume_command=("cn", "--fork"),
+    folder_variable="CONTINUE_GLOBAL_DIR",
     manual=Manual(
         forks="yes",
         also_read="`sessions.json`",
@@ -23,8 +25,9 @@ SOURCE = Source(
             - Sub-agents, compactions and titles are billed but not written. A call that started a sub-agent, and the
               first one after a compaction, are marked as lower bounds.
             - Calls have no ids either. Two calls with the same prompt, model and counts are taken for one and its
-              copy in a fork.
-            - `cn` cannot resume a session by its id, so there is no resume command.
+              copy in a fork, unless both sessions are in one folder and the later one's sum shows that it made all of
+              its calls itself.
+            - `cn` cannot resume a session by its id, so the resume command goes on in a fork of it.
         """,
     ),
 )

@@ -1,5 +1,6 @@
 """Continue: calls have neither a time nor an id, and a fork copies them without naming its origin."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,8 +10,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Raw, Struct, field
 
-from adeusage_tui.core.rows import Call, key_of
+from adeusage_tui.core.rows import NO_ROOT, Call, key_of
 from adeusage_tui.core.shortfalls import PARTLY_RECORDED
+from adeusage_tui.sources.kit.endings import stamp_of
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, decode_neighbour, skipping
 from adeusage_tui.sources.kit.state import TaskState
@@ -76,6 +78,10 @@ class _Listed(Struct, rename="camel"):
     date_created: Stamp = None
     workspace_directory: str | None = None
 
+    @property
+    def started_at(self) -> int:
+        return epoch_ms_or_zero(self.date_created)
+
 
 class _Answer(NamedTuple):
     number: int  # of its item
@@ -116,6 +122,12 @@ def _count_copies(session: _Session, answers: list[_Answer]) -> int:
     return copies
 
 
+def _has_no_copies(session: _Session, answers: list[_Answer]) -> bool:
+    """A higher sum proves nothing, since it includes sub-agents."""
+    output = sum(answer.usage.completion_tokens for answer in answers)
+    return output > 0 and session.usage is not None and session.usage.completion_tokens == output
+
+
 def _origin(path: Path, session: _Session, last_copy: str, found: Found) -> str:
     """The session in the same folder that made this call itself."""
     for other in reversed(_index(path).values()):
@@ -126,6 +138,24 @@ def _origin(path: Path, session: _Session, last_copy: str, found: Found) -> str:
             if any(answer.name == last_copy for answer in answers[_count_copies(theirs, answers) :]):
                 return theirs.session_id
     return ""
+
+
+def _made_earlier(path: Path, session: _Session) -> set[str]:
+    """The names of the calls in the sessions that began before this one, in the same folder."""
+    listed = _index(path)
+    started_at = listed.get(session.session_id, _Listed()).started_at
+    names: set[str] = set()
+    for other in listed.values():
+        if other.workspace_directory == session.workspace_directory and other.started_at < started_at:
+            theirs = os.path.join(path.parent, f"{other.session_id}.json")
+            names.update(_names_in(theirs, stamp_of(theirs)))
+    return names
+
+
+@lru_cache(maxsize=4096)
+def _names_in(path: str, _stamp: object) -> list[str]:
+    session = decode_neighbour(Path(path), _Session)
+    return [answer.name for answer in _answers(session, Found(NO_ROOT, 0))] if session else []
 
 
 def _index(session_path: Path) -> dict[str, _Listed]:
@@ -176,12 +206,15 @@ def read_session(path: Path, saved: bytes | None, found: Found) -> bytes | None:
         saved = msgspec.json.encode(_origin(path, session, answers[copies - 1].name, found))
     state = TaskState(found.provider, session.session_id, folder=session.workspace_directory or "")
     state.forked_from = decode(saved, str) if saved else ""
-    state.started_at = epoch_ms_or_zero(_index(path).get(session.session_id, _Listed()).date_created)
+    state.started_at = _index(path).get(session.session_id, _Listed()).started_at
+    # The same job, run twice, can give the same counts. Only the first run keeps the name that forks know.
+    taken = _made_earlier(path, session) if _has_no_copies(session, answers) else set()
     for place, answer in enumerate(answers):
         with skipping(found, answer.number):
             state.prompt, state.compacted = answer.prompt, answer.after_compaction
+            name = f"{session.session_id}:{answer.name}" if answer.name in taken else answer.name
             # A millisecond apart, to keep their order. Of all its sightings, the ledger keeps a call's earliest time.
-            call = state.call(answer.name, updated_at - (len(answers) - 1 - place), answer.usage.model or "")
+            call = state.call(name, updated_at - (len(answers) - 1 - place), answer.usage.model or "")
             _fill(call, answer.usage)
             call.approximate_date, call.secondary = True, place < copies
             call.shortfall = PARTLY_RECORDED if answer.delegates or answer.after_compaction else call.shortfall

@@ -37,6 +37,7 @@ SOURCE: Source = Source(
         LineFormat(("lossless.jsonl", "branches/*.jsonl", "views/*.jsonl"), "gptme.reader:Reader", expects_calls=False),
     ),
     max_depth=2,
+    passed_over=("workspace", "attachments"),  # the first is a link to the project
     resume_command=("gptme", "--resume", "--name"),
     manual=Manual(
         sub_agents="any depth",

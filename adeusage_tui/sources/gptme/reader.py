@@ -56,6 +56,7 @@ class _Metadata(Struct):
 class _State(TaskState):
     model: str = ""
     is_sub_agent: bool = False
+    lines: int = 0
     first_at: int = 0  # the time of the first line as it is written
 
 
@@ -65,12 +66,14 @@ class Reader(StatefulReader[_State]):
         is_branch = path.parent.name in ("branches", "views") and path.name != "conversation.jsonl"
         self._folder = path.parent.parent if is_branch else path.parent
         self._is_described = False
+        self._parent, self._copied_lines = "", 0
 
     def feed(self, raw: bytes) -> None:
         line, state = decode(raw, _Line), self._state
         if line.role not in ("user", "assistant", "system"):
             refuse_unknown_usage(line.metadata, b"output_tokens")
             return
+        state.lines += 1
         if not state.session:
             self._begin(line)
         if line.role == "user":
@@ -83,7 +86,7 @@ class Reader(StatefulReader[_State]):
         elif line.role == "system" and metadata.error is True and metadata.error_class:
             call = self._call(line, "error", None)
             call.calls, call.error = 0, failure(message=decode(raw, _Text).content)
-            state.add(self._found, call)
+            self._add(call)
 
     def _begin(self, line: _Line) -> None:
         first_at = side_files.first_time(self._folder) or epoch_ms(line.timestamp)
@@ -97,8 +100,9 @@ class Reader(StatefulReader[_State]):
         state.folder = agent.workdir or side_files.workspace_of(folder)
         state.is_sub_agent = bool(agent.parent)
         if agent.parent:
-            parent = side_files.session_in(folder.parent / agent.parent)
-            self._found.add_task(state.beneath(parent, title=agent.agent_id or ""))
+            self._parent = side_files.session_in(folder.parent / agent.parent)
+            self._copied_lines = agent.fork_message_count or 0
+            self._found.add_task(state.beneath(self._parent, title=agent.agent_id or ""))
         elif not side_files.is_generated(folder.name):
             state.forked_from = state.forked_from or side_files.origin_of(folder, state.first_at)
         self._is_described = True
@@ -132,4 +136,8 @@ class Reader(StatefulReader[_State]):
             reasoning=usage.reasoning_tokens,
         )
         if has_usage(call):
-            self._state.add(self._found, call)
+            self._add(call)
+
+    def _add(self, call: Call) -> None:
+        is_copy = self._state.lines <= self._copied_lines
+        self._state.add(self._found, call, copied_from=self._parent if is_copy else "")

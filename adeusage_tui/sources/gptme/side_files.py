@@ -19,6 +19,7 @@ class SubAgent(Struct):
     agent_id: str | None = None
     workdir: str | None = None
     parent_logdir: str | None = None
+    fork_message_count: int | None = None  # the parent's lines that it starts with
 
     @property
     def parent(self) -> str:

@@ -46,13 +46,14 @@ SOURCE: Source = Source(
         cut_off="yes",
         compactions="without counts",
         title="sub-agents'",
-        unchecked="forks, compactions, archives, profiles, cut-off answers, sub-agents before the store",
+        also_read="`sessions/cold/*.jsonl.zst`",
+        unchecked="forks, compactions, archives, cold storage, profiles, cut-off answers, sub-agents before the store",
         notes="""
             - Every profile is read, and so are `~/.clawdbot` and `~/.moltbot`. A call that is both in a file and in
               the store counts once.
-            - Archived sessions are read too, but not those in cold storage. The ledger keeps what it has read.
+            - Archived sessions and those in cold storage are read too.
             - A sub-agent that runs under another configured agent is listed as a session of its own.
-            - The resume command needs a message at its end: `-m TEXT`.
+            - The resume command ends in `-m`, after which you type your message.
         """,
     ),
 )

@@ -25,14 +25,26 @@ else:
     from backports import zstd
 
 _EVENTS, _ARCHIVES = "transcript_events", "session_transcript_archives"
-_WINDOWS, _NODES = "session_windows", "session_nodes"
+_WINDOWS, _NODES, _COLD = "session_windows", "session_nodes", "session_transcript_cold_archives"
 _MAX_UNPACKED_BYTES = 2**30
 _SPAWNED = re.compile(rb'"childSessionKey": ?"([\w:.-]{1,200})"')
+
+
+class _ColdRow(Struct):
+    event_json: str | None = None
+
+
+class _ColdLine(Struct):
+    """Cold storage has a line for each of a session's rows, also those of its search index."""
+
+    kind: object = None
+    row: _ColdRow | None = None
 
 
 class _State(Struct):
     events: TablePosition = field(default_factory=TablePosition)
     archives: TablePosition = field(default_factory=TablePosition)
+    cold: TablePosition = field(default_factory=TablePosition)
     readers: dict[str, bytes] = field(default_factory=dict)  # the saved state of each session that has rows
     # An archived sub-agent has no row that names its parent. Both are by the sub-agent's key, until they have met.
     parents: dict[str, str] = field(default_factory=dict)
@@ -73,6 +85,25 @@ class _Store:
                 sub_agent(self._found, self._state.archived.pop(key), self._state.parents.pop(key), "")
             )
 
+    def read_cold(self, after: int, last: int) -> None:
+        for row in self._store.execute(f"select rowid, * from {_COLD} where rowid > ? and rowid <= ?", (after, last)):
+            reader = self._reader(str(row["session_id"]), None)
+            with skipping(self._found, row[0]):
+                for line in self._cold_lines(dict(row)):
+                    with skipping(self._found, row[0]):
+                        self._feed(reader, line)
+
+    def _cold_lines(self, row: dict[str, object]) -> Iterator[bytes]:
+        """They are in the row, or in a file that it names."""
+        if not isinstance(packed := row.get("archive_blob"), bytes):
+            path = self._path.parent.parent / "sessions/cold" / Path(str(row.get("archive_name"))).name
+            if not path.is_file():
+                raise BadRecordError("a session's file is missing from cold storage")
+            packed = path.read_bytes()
+        for line in filter(bytes.strip, _unpacked(packed).splitlines()):
+            if (kept := decode(line, _ColdLine)).kind == "event" and kept.row:
+                yield (kept.row.event_json or "").encode()
+
     def forget_deleted(self) -> None:
         if _WINDOWS in self._tables:
             kept = {row[0] for row in self._store.execute(f"select session_id from {_WINDOWS}")}
@@ -99,9 +130,10 @@ class _Store:
 
     def _id_of(self, session: str) -> str:
         with suppress(*UNREADABLE):
-            return session_id(
-                session, decode(_line_of(self._row(_EVENTS, "session_id = ? and seq = 0", session)), Line)
-            )
+            if first := self._row(_EVENTS, "session_id = ? and seq = 0", session):
+                return session_id(session, decode(_line_of(first), Line))
+            if cold := self._row(_COLD, "session_id = ?", session):
+                return session_id(session, decode(next(self._cold_lines(cold), b""), Line))
         return session
 
     def _row(self, table: str, where: str, *values: object) -> dict[str, object]:
@@ -127,12 +159,14 @@ def _unpacked(frame: bytes) -> bytes:
 def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkpoint]:
     """The same file has tables of credentials, which cannot be read through this connection."""
     state = restored(saved, _State())
-    with open_store(path, (_EVENTS, _ARCHIVES, _WINDOWS, _NODES)) as store:
+    with open_store(path, (_EVENTS, _ARCHIVES, _COLD, _WINDOWS, _NODES)) as store:
         tables, rows = tables_in(store), _Store(path, store, state, found)
         rows.forget_deleted()
-        if _EVENTS in tables:  # the first versions to have this store kept their sessions in files
-            for done in state.events.advance(store, _EVENTS, "session_id, seq, created_at", found, rows.read_events):
-                yield Checkpoint(msgspec.json.encode(state), done)
-        if _ARCHIVES in tables:
-            for done in state.archives.advance(store, _ARCHIVES, "archive_name", found, rows.read_archives):
-                yield Checkpoint(msgspec.json.encode(state), done)
+        for table, position, id_columns, read_rows in (
+            (_EVENTS, state.events, "session_id, seq, created_at", rows.read_events),
+            (_COLD, state.cold, "archive_name", rows.read_cold),
+            (_ARCHIVES, state.archives, "archive_name", rows.read_archives),
+        ):
+            if table in tables:  # the first versions to have this store kept their sessions in files
+                for done in position.advance(store, table, id_columns, found, read_rows):
+                    yield Checkpoint(msgspec.json.encode(state), done)
