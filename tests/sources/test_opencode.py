@@ -9,7 +9,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import NO_DURATION, Root
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.opencode import SOURCE
-from tests.sources.others import execute, scanned, skips, totals_of
+from tests.sources.others import append, execute, scanned, skips, totals_of
 from tests.support import RECORDINGS, install
 
 AT = 1_798_230_000_000
@@ -134,3 +134,24 @@ def test_a_variable_may_name_another_store(home, store, open_workspace):
     store.rename(home / "mine.db")
     workspace = open_workspace(Places.under(home, {"OPENCODE_DB": str(home / "mine.db")}))
     assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+@pytest.mark.parametrize(
+    ("recording", "change"),
+    [
+        ("opencode/plain", """update message set data = replace(data, '"assistant"', '"model"')"""),
+        ("opencode/v2-plain", "update session_message set type = 'model' where type = 'assistant'"),
+    ],
+)
+def test_counts_in_a_row_of_an_unknown_kind_are_reported(recording, change, home, workspace):
+    expected = install(recording, home)
+    execute(home / expected["place"] / "opencode.db", change)
+    assert scanned(workspace) == []
+    reasons = [reason for _, reason in skips(workspace)]
+    assert reasons == ["usage in a message of an unknown kind"] * expected["totals"]["calls"]
+
+
+def test_counts_in_a_file_of_an_unknown_kind_are_reported(home, workspace):
+    message = {"role": "model", "tokens": {"input": 1, "output": 2}}
+    append(home / ".local/share/opencode/storage/message/ses_1/msg_1.json", message)
+    assert (scanned(workspace), skips(workspace)) == ([], [(1, "usage in a message of an unknown kind")])

@@ -34,7 +34,7 @@ def resume_command(view: LedgerView, task: str, *, powershell: bool = os.name ==
         is_default = PureWindowsPath(node.root.path).match(source.folder.linux)
 
     quote = powershell_quote if powershell else shlex.quote
-    command = " ".join([*words, *map(quote, arguments)])
+    command = " ".join([*words, *map(quote, arguments), *source.resume_ending])
     if source.folder_variable and not is_default:
         setting = f"{source.folder_variable}={quote(node.root.path)}"
         command = f"$env:{setting}; {command}" if powershell else f"{setting} {command}"

@@ -37,6 +37,7 @@ SOURCE: Source = Source(
     ),
     max_depth=2,
     resume_command=("openclaw", "agent", "--local", "--session-id"),
+    resume_ending=("-m",),
     folder_variable="OPENCLAW_STATE_DIR",
     manual=Manual(
         sub_agents="any depth",

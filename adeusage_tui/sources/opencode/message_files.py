@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_file, decode_neighbour
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.opencode.messages import Message, Session, SessionRow
+from adeusage_tui.sources.opencode.messages import Counted, Message, Session, SessionRow, refuse_counts
 
 
 class _Times(Struct):
@@ -16,7 +16,7 @@ class _Times(Struct):
     updated: Stamp = None
 
 
-class _Outline(Struct):
+class _Outline(Counted):
     role: str = ""
     summary: object = None
     time: _Times = field(default_factory=_Times)
@@ -41,6 +41,8 @@ def read_message(path: Path, _saved: bytes | None, found: Found) -> None:
     if outline.role == "assistant":
         session = Session(folder.name, _facts(folder), _kinds(folder, folder.stat().st_mtime_ns), found)
         session.add(decode_file(path, Message), epoch_ms(outline.time.created), compaction=outline.kind == "compaction")
+    elif outline.role != "user":
+        refuse_counts(outline)
 
 
 def _facts(messages: Path) -> SessionRow:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from adeusage_tui.core.rows import Call, task_id
 from adeusage_tui.core.shortfalls import PARTLY_RECORDED
 from adeusage_tui.pricing.local import with_route
-from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.state import TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
@@ -69,6 +69,10 @@ class Message(Struct):
     finish: str | None = None
     status: str | None = None  # of a compaction in 2.x
     error: _Error | None = None
+
+
+class Counted(Struct):
+    tokens: object = None
 
 
 class SessionRow(Struct):
@@ -158,6 +162,12 @@ def _describe(call: Call, message: Message) -> None:
     call.truncated = message.finish == "length" or kind == "MessageOutputLengthError"
     if message.error and not call.truncated and kind not in _CANCELLED:
         call.error = failure(error.data.status_code if error.data else error.status, kind)
+
+
+def refuse_counts(message: Counted) -> None:
+    """For a message that is neither a prompt nor an answer, as an answer would be if its kind were renamed."""
+    if message.tokens:
+        raise BadRecordError("usage in a message of an unknown kind")
 
 
 def is_finished(message: Message) -> bool:

@@ -17,7 +17,7 @@ from adeusage_tui.sources.kit.records import decode, skipping
 from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.stores import TablePosition, open_store, tables_in
 from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
-from adeusage_tui.sources.opencode.messages import Message, Session, SessionRow, is_finished
+from adeusage_tui.sources.opencode.messages import Counted, Message, Session, SessionRow, is_finished, refuse_counts
 
 
 class _Layout(NamedTuple):
@@ -73,9 +73,12 @@ def _read_messages(
     sessions: dict[str, Session] = {}
     new = store.execute(f"{select} rowid > ? and rowid <= ?", (after, last))
     for row, session, created, kind, data in chain(*again, new):
-        if kind not in ("assistant", "compaction"):
+        if kind == "user":
             continue
         with skipping(found, row):
+            if kind not in ("assistant", "compaction"):
+                refuse_counts(decode(data or b"{}", Counted))
+                continue
             message = decode(data or b"", Message)
             if not is_finished(message):
                 position.unfinished.append(row)
