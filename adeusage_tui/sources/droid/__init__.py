@@ -20,6 +20,7 @@ SOURCE = Source(
     formats=(WholeFormat(("*.jsonl",), "droid.reader:read_session", lambda path: [settings_of(path)]),),
     max_depth=1,
     resume_command=("droid", "--resume"),
+    activity="droid.activity:read",
     manual=Manual(
         row="a part of a sum",
         sub_agents="any depth",

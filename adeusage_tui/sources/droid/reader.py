@@ -79,7 +79,7 @@ class _Transcript:
                 self._add_message(decode(line, _MessageLine))
             case "agent_turn_outcome":
                 outcome, self.is_waiting = decode(line, _Outcome), False
-                if outcome.turn_id in self._own and _is_failure(outcome.reason):
+                if outcome.turn_id in self._own and is_failure(outcome.reason):
                     self.failures.append((outcome, self.last_at))
 
     def _add_message(self, line: _MessageLine) -> None:
@@ -94,7 +94,7 @@ class _Transcript:
                 self.answers[model_name(line.message.model_id or "")].append(self.last_at)
 
 
-def _is_failure(reason: str) -> bool:
+def is_failure(reason: str) -> bool:
     """A turn may also end because the user stopped it or refused a tool."""
     return reason.startswith("model_") or "error" in reason or "fail" in reason
 

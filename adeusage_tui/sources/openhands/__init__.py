@@ -32,6 +32,7 @@ SOURCE: Source = Source(
     formats=(WholeFormat(("base_state.json",), "openhands.reader:read_state", _companions),),
     passed_over=("events",),
     resume_command=("openhands", "--resume"),
+    activity="openhands.activity:read",
     folder_variable="OPENHANDS_PERSISTENCE_DIR",
     manual=Manual(
         sub_agents="any depth",

@@ -313,6 +313,9 @@ def test_no_title_or_prompt_is_kept(replay):
         ("copilot/plain", ("ended", "exited")),
         *((f"{cli}/plain", ("unknown", "turn-ended")) for cli in ("gemini", "grok", "opencode", "pi", "qwen")),
         ("opencode/v2-plain", ("unknown", "turn-ended")),
+        ("droid/plain", ("unknown", "turn-ended")),
+        ("openhands/plain", ("unknown", "turn-ended")),
+        ("openhands/errors", ("stopped", "error")),
     ],
 )
 def test_other_clis_say_what_their_files_allow(replay, recording, shown):
@@ -330,6 +333,7 @@ def test_other_clis_say_what_their_files_allow(replay, recording, shown):
         ("grok/errors", "**/events.jsonl", '"outcome":"error"', ("stopped", "error")),
         ("pi/errors", "**/*.jsonl", '"stopReason":"error"', ("stopped", "error")),
         ("pi/plain", "**/*.jsonl", '"toolUse"', ("unknown", "mid-turn")),
+        ("droid/plain", "**/*.jsonl", '"tool_use"', ("unknown", "mid-turn")),
         ("copilot/errors", "**/events.jsonl", '"session.error"', ("stopped", "error")),
         ("copilot/plain", "**/events.jsonl", '"assistant.turn_end"', ("unknown", "mid-turn")),
         ("gemini/plain", "**/chats/*.jsonl", '"toolCalls"', ("unknown", "mid-turn")),
@@ -342,4 +346,20 @@ def test_a_turn_that_is_cut_short_is_never_working(replay, recording, pattern, l
     (path,) = replay.places.home.glob(pattern)
     lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
     path.write_text("".join(lines[: 1 + next(at for at, line in enumerate(lines) if last in line)]), encoding="utf-8")
+    assert only(replay).activity[:2] == shown
+
+
+@pytest.mark.parametrize(
+    ("recording", "pattern", "change", "shown"),
+    [
+        ("droid/plain", "**/*.jsonl", ('"completed"', '"model_request_rejected"'), ("stopped", "error")),
+        ("droid/plain", "**/*.jsonl", ('"completed"', '"cancelled"'), ("unknown", "interrupted")),
+        ("openhands/plain", "**/base_state.json", ('"finished"', '"running"'), ("unknown", "mid-turn")),
+    ],
+)
+def test_a_clis_own_word_on_a_turn_is_no_proof_of_life(replay, recording, pattern, change, shown):
+    install(recording, replay.places.home)
+    replay.now = ledger_calls(replay.open())[-1].at + MINUTE_MS
+    (path,) = replay.places.home.glob(pattern)
+    path.write_text(path.read_text(encoding="utf-8").replace(*change), encoding="utf-8")
     assert only(replay).activity[:2] == shown
