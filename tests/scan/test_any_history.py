@@ -9,12 +9,10 @@ from contextlib import closing
 from itertools import count
 
 import pytest
-from msgspec.structs import replace
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.workspace import Workspace
-from tests.sources.others import comparable
+from tests.sources.others import comparable, homeless
 from tests.support import RECORDINGS, install, ledger_calls, ledger_tasks, recordings
 
 if sys.version_info >= (3, 14):
@@ -30,9 +28,9 @@ def scanned(home):
     with closing(Workspace(Places.under(home))) as workspace:
         workspace.scan()
         assert workspace.shown_warnings() == []
-        calls = [replace(call, root=NO_ROOT) for call in ledger_calls(workspace)]
+        calls = [homeless(call) for call in ledger_calls(workspace)]
         tasks = ledger_tasks(workspace)
-        return comparable(calls), {call.task: replace(tasks[call.task], root=NO_ROOT) for call in calls}
+        return comparable(calls), {call.task: homeless(tasks[call.task]) for call in calls}
 
 
 def write(path, data):

@@ -1,12 +1,14 @@
 """Edits recordings of the CLIs beside Claude Code and Codex, and reads what they leave in the ledger."""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
 
 from msgspec.structs import replace
 
+from adeusage_tui.core.rows import NO_ROOT
 from adeusage_tui.ledger.bookmarks import skipped_lines
 from adeusage_tui.sources.registry import SOURCES
 from tests.support import ledger_calls
@@ -35,6 +37,11 @@ def skips(workspace):
 
 def totals_of(calls):
     return {name: sum(getattr(call, field) for call in calls) for name, field in COUNTS.items()}
+
+
+def homeless(row):
+    """A call or task without the test's home, which is in its root and, where its CLI wrote `~`, in its folder."""
+    return replace(row, root=NO_ROOT, folder=re.sub(r"^(?!/home/dev/).+(?=/code/)", "~", row.folder))
 
 
 def comparable(calls):

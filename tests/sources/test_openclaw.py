@@ -36,7 +36,8 @@ def test_rows_still_in_the_log_go_on_with_their_sessions_prompts(home, workspace
     install("openclaw/plain", home)
     before = scanned(workspace)
     answer = {"role": "assistant", "model": "m", "usage": {"input": 1, "output": 2}}
-    lines = [answer, {"role": "assistant", "model": "delivery-mirror", "usage": {"input": 3, "output": 4}}]
+    other = {"role": "assistant", "usage": {"input": 3, "output": 4}}
+    lines = [answer, other | {"model": "delivery-mirror"}, other | {"model": "opus", "provider": "claude-cli"}]
     with closing(sqlite3.connect(home / STORE, isolation_level=None)) as store:
         store.executescript(f"pragma journal_mode = wal; {UNCHECKED}")
         (session,) = lines_by_session(store)

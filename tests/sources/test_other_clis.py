@@ -13,17 +13,17 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from adeusage_tui.core.places import Places
-from adeusage_tui.core.rows import NO_ROOT, Root
+from adeusage_tui.core.rows import Root
 from adeusage_tui.core.sessions import cli_id_of
 from adeusage_tui.query.origins import parent_of, session_of
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.formats import LineFormat, WholeFormat
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.registry import SOURCES
-from tests.sources.others import PROVIDERS, billed, comparable, records_in, scanned, skips, totals_of
+from tests.sources.others import PROVIDERS, billed, comparable, homeless, records_in, scanned, skips, totals_of
 from tests.support import RECORDINGS, install, ledger_tasks, recordings
 
 ALL = recordings(*PROVIDERS)
@@ -32,8 +32,8 @@ SAMPLES = [max(recordings(name), key=lambda own: len([*(RECORDINGS / own).rglob(
 
 
 def rows_of(workspace):
-    calls = [replace(call, root=NO_ROOT) for call in scanned(workspace)]
-    return comparable(calls), {name: replace(task, root=NO_ROOT) for name, task in ledger_tasks(workspace).items()}
+    calls = [homeless(call) for call in scanned(workspace)]
+    return comparable(calls), {name: homeless(task) for name, task in ledger_tasks(workspace).items()}
 
 
 @pytest.fixture

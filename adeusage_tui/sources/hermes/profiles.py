@@ -11,7 +11,9 @@ def resume_options(folder: Path, session: str) -> list[str]:
     """The usual store comes first, since a cloned profile has copies of its sessions."""
     for path in (folder / "state.db", *sorted(folder.glob("profiles/*/state.db"))):
         if path.is_file() and _holds(path, session):
-            return [] if path.parent == folder else ["--profile", path.parent.name]
+            if path.parent != folder:
+                return ["--profile", path.parent.name]
+            return ["--profile", "default"] if (folder / "active_profile").exists() else []
     return []
 
 

@@ -37,6 +37,7 @@ SOURCE: Source = Source(
     watched=_watched,
     formats=(LineFormat(("*.jsonl", "*.jsonl.gz"), "omp.reader:Reader"),),
     resume_command=("omp", "--resume"),
+    resume_options="omp.profiles:resume_options",
     folder_variable="PI_CODING_AGENT_DIR",
     activity="pi.activity:read",
     manual=Manual(

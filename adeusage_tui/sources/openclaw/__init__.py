@@ -37,6 +37,7 @@ SOURCE: Source = Source(
     ),
     max_depth=2,
     resume_command=("openclaw", "agent", "--local", "--session-id"),
+    resume_options="openclaw.profiles:resume_options",
     resume_ending=("-m",),
     folder_variable="OPENCLAW_STATE_DIR",
     manual=Manual(
@@ -54,6 +55,8 @@ SOURCE: Source = Source(
               the store counts once.
             - Archived sessions and those in cold storage are read too.
             - A sub-agent that runs under another configured agent is listed as a session of its own.
+            - Turns that OpenClaw ran through Claude Code (`claude-cli`) count as Claude Code's, whose own files
+              hold them.
             - The resume command ends in `-m`, after which you type your message.
         """,
     ),

@@ -17,6 +17,7 @@ from adeusage_tui.sources.pi.records import Line, Message, TokenCounts, call_nam
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _NO_MODELS = ("delivery-mirror", "gateway-injected")  # what OpenClaw itself says in an answer's place
+_CLAUDE_CODE = "claude-cli"  # its own transcripts have these calls
 
 
 def session_id(cli_id: str, header: Line | None) -> str:
@@ -48,7 +49,8 @@ class Reader(pi.Reader):
         state.forked_from = "" if self.is_sub_agent else self.forked_from or state.forked_from
 
     def _message(self, entry: Line, message: Message) -> None:
-        if message.model not in _NO_MODELS and not (self.is_sub_agent and message.role == "user"):
+        is_no_call = message.model in _NO_MODELS or message.provider == _CLAUDE_CODE
+        if not is_no_call and not (self.is_sub_agent and message.role == "user"):
             super()._message(entry, message)
 
     def _key(self, entry: Line, usage: TokenCounts) -> int:
