@@ -51,7 +51,8 @@ SOURCE: Source = Source(
         also_moved_by="`$PI_CONFIG_DIR`, `$XDG_DATA_HOME/omp`",
         unchecked="archives, profiles, side calls, one-hour cache writes, cut-off answers",
         notes="""
-            - Every profile is read, and so are the sessions that `omp gc` has archived.
+            - Every profile is read, and so are the sessions that `omp gc` has archived. The resume command names
+              the profile only of a session on this machine.
             - pi obeys `$PI_CODING_AGENT_DIR` too. In the folder that it names, each project's sessions go to the CLI
               that wrote the first of them, and a new project can take until the next full scan to appear.
             - A compaction is billed but has no counts, so the call before it is a lower bound.
