@@ -23,7 +23,7 @@ from adeusage_tui.ledger.titles import follow_titles_setting
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
 from adeusage_tui.query.view import Caches, LedgerView, Setup
-from adeusage_tui.reports.health.dismissal import Lasting, dismiss, undismissed
+from adeusage_tui.reports.health.dismissal import LastingWarning, dismiss, undismissed
 from adeusage_tui.reports.health.warnings import lasting_warnings, warnings_of
 from adeusage_tui.scan.collectors import marked_at, set_mark
 from adeusage_tui.scan.folders import CliFolder, cli_folders, remember_accounts
@@ -178,8 +178,8 @@ class Workspace:
         passing = [text for part, text in self.warnings.copy().items() if part not in _DISMISSIBLE]
         return passing + undismissed(self.places, self.own_lasting_warnings())
 
-    def own_lasting_warnings(self) -> list[Lasting]:
-        return [Lasting.of(text) for part, text in self.warnings.copy().items() if part in _DISMISSIBLE]
+    def own_lasting_warnings(self) -> list[LastingWarning]:
+        return [LastingWarning.of(text) for part, text in self.warnings.copy().items() if part in _DISMISSIBLE]
 
     def shown_warnings(self) -> list[str]:
         return [*self.own_warnings(), *self.ask(warnings_of)]

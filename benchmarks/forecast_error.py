@@ -20,7 +20,13 @@ from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import MIN_OBSERVED_MS, Point, forecast
 from adeusage_tui.reports.limits.gauges import Gauge
-from adeusage_tui.reports.limits.percent_worth import MOST_RISES, alone, explained, rises_in, worth_of
+from adeusage_tui.reports.limits.percent_worth import (
+    MOST_RISES,
+    explained_by_local_calls,
+    rises_in,
+    without_rivals,
+    worth_of,
+)
 from adeusage_tui.reports.limits.window_history import Cycle, cycles_of
 from adeusage_tui.workspace import Workspace
 
@@ -52,14 +58,14 @@ def forecast_errors(cycle: Cycle, duration_ms: int, call_times: list[int]) -> It
 
 def share_errors(view: LedgerView, cycles: list[Cycle], duration_ms: int) -> Iterator[Errors]:
     """One for each task that began once a percent's worth was known. Tasks that overlap count as one."""
-    single = alone(cycles, cycles)
+    single = without_rivals(cycles, cycles)
     for number, cycle in enumerate(single):
         gauge = Gauge("codex", merged_windows(cycle.readings[:1], cycle.readings[0].at)[0][0])
         before, points = rises_in(view, gauge, single[:number]), cycle.points
         rises, filled_at = rises_in(view, gauge, [cycle], most=10**6), next((at for at, used in points if used >= 1), 0)
         for start, end in task_spans(view, points[0][0], filled_at or points[-1][0]):
             present = [rise for rise in rises if rise.at < start][-MOST_RISES:]
-            if worth := worth_of(explained([*before, *present])):
+            if worth := worth_of(explained_by_local_calls([*before, *present])):
                 cost, used = total_of(view.cells(start, end + 1)).cost, value_at(points, start + MINUTE_MS)
                 spent = total_of(view.cells(cycle.resets_at - duration_ms, start)).cost
                 guesses = {

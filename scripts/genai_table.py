@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from adeusage_tui.core.clock import DAY_MS
 from adeusage_tui.pricing.history import Timeline, tariff_on
 from adeusage_tui.pricing.names import candidates, vendor_prefix
-from adeusage_tui.pricing.tariff import Row, Tariff, units
+from adeusage_tui.pricing.tariff import RateRow, Tariff, units
 
 TABLE_IN_WHEEL = "genai_prices/data.py"
 # The providers that sell their own models, and how those are called. Some resell others' too.
@@ -63,9 +63,9 @@ def tariff_of(prices: Node) -> Tariff | None:
             rate = steps[max(start for start in steps if start <= above)]
         return None if rate is None else units(rate, 10**6)
 
-    def row(above: int) -> Row:
+    def row(above: int) -> RateRow:
         input, read, write, write_1h, output = (rate_above(rate, above) for rate in rates)
-        return Row(input or 0, read, write, write_1h, output)
+        return RateRow(input or 0, read, write, write_1h, output)
 
     starts = {0, *(tier["start"] for rate in rates if isinstance(rate, dict) for tier in rate["tiers"])}
     fee = prices.get("web_searches_kcount")

@@ -29,7 +29,7 @@ from adeusage_tui.pricing.history import (
     thresholds_of,
 )
 from adeusage_tui.pricing.litellm_table import read_table
-from adeusage_tui.pricing.tariff import Row, Tariff, scaled, units
+from adeusage_tui.pricing.tariff import RateRow, Tariff, scaled, units
 from scripts.genai_table import gaps_in, read_genai_table
 
 DATED_FILE = Path(__file__).with_name("dated_prices.toml")
@@ -43,10 +43,10 @@ def midnight_ms(day: date) -> int:
 
 
 def dated_timeline(model: dict[str, Any], factor: Decimal) -> Timeline:
-    def row(rates: list[Decimal | int]) -> Row:
+    def row(rates: list[Decimal | int]) -> RateRow:
         input, read, *writes, output = (units(rate * factor, 10**6) for rate in rates)
         write, write_1h = writes or (None, None)
-        return Row(input, read, write, write_1h, output)
+        return RateRow(input, read, write, write_1h, output)
 
     timeline = []
     for period in (model | period for period in model["periods"]):

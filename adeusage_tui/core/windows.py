@@ -9,18 +9,18 @@ from adeusage_tui.core.readings import BLOCKED, EXTRA_CAP, SPEND_CAP, Reading
 from adeusage_tui.core.rivals import CLOCK_SLACK_MS, standing_readings
 from adeusage_tui.core.safe_text import printable
 
-Kind = Literal["session", "weekly", "monthly", "other"]
+WindowKind = Literal["session", "weekly", "monthly", "other"]
 Level = Literal["ok", "amber", "red"]
 Stops = Literal["all", "model", "nothing"]
 
 STALE_MS = 30 * MINUTE_MS
-SIGNS: dict[Level, str] = {"ok": "", "amber": "!", "red": "!!"}
+LEVEL_SIGNS: dict[Level, str] = {"ok": "", "amber": "!", "red": "!!"}
 _NAMES = {SPEND_CAP: "Spend cap", EXTRA_CAP: "Extra usage", BLOCKED: "Blocked", "opus": "Opus", "sonnet": "Sonnet"}
 
 
 class Window(NamedTuple):
     id: str  # "5h", "7d", "month"; with a scope, "sonnet:7d"; a second limit under one id, "5h#2"
-    kind: Kind
+    kind: WindowKind
     label: str  # "5 hours", "Week · Sonnet"
     short: str  # "5h", "Sonnet wk"
     scope: str
@@ -56,9 +56,9 @@ def level_of(used: float) -> Level:
     return "red" if percent >= 90 else "amber" if percent >= 70 else "ok"
 
 
-def figure_of(percent: int, stale: bool) -> str:
+def percent_text(percent: int, stale: bool) -> str:
     """`62%`, `93%!!`, or `~40%` when stale."""
-    return f"{'~' * stale}{percent}%{SIGNS[level_of(percent / 100)]}"
+    return f"{'~' * stale}{percent}%{LEVEL_SIGNS[level_of(percent / 100)]}"
 
 
 def window_id(scope: str, duration_ms: int | None) -> str:
@@ -133,7 +133,7 @@ def _stops(reading: Reading) -> Stops:
 
 class _Length(NamedTuple):
     id: str
-    kind: Kind
+    kind: WindowKind
     label: str
     short: str
 
@@ -144,7 +144,7 @@ def _length_of(duration_ms: int | None) -> _Length:
     minutes = max(round(duration_ms / MINUTE_MS), 1)
     hours = round(minutes / 60)
     if not hours or abs(minutes - 60 * hours) > 1:  # servers have reported 299 and 10,079 minutes
-        kind: Kind = "session" if duration_ms < DAY_MS else "other"
+        kind: WindowKind = "session" if duration_ms < DAY_MS else "other"
         return _Length(f"{minutes}m", kind, f"{minutes} min", f"{minutes}m")
     if 28 * DAY_MS - HOUR_MS <= duration_ms <= 31 * DAY_MS + HOUR_MS:
         return _Length("month", "monthly", "Month", "mo")

@@ -35,7 +35,7 @@ monthly = 800
 """
 
 
-class Agent(NamedTuple):
+class DemoAccount(NamedTuple):
     account: str
     provider: str
     folder: str  # of its transcripts
@@ -45,7 +45,7 @@ class Agent(NamedTuple):
     helper_model: str  # of its sub-agents; empty if it starts none
 
 
-WORK = Agent(
+WORK = DemoAccount(
     "work",
     "claude",
     ".claude/projects",
@@ -54,10 +54,12 @@ WORK = Agent(
     "claude-opus-4-5",
     "claude-haiku-4-5",
 )
-HOME = Agent("home", "claude", ".claude-home/projects", 3, ("claude-sonnet-4-6",), "claude-sonnet-4-5", "")
-CODEX = Agent("codex", "codex", ".codex/sessions", 7, ("gpt-5.3-codex", "gpt-5.4"), "gpt-5.2-codex", "gpt-5.4-mini")
-GEMINI = Agent("gemini", "gemini", ".gemini/tmp", 2, ("gemini-3.1-pro-preview",), "gemini-2.5-pro", "")
-AGENTS = (WORK, HOME, CODEX, GEMINI)
+HOME = DemoAccount("home", "claude", ".claude-home/projects", 3, ("claude-sonnet-4-6",), "claude-sonnet-4-5", "")
+CODEX = DemoAccount(
+    "codex", "codex", ".codex/sessions", 7, ("gpt-5.3-codex", "gpt-5.4"), "gpt-5.2-codex", "gpt-5.4-mini"
+)
+GEMINI = DemoAccount("gemini", "gemini", ".gemini/tmp", 2, ("gemini-3.1-pro-preview",), "gemini-2.5-pro", "")
+ACCOUNTS = (WORK, HOME, CODEX, GEMINI)
 
 # Each project's weight, and its tasks as a title and a branch.
 PROJECTS = {

@@ -15,8 +15,8 @@ WINDOWS = {
 }
 
 
-class Gauge:
-    """Sized so that `spending`, a time and a cost for each call, brings it to `used` by `now`."""
+class DemoGauge:
+    """A window that is sized so that `spending`, a time and a cost for each call, brings it to `used` by `now`."""
 
     def __init__(self, now: int, length: int, resets_in: int, used: float, spending: Sequence[tuple[int, int]]) -> None:
         self._length = length

@@ -8,15 +8,15 @@ from zoneinfo import ZoneInfo
 
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS, SECOND_MS
 from adeusage_tui.core.rows import Call, Root, Task, task_id
-from adeusage_tui.demo.cast import AGENTS, CODEX, HOME, HOME_PROJECTS, PROJECTS, WORK, Agent
-from adeusage_tui.demo.threads import Thread
+from adeusage_tui.demo.cast import ACCOUNTS, CODEX, HOME, HOME_PROJECTS, PROJECTS, WORK, DemoAccount
+from adeusage_tui.demo.threads import DemoThread
 from adeusage_tui.query.periods import day_of, day_start
 
 _NEWER_MODELS_DAYS = 130
 
 
 class History:
-    """The same for the same moment and zone. `roots` are by account."""
+    """The made-up calls and tasks, which are the same for the same moment and zone. `roots` are by account."""
 
     def __init__(self, roots: Mapping[str, Root], now: int, zone: ZoneInfo, days: int) -> None:
         self.calls: list[Call] = []
@@ -39,7 +39,7 @@ class History:
         keenness = (1.6 if weekend else 10) / (1 + age / 40) / (1 if age else 4)
         for _ in range(round(keenness * chance.uniform(0.45, 1.5))):
             agent = chance.choices(
-                AGENTS, [agent.weight * (8 if weekend and agent is HOME else 1) for agent in AGENTS]
+                ACCOUNTS, [agent.weight * (8 if weekend and agent is HOME else 1) for agent in ACCOUNTS]
             )[0]
             projects = HOME_PROJECTS if agent is HOME else PROJECTS
             folder = chance.choices(list(projects), [weight for weight, _ in projects.values()])[0]
@@ -52,21 +52,23 @@ class History:
                 thread = self._start(agent, model, folder, title if chance.random() < 0.9 else "", branch, at)
                 self._work(thread, agent, at, end)
 
-    def _work_until(self, end: int, agent: Agent, folder: str, title: str, branch: str, minutes: int) -> Thread:
+    def _work_until(
+        self, end: int, agent: DemoAccount, folder: str, title: str, branch: str, minutes: int
+    ) -> DemoThread:
         thread = self._start(agent, agent.models[0], folder, title, branch, end - minutes * MINUTE_MS)
         self._work(thread, agent, thread.task.started_at, end - 15 * SECOND_MS, errands=0.05)
         self.calls.append(thread.call(end - 4 * SECOND_MS))
         return thread
 
-    def _start(self, agent: Agent, model: str, folder: str, title: str, branch: str, at: int) -> Thread:
+    def _start(self, agent: DemoAccount, model: str, folder: str, title: str, branch: str, at: int) -> DemoThread:
         session = str(UUID(int=self._chance.getrandbits(128), version=4))
         task = Task(task_id(agent.provider, session), session, title=title, folder=folder, branch=branch, started_at=at)
         task.root = self._roots[agent.account]
-        thread = Thread(task, model, self._chance)
+        thread = DemoThread(task, model, self._chance)
         thread.hear_prompt()
         return thread
 
-    def _work(self, thread: Thread, agent: Agent, at: int, end: int, errands: float = 0.035) -> None:
+    def _work(self, thread: DemoThread, agent: DemoAccount, at: int, end: int, errands: float = 0.035) -> None:
         self.tasks.append(thread.task)
         random = self._chance.random
         while at < end:

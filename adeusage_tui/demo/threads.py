@@ -13,8 +13,8 @@ _USUALLY_COMPACTS_AT = 165_000
 _SUMMARY_TOKENS = 7_000
 
 
-class Thread:
-    """Its context grows with every call, until it is compacted."""
+class DemoThread:
+    """One made-up conversation. Its context grows with every call, until it is compacted."""
 
     def __init__(self, task: Task, model: str, chance: Random, prompt_key: int = 0) -> None:
         self.task = task
@@ -36,12 +36,12 @@ class Thread:
         self._was_prompted = True
         self._prompt_key = self._chance.getrandbits(62)
 
-    def start_helper(self, at: int, model: str) -> "Thread":
+    def start_helper(self, at: int, model: str) -> "DemoThread":
         own, agent = self.task, f"a{self._chance.getrandbits(32):08x}"
         role, title = self._chance.choice(ERRANDS)
         task = Task(task_id(own.root.provider, own.session, agent), own.session, agent, own.id, role=role, title=title)
         task.folder, task.branch, task.started_at, task.root = own.folder, own.branch, at, own.root
-        return Thread(task, model if role == "Explore" else self.model, self._chance, self._prompt_key)
+        return DemoThread(task, model if role == "Explore" else self.model, self._chance, self._prompt_key)
 
     def call(self, at: int) -> Call:
         task, random = self.task, self._chance.random

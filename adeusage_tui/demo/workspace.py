@@ -11,8 +11,8 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.readings import PLAN, Fact, Reading
 from adeusage_tui.core.rows import Call
 from adeusage_tui.demo.agents import with_agents
-from adeusage_tui.demo.cast import AGENTS, CONFIG
-from adeusage_tui.demo.gauges import PLANS, WINDOWS, Gauge
+from adeusage_tui.demo.cast import ACCOUNTS, CONFIG
+from adeusage_tui.demo.gauges import PLANS, WINDOWS, DemoGauge
 from adeusage_tui.demo.history import History
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.limits import store_facts, store_readings
@@ -26,13 +26,13 @@ _CALL_EVERY_S = 3
 class DemoWorkspace(Workspace):
     def __init__(self, folder: Path, clock: Clock, overrides: Overrides | None, days: int) -> None:
         places = Places.under(folder)
-        for path in (places.config_dir, *(folder / agent.folder for agent in AGENTS)):
+        for path in (places.config_dir, *(folder / agent.folder for agent in ACCOUNTS)):
             path.mkdir(parents=True, exist_ok=True)
         places.config_file.write_text(CONFIG, encoding="utf-8")
         super().__init__(places, overrides, clock)
         self.scan()
         self._roots = {cli.named.id if cli.named else cli.root.provider: cli.root for cli in self.folders}
-        self._gauges: dict[str, list[Gauge]] = {}
+        self._gauges: dict[str, list[DemoGauge]] = {}
         history = History(self._roots, clock(), self.setup.zone, days)
         self.folders = with_agents(self.folders, history, clock())
         self._running = cycle(history.running)
@@ -57,7 +57,7 @@ class DemoWorkspace(Workspace):
             own = [call for call in calls if call.at > now - _READINGS_FOR_MS and call.root == self._roots[account]]
             with self.reading() as view:
                 spending = [(call.at, view.tally_of(call).cost) for call in own]
-            self._gauges[account] = [Gauge(now, *window, spending) for window in windows]
+            self._gauges[account] = [DemoGauge(now, *window, spending) for window in windows]
             readings: dict[tuple[int, int], Reading] = {}
             for number, gauge in enumerate(self._gauges[account]):
                 for at, cost in (*spending, (now - 1, 0)):
@@ -77,7 +77,7 @@ def demo_workspace(
 
 
 class DemoLive:
-    """Stands in for `Live`."""
+    """Stands in for `Live`, and has a running task make a call every few seconds."""
 
     def __init__(self, workspace: DemoWorkspace, on_change: Callable[[], None]) -> None:
         self._workspace = workspace

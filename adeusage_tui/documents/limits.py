@@ -3,7 +3,7 @@
 from typing import Literal
 
 from adeusage_tui.core.pace import Standing
-from adeusage_tui.core.windows import Kind
+from adeusage_tui.core.windows import WindowKind
 from adeusage_tui.documents.base import Document
 
 ReadingSource = Literal["probe", "event"]
@@ -23,7 +23,7 @@ class Forecast(Document):
 
 class LimitWindow(Document):
     id: str
-    kind: Kind
+    kind: WindowKind
     label: str
     used: float
     resets_at: int | None

@@ -60,7 +60,10 @@ def write_records(file: IO[bytes], header: Header, records: Iterable[BodyRecord]
 
 
 def read_records(file: IO[bytes]) -> tuple[Header, Iterator[tuple[int, int, BodyRecord]]]:
-    """Each record comes with its line number and size. The file is known to be whole only once they run out."""
+    """An export's header and its records, each with its line number and size.
+
+    The checksum comes last, so the file is known to be whole only once the records have run out.
+    """
     lines = _lines(file)
     if not (first := next(lines, None)):
         raise RefusedError("it is empty")
@@ -124,6 +127,7 @@ def _body(header_line: bytes, lines: Iterator[tuple[int, bytes]]) -> Iterator[tu
 
 
 def _fault(error: Exception) -> str:
+    """What is wrong with a line, in words that quote nothing from it."""
     if isinstance(error, RecursionError):
         return "is nested too deeply"
     if not isinstance(error, msgspec.ValidationError):

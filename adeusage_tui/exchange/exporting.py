@@ -26,7 +26,7 @@ class TimeSlice(NamedTuple):
 
 
 class Extract(NamedTuple):
-    """Chosen rows, with the names that they use. Tombstones and running totals would tell of other work, and stay."""
+    """The rows of a narrowed export. It has no tombstones and no running totals, which would tell of other work."""
 
     tasks: list[Task]
     calls: Callable[[], Iterable[Call]]
@@ -38,9 +38,9 @@ WHOLE = TimeSlice(0, END_OF_TIME, tombstones=True)
 def write_export(
     db: Connection, file: IO[bytes], now: int, part: TimeSlice | Extract = WHOLE, titles: bool = False, person: str = ""
 ) -> Counter[type]:
-    """Runs inside the caller's read transaction, and returns how many records of each type it wrote.
+    """Writes an export inside the caller's read transaction, and returns how many records of each type it has.
 
-    `person` is the user's name, which goes to each machine that is nobody else's.
+    `person` is the user's name, which is given to each machine that is nobody else's.
     """
     written: Counter[type] = Counter()
 

@@ -46,7 +46,7 @@ class Imported(Struct):
 
 
 class _Copying(RawIOBase):
-    """Keeps what is read, since a pipe cannot be read twice and a file may change."""
+    """A reader that keeps a copy of what it reads, since a pipe cannot be read twice and a file may change."""
 
     def __init__(self, source: IO[bytes], copy: IO[bytes]) -> None:
         self._source, self._copy = source, copy
@@ -69,10 +69,10 @@ def import_file(
     person: str | None = None,
     is_synced: bool = False,
 ) -> Imported:
-    """Raises `RefusedError` before anything is written. Commits in batches, so that no scan waits for long.
+    """Merges an export into the ledger, in batches, so that no scan waits for long.
 
-    `user` is the user's own name, and `person` outranks the one in the file. A file that `is_synced` brings back no
-    machine that the user dropped.
+    A faulty file raises `RefusedError` before anything is written. `user` is the user's own name, and `person` outranks
+    the one in the file. A file that `is_synced` brings back no machine that the user dropped.
     """
     with TemporaryFile() as copy:
         header, body = read_records(cast("IO[bytes]", _Copying(file, copy)))
@@ -86,12 +86,12 @@ def import_file(
         names = [record for record in names if record not in unwanted]
         with transaction(db):
             readmit(db, machines - unwanted.machines)
-            speaker = merge_names(db, header, names)
+            author = merge_names(db, header, names)
             if person is not None:
                 name_writer(db, header, names, person)
         others = teammates(db, user)
         is_teammates = header.machine in others or not is_user(header.person if person is None else person, user)
-        merge = _Merge(db, names, titles, speaker, others.keys() if is_teammates else None)
+        merge = _Merge(db, names, titles, author, others.keys() if is_teammates else None)
         for batch in _batches(read_records(copy)[1]):
             with transaction(db):
                 merge.add([record for record in batch if record not in unwanted] if unwanted.machines else batch)
@@ -99,7 +99,7 @@ def import_file(
 
 
 class _Unwanted:
-    """The records of some machines."""
+    """Tells which records belong to machines that the user has dropped."""
 
     def __init__(self, machines: set[str], names: list[records.NameRecord]) -> None:
         self.machines = machines
@@ -107,7 +107,10 @@ class _Unwanted:
         self._sums: set[str] = set()
 
     def find_sums(self, body: Iterable[Any]) -> None:
-        """A running total names no machine. The calls that hold its growth do, and come after it."""
+        """Finds the running totals of those machines.
+
+        A total names no machine, but the calls that hold its growth do.
+        """
         self._sums = {one.sum_key for one in body if getattr(one, "sum_key", None) and one in self}
 
     def __contains__(self, record: Any) -> bool:
@@ -119,7 +122,7 @@ class _Unwanted:
 
 
 def _check(body: Iterable[tuple[int, int, BodyRecord]]) -> list[records.NameRecord]:
-    """What no single field can tell."""
+    """Reads all records, refuses what no single field's bounds can catch, and returns the records of names."""
     names: list[records.NameRecord] = []
     roots: set[int] = set()
     name_bytes, latest = 0, latest_possible_ms()
@@ -162,17 +165,23 @@ def _batches(body: Iterable[tuple[int, int, BodyRecord]]) -> Iterator[list[BodyR
 
 
 class _Merge:
+    """Writes the rows of one checked export into the ledger."""
+
     def __init__(
         self,
         db: Connection,
         names: list[records.NameRecord],
         titles: bool,
-        speaker: str | None,
+        author: str | None,
         others: Collection[str] | None,
     ) -> None:
-        """Given the machines of `others`, the file is a teammate's, and what it forgot of the user's own stays."""
+        """`author` is the machine that wrote the file, if this is its newest.
+
+        For a teammate's file, `others` has all teammates' machines. Its tombstones then remove none of the user's own
+        calls.
+        """
         self._db = db
-        self._speaker = speaker
+        self._author = author
         self._others = others
         roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
         self._readers = {one.record_type: one.reader(roots, titles) for one in records.ROW_FORMATS}
@@ -205,7 +214,7 @@ class _Merge:
         return self._result
 
     def _add_folders(self, folders: list[FolderRecord]) -> None:
-        """Only those in use: an old file must not bring back the name of a forgotten project."""
+        """Stores the folders that are in use. An old file must not bring back the name of a forgotten project."""
         if not folders:
             return
         offered = {(one.machine, one.path): Folder(one.repository, one.state, one.remote) for one in folders}
@@ -219,6 +228,6 @@ class _Merge:
 
     def _is_news(self, place: Place, offered: Folder, known: Folder) -> bool:
         """Files come in any order, so only a machine's own newest one changes what is known of its folders."""
-        if place[0] == self._speaker:
+        if place[0] == self._author:
             return True
         return not known.state or (not known.remote and offered.state == known.state)

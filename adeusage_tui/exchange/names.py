@@ -10,25 +10,25 @@ from adeusage_tui.ledger.meta import get_meta, own_machines, set_meta, this_mach
 
 
 def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> str | None:
-    """Any file fills gaps. Only a machine's own newest file changes its names, so an old name never comes back.
+    """Stores a file's names, and returns the machine that wrote it if this is that machine's newest file.
 
-    Returns that machine, if this is such a file.
+    Any file fills gaps. Only a machine's own newest file changes its names, so that an old name never comes back.
     """
     heard_key = f"heard_from:{header.machine}"
     is_latest = header.machine != this_machine(db) and header.exported_at > int(get_meta(db, heard_key, "-1"))
-    speaker = header.machine if is_latest else None
+    author = header.machine if is_latest else None
     if is_latest:
         set_meta(db, heard_key, str(header.exported_at))
 
     machines, people = stored.machine_names(db), stored.machine_people(db)
     own = {this_machine(db), *own_machines(db)}
     for machine in {one.id: one for one in names if isinstance(one, MachineRecord)}.values():
-        if machine.id not in machines or (machine.id == speaker and machines[machine.id] != machine.name):
+        if machine.id not in machines or (machine.id == author and machines[machine.id] != machine.name):
             stored.name_machine(db, machine.id, machine.name)
         if machine.id not in own and machine.person and machine.person != people.get(machine.id):
             # A machine that is known without a name is the user's own, whatever a third person calls it.
             is_unnamed = machine.id not in people and (machine.id not in machines or machine.person == header.person)
-            if machine.id == speaker or is_unnamed:
+            if machine.id == author or is_unnamed:
                 stored.set_person(db, machine.id, machine.person)
 
     offered = {
@@ -36,20 +36,20 @@ def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> 
     }
     accounts, roots = stored.stored_accounts(db), stored.stored_roots(db)
     owners = {root.id: root.account for root in roots}
-    shared = {root.account for root in roots if root.machine != speaker}
+    shared = {root.account for root in roots if root.machine != author}
     for root in names:
         if not isinstance(root, RootRecord) or root.account not in offered:
             continue
         number = stored.root_id(db, root.machine, root.provider, root.path)
-        if owners.get(number) and root.machine != speaker:
+        if owners.get(number) and root.machine != author:
             continue
         account = offered[root.account]
-        if root.machine != speaker or account.id in shared:
+        if root.machine != author or account.id in shared:
             account = accounts.get(account.id, account)
         if owners.get(number) != account.id or accounts.get(account.id) != account:
             stored.assign_account(db, number, account)
             owners[number], accounts[account.id] = account.id, account
-    return speaker
+    return author
 
 
 def name_writer(db: Connection, header: Header, names: Sequence[NameRecord], person: str) -> None:
@@ -61,5 +61,5 @@ def name_writer(db: Connection, header: Header, names: Sequence[NameRecord], per
 
 
 def writers_machines(header: Header, names: Sequence[NameRecord]) -> set[str]:
-    """A file also holds what its writer had imported from other people."""
+    """The machines of the person who wrote a file, without those that this person had imported from others."""
     return {one.id for one in names if isinstance(one, MachineRecord) and one.person in ("", header.person)}

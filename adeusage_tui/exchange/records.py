@@ -90,7 +90,7 @@ Convert = Callable[[Any], Any]
 
 
 class RowFormat(Generic[Row]):
-    """The record type of a row type, which follows from its declared fields, and the way between the two."""
+    """Makes the record type for a row type from its declared fields, and converts between the two."""
 
     def __init__(self, tag: str, row_type: type[Row]) -> None:
         self._row_type = row_type
@@ -140,7 +140,10 @@ def _record_field(one: Field) -> tuple[str, Any, Any]:
 
 
 def _to_record(one: Field, root_numbers: Mapping[Root, int], private: bool) -> Convert | None:
-    """An impossible time from a transcript is left out, or it would get the whole export refused."""
+    """The function that turns a field's value into its record's, or None if it stays as it is.
+
+    An impossible time from a transcript is left out, or it would get the whole export refused.
+    """
     if one.stored.private and not private:
         return lambda _: one.default
     if one.type is Root:
@@ -154,6 +157,7 @@ def _to_record(one: Field, root_numbers: Mapping[Root, int], private: bool) -> C
 
 
 def _to_row(one: Field, roots: Mapping[int, Root], private: bool) -> Convert | None:
+    """The function that turns a record's value into its field's, or None if it stays as it is."""
     if one.stored.private and not private:
         return lambda _: one.default
     if one.type is Root:

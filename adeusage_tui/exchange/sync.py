@@ -31,7 +31,10 @@ _TOMBSTONES = "tombstones"
 
 
 def sync(db: Connection, places: Places, config: Config, now: int, *, patient: bool = False) -> str | None:
-    """Returns a problem to show, if any. A `patient` caller comes again soon, so its changes may wait."""
+    """Merges the other machines' files and writes this one's, and returns a warning if there is one.
+
+    A `patient` caller comes again soon, so its changes may wait.
+    """
     if config.sync_folder is None:
         return None
     folder = places.expand(config.sync_folder)
@@ -52,6 +55,8 @@ def sync(db: Connection, places: Places, config: Config, now: int, *, patient: b
 
 
 class _Visit:
+    """One look at the sync folder. A "part" is what one of our files holds: a week, or the tombstones."""
+
     def __init__(self, db: Connection, folder: Path, now: int, patient: bool) -> None:
         self.state = load_state(db, folder)
         self.problems: list[str] = []
@@ -93,7 +98,7 @@ class _Visit:
             with open(self._folder / name, "rb") as file:
                 rows = import_file(self._db, file, config.titles, user=config.person, is_synced=True).rows
             self.state.files[name], self.state.merged_at = Seen(self._stamps[name]), self._now
-        except RefusedError as error:  # most likely half carried; tried again when it changes
+        except RefusedError as error:  # most likely not yet copied whole; it is tried again when it changes
             self.state.files[name] = Seen(self._stamps[name], str(error), isinstance(error, NewerExportError))
         except OSError as error:
             self.problems.append(f"cannot read {name}: {cause_of(error)}")
@@ -117,7 +122,10 @@ class _Visit:
         state.written_at = self._now
 
     def _changed_parts(self, state: SyncState) -> set[str]:
-        """A new generation means new names or removed rows, which may be anywhere."""
+        """The parts that changed since they were written.
+
+        After a new generation, as when rows were removed, all have.
+        """
         db, renewed = self._db, meta.generation(self._db) != state.generation
         since = -1 if renewed else state.revision
         times = [quarter * QUARTER_MS for quarter in meta.changed_quarters(db, since)] + stored_calls.task_starts(
@@ -131,7 +139,10 @@ class _Visit:
         return parts
 
     def _writable(self, parts: set[str]) -> list[str]:
-        """A file that could not be opened, or that a later release wrote, may hold more than the ledger."""
+        """The parts whose files may be replaced.
+
+        One that could not be opened, or that a later release wrote, may hold more than the ledger.
+        """
 
         def may_replace(name: str) -> bool:
             seen = self.state.files.get(name)
@@ -153,6 +164,7 @@ class _Visit:
 
 
 def _marks(db: Connection) -> tuple[int, int, int]:
+    """The figures that change whenever the ledger has something new to write."""
     return meta.revision(db), meta.generation(db), tombstone_count(db)
 
 
@@ -169,7 +181,7 @@ def _stamps_in(folder: Path) -> dict[str, str]:
     with os.scandir(folder) as entries:
         for entry in entries:
             if SYNC_FILE.fullmatch(entry.name) and entry.name == printable(entry.name) and entry.is_file():
-                with suppress(FileNotFoundError):  # the carrier renames files at any time
+                with suppress(FileNotFoundError):  # the program that syncs the folder renames files at any time
                     stamps[entry.name] = _stamp_of(entry.stat())
     return stamps
 

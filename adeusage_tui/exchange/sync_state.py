@@ -22,13 +22,15 @@ SYNC_FILE = re.compile(r"adeusage-([0-9a-f]{16})-.+\.gz")
 
 
 class Seen(Struct, array_like=True):
+    """A file of the sync folder as it was last read or written. `stamp` is its size and time."""
+
     stamp: str
     refusal: str = ""
     is_newer: bool = False  # in a format that only a later release reads
 
 
 class SyncState(Struct):
-    """Kept in the ledger, so that a restored backup forgets what it has not seen and reads it again."""
+    """What has been synced. It is kept in the ledger, so that a restored backup reads again what it has not seen."""
 
     folder: str
     reader: str  # see `_reader_of`
@@ -55,7 +57,7 @@ class SyncStatus(NamedTuple):
 
 
 def load_state(db: Connection, path: Path) -> SyncState:
-    """A state from another reader or folder starts afresh, so that all files are read and written again."""
+    """The stored state, or an empty one if the folder or the reader has changed, so that all is synced again."""
     fresh = SyncState(printable(str(path)), _reader_of(db))
     try:
         state = msgspec.json.decode(get_meta(db, "sync"), type=SyncState)
@@ -65,7 +67,7 @@ def load_state(db: Connection, path: Path) -> SyncState:
 
 
 def _reader_of(db: Connection) -> str:
-    """Changes with the machine, the release and its fields: another release may have ignored or refused something."""
+    """Names this machine, release and set of fields. Another release may have ignored or refused something."""
     fields = " ".join(field.name for table in declared_columns().values() for field in table)
     return f"{this_machine(db)} {__version__} {key_of(fields):x}"
 

@@ -11,7 +11,7 @@ from adeusage_tui.workspace import Workspace
 
 _PROGRESS_EVERY_S = 0.25
 _CLOCK_JUMP_S = 5
-# A sweep is due after this many times its own duration, within these bounds in seconds.
+# Between two sweeps: a multiple of the time that one takes, and the least and the most seconds.
 _SWEEPS_WITH_EVENTS = (4000, 20, 600)
 _SWEEPS_WITHOUT_EVENTS = (30, 2, 60)
 _RECENT_FILES = 8
@@ -40,7 +40,10 @@ class CpuBudget:
 
 
 class Follower:
-    """One thread calls `step` whenever `wake` is set, and every few seconds besides."""
+    """Scans what has changed. One thread calls `step` whenever `wake` is set, and every few seconds besides.
+
+    A file event is a "hint", which leads to a scan of that file. A "sweep" looks at all files.
+    """
 
     def __init__(self, workspace: Workspace, on_change: Callable[[], None], stop: threading.Event) -> None:
         self.wake = threading.Event()
@@ -109,7 +112,7 @@ class Follower:
         return time.monotonic() - self._swept_at >= min(max(factor * self._sweep_s, least_s), most_s)
 
     def _renew_watch(self) -> bool:
-        """True when it was renewed, since files may have changed while nothing watched them."""
+        """Watches anew if the folders have changed. It returns True then, since a sweep must catch what was missed."""
         if self.is_idle and not self._rewatch and time.monotonic() - self._folders_seen_at < _IDLE_FOLDERS_EVERY_S:
             return False
         folders, self._folders_seen_at = self._workspace.scanner.transcript_folders(), time.monotonic()
@@ -145,6 +148,7 @@ class Follower:
         return not self._stop.is_set()
 
     def _announce(self) -> None:
+        """Calls `on_change` if the ledger, the setup, the scan's status or the warnings differ from last time."""
         workspace = self._workspace
         status = workspace.scanner.status
         state = (workspace.data_version(), workspace.setup, status.roots, status.failed, dict(workspace.warnings))

@@ -109,7 +109,11 @@ class Live:
         every_s: Callable[[], float],
         rest_s: float = 0,
     ) -> None:
-        """A fault is shown and logged, and the work tried again. The rest before each round spares the first frame."""
+        """Starts a thread that runs `work` whenever `wake` is set, and every `every_s()` seconds besides.
+
+        An error is shown and logged, and the work is tried again. The thread rests for `rest_s` before each round,
+        which keeps it out of the way of the first frame.
+        """
         warnings = self._workspace.warnings
 
         def run() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.agents.states import AgentState, states_in, watched
+from adeusage_tui.reports.agents.states import AgentState, lookout_states, states_in
 from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.workspace import Workspace
 
@@ -12,7 +12,10 @@ _LOOK_EVERY_MS = 300_000
 
 
 class Lookout:
-    """One thread calls `step` every second or so. While nothing happens, a step only compares times and sizes."""
+    """Keeps the agents' states up to date.
+
+    One thread calls `step` every second or so, and while nothing happens that only compares files' times and sizes.
+    """
 
     def __init__(self, workspace: Workspace, on_change: Callable[[], None], on_long_wait: Callable[[], None]) -> None:
         self._workspace = workspace
@@ -39,7 +42,7 @@ class Lookout:
                 self._on_change()
 
     def _look_again(self, view: LedgerView) -> None:
-        look, shared = Look(view.places, view.now), watched(view)
+        look, shared = Look(view.places, view.now), lookout_states(view)
         shared.states = None  # so that an error leaves no old states on screen
         shared.states = self._states = states_in(view, look)
         self._look = look

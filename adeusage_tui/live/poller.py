@@ -32,7 +32,7 @@ class _Due(NamedTuple):
 def poll_limits(
     workspace: Workspace, force: bool = False, stop: threading.Event | None = None, timeout_s: float = PROBE_TIMEOUT_S
 ) -> None:
-    """Returns once what was due has been probed, by this process or another. Setting `stop` ends it at once."""
+    """Probes the accounts that are due, or waits while another process does. Setting `stop` ends it at once."""
     stop = stop or threading.Event()
     try:
         for due in workspace.ask(lambda view: _due_probes(view, force)):
@@ -86,7 +86,7 @@ def _probe(workspace: Workspace, due: _Due, stop: threading.Event, timeout_s: fl
     from adeusage_tui.sources.kit.probing import ProbeError
 
     folder, root = due.folder, due.folder.root
-    with workspace.writing() as db:  # a ledger that could not keep the back-off must not lead to a probe
+    with workspace.writing() as db:  # a test write: without a stored back-off, probes would never pause
         number = root_id(db, root.machine, root.provider, root.path)
         set_meta(db, "probed_at", str(workspace.clock()))
     env = environment_for(folder.source, folder.path, folder.is_default, workspace.places)

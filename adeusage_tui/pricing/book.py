@@ -17,7 +17,7 @@ from adeusage_tui.pricing.local import is_local
 from adeusage_tui.pricing.names import Candidate, candidates, stand_in
 from adeusage_tui.pricing.rates import Basis, Rates
 from adeusage_tui.pricing.stored import exchange_rates_file, prices_file, read_stored
-from adeusage_tui.pricing.tariff import Row, Tariff, units
+from adeusage_tui.pricing.tariff import RateRow, Tariff, units
 
 _MILLION = 10**6
 
@@ -26,7 +26,7 @@ class _Match(NamedTuple):
     name: str
     basis: Basis
     timeline: Timeline
-    mode: str = ""  # which the name asks for
+    mode: str = ""  # "fast" or a service tier, where the model's name asks for one
     is_own: bool = False  # the rates are from the config
 
 
@@ -49,7 +49,7 @@ class PriceBook:
     def rates(
         self, provider: str, model: str, at_ms: int, prompt_tokens: int, speed: str = "", tier: str = "", geo: str = ""
     ) -> Rates | None:
-        """None when the price is unknown. A model costs the same whichever CLI called it."""
+        """The rates of a call, or None when its price is unknown. A model costs the same whichever CLI called it."""
         key = (model, at_ms // DAY_MS, bisect_left(self.thresholds, prompt_tokens), speed, tier, geo)
         if key not in self._by_day:
             self._by_day[key] = self._look_up(*key)
@@ -89,7 +89,10 @@ class PriceBook:
         return self._matches[model]
 
     def _first_match(self, model: str, followed: tuple[str, ...] = ()) -> _Match | None:
-        """`followed` are the names whose `as` led here."""
+        """The prices under the first of a model's candidate names that has any.
+
+        `followed` are the names whose `as` in the config led here.
+        """
         written = Candidate(model.strip().lower(), "exact")
         for name, basis, mode in chain([written], candidates(model)):
             if name in self._overrides and name not in followed:
@@ -108,7 +111,7 @@ def _own_tariff(price: PriceOverride) -> Tariff:
     given = (price.input, price.cache_read, price.cache_write, price.cache_write_1h, price.output)
     input, read, write, write_1h, output = (None if rate is None else units(rate, _MILLION) for rate in given)
     search = None if price.web_search is None else units(price.web_search)
-    return Tariff({0: Row(input or 0, read, write, write_1h, output)}, search=search)
+    return Tariff({0: RateRow(input or 0, read, write, write_1h, output)}, search=search)
 
 
 def load_prices(places: Places, overrides: Mapping[str, PriceOverride]) -> PriceBook:
@@ -122,5 +125,5 @@ def load_prices(places: Places, overrides: Mapping[str, PriceOverride]) -> Price
 
 
 def price_files(places: Places) -> list[Path]:
-    """When one of these changes, prices and currency are worth loading again."""
+    """The downloaded files. When one of them changes, the prices and the currency must be loaded again."""
     return [prices_file(places), exchange_rates_file(places)]

@@ -17,7 +17,10 @@ Timeline = list[tuple[int, Tariff]]
 
 
 class Snapshot(Struct):
-    """Written by scripts/make_prices.py. A timeline is decoded when its model is first asked for."""
+    """The bundled prices, written by scripts/make_prices.py.
+
+    A timeline is decoded when its model is first asked for.
+    """
 
     fetched_at: int
     checked_at: int  # up to here `dated` is complete
@@ -29,7 +32,7 @@ class Snapshot(Struct):
 
 
 class Downloaded(Struct):
-    """Only what differed from the listing before it."""
+    """The prices that downloads have shown. A model has an entry only where its price differed from the one before."""
 
     fetched_at: int = 0
     listed: dict[str, Timeline] = {}
@@ -68,6 +71,7 @@ class History:
         return {name: tariff for name, tariff in table.items() if tariff != latest.get(name)}
 
     def timeline(self, name: str) -> Timeline:
+        """A model's prices over time. The vendors' own dates come first, and LiteLLM's listings add later changes."""
         dated = _decoded(self.snapshot.dated, name) or _decoded(self.snapshot.filled, name)
         timeline = list(dated)
         for at, listed in self.listings(name):

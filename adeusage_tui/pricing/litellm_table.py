@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from adeusage_tui.pricing.tariff import Bands, Row, Tariff, units
+from adeusage_tui.pricing.tariff import Bands, RateRow, Tariff, units
 
 Entry = dict[str, Any]
 
@@ -65,17 +65,17 @@ def _tariff(entry: Entry) -> Tariff:
     return Tariff(bands, tiers, fee, fast, us, estimate="off_peak_pricing" in entry)
 
 
-def _row(entry: Entry) -> Row:
+def _row(entry: Entry) -> RateRow:
     input, read, write, write_1h, output = _listed(entry, "")
     if input is None or output is None:
         raise ValueError("no input or output rate")
-    return Row(input, read, input if write == 0 else write, write_1h or None, output)  # 0 stands for "no surcharge"
+    return RateRow(input, read, input if write == 0 else write, write_1h or None, output)  # 0 stands for "no surcharge"
 
 
-def _variant(entry: Entry, suffix: str) -> Row | None:
+def _variant(entry: Entry, suffix: str) -> RateRow | None:
     """The rates under a suffix."""
     input, read, write, write_1h, output = (rate or None for rate in _listed(entry, suffix))
-    return Row(input, read, write, write_1h, output) if input else None
+    return RateRow(input, read, write, write_1h, output) if input else None
 
 
 def _listed(entry: Entry, suffix: str) -> list[int | None]:

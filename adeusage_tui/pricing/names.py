@@ -61,13 +61,14 @@ def vendor_prefix(name: str) -> str:
 
 
 def stand_in(model: str, day: int) -> str | None:
+    """The model that stands behind Codex's reviewer on a UTC day. None for any other model."""
     if plain_name(model).rpartition("/")[2] != "codex-auto-review":
         return None
     return next((name for first_day, name in _AUTO_REVIEW if day >= first_day), None)
 
 
 def candidates(model: str) -> Iterator[Candidate]:
-    """Best first: the maker's own price for the whole name, for it without its suffixes, and then OpenRouter's."""
+    """The names to look a model up under, best first: as written, without its suffixes, and then OpenRouter's."""
     written = plain_name(model)
     yield Candidate(written, "exact")
     if len(written) > _LONGEST_NAME:
@@ -106,14 +107,14 @@ def _shortened(name: str, basis: Basis) -> Iterator[Candidate]:
 
 
 def _family_first(name: str) -> str:
-    """Anthropic names the family before the version from Claude 4 on, and after it until then."""
+    """A Claude model's name in Anthropic's order: the family before the version from Claude 4 on, else after it."""
     name = re.sub(rf"^(?=(?:{_CLAUDE_FAMILIES})-\d)", "claude-", name)
     name = re.sub(rf"^claude-([4-9](?:[.-]\d)?)-({_CLAUDE_FAMILIES})\b", r"claude-\2-\1", name)
     return re.sub(rf"^claude-({_CLAUDE_FAMILIES})-(3(?:[.-]\d)?)\b", r"claude-\2-\1", name)
 
 
 def _spellings(name: str) -> Iterator[str]:
-    """With and without its date and its vendor's prefix, and with a dot or a dash in its version."""
+    """The name with and without its date and its vendor's prefix, and with a dot or a dash in its version."""
     dashed = re.sub(r"(?<=\d)\.(?=\d)", "-", name)
     dotted = re.sub(r"(?<!\d)(\d)[-p](\d)(?=$|[-:@])", r"\1.\2", name, count=1)
     for spelling in dict.fromkeys((name, dashed, dotted, *map(_undated, (name, dashed, dotted)))):

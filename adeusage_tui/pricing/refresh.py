@@ -14,7 +14,7 @@ from adeusage_tui.pricing.currency import ExchangeRates
 from adeusage_tui.pricing.download import download
 from adeusage_tui.pricing.history import Downloaded, History, read_snapshot
 from adeusage_tui.pricing.stored import (
-    Attempt,
+    DownloadAttempt,
     attempt_file,
     exchange_rates_file,
     last_attempt,
@@ -28,7 +28,7 @@ _MOST_EXCHANGE_RATE_BYTES = 2**20
 
 
 def refresh_prices(places: Places, now_ms: int, url: str = PRICES_URL) -> bool:
-    """True when a price changed. Nothing is dropped, and a changed price applies from today."""
+    """Downloads the prices if that is due, and returns whether one changed. A changed price applies from today."""
     path = prices_file(places)
 
     def fetch() -> bool:
@@ -51,7 +51,7 @@ def refresh_prices(places: Places, now_ms: int, url: str = PRICES_URL) -> bool:
 
 
 def refresh_exchange_rates(places: Places, now_ms: int, url: str = EXCHANGE_RATES_URL) -> bool:
-    """True when the rates or their date changed."""
+    """Downloads the exchange rates if that is due, and returns whether they or their date changed."""
     path = exchange_rates_file(places)
 
     def fetch() -> bool:
@@ -79,17 +79,17 @@ def _when_due(path: Path, now_ms: int, fetch: Callable[[], bool]) -> bool:
 
 def _attempt(path: Path, now_ms: int, failures: int, fetch: Callable[[], bool]) -> bool:
     # Noted first, so that a process that is ended halfway backs off too.
-    _store(attempt_file(path), Attempt(now_ms, failures + 1, "it has not finished"))
+    _store(attempt_file(path), DownloadAttempt(now_ms, failures + 1, "it has not finished"))
     try:
         changed = fetch()
     except (OSError, ValueError) as error:
-        _store(attempt_file(path), Attempt(now_ms, failures + 1, str(error)))
+        _store(attempt_file(path), DownloadAttempt(now_ms, failures + 1, str(error)))
         return False
-    _store(attempt_file(path), Attempt(now_ms))
+    _store(attempt_file(path), DownloadAttempt(now_ms))
     return changed
 
 
-def _due(attempt: Attempt, now_ms: int) -> bool:
+def _due(attempt: DownloadAttempt, now_ms: int) -> bool:
     wait = min(QUARTER_MS * 2 ** min(attempt.failures - 1, 7), DAY_MS) if attempt.failures > 0 else DAY_MS
     # An attempt far in the future was made before the clock was set back.
     return abs(now_ms - attempt.at) >= wait

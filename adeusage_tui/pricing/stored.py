@@ -10,7 +10,7 @@ from adeusage_tui.core.places import Places
 Record = TypeVar("Record")
 
 
-class Attempt(msgspec.Struct):
+class DownloadAttempt(msgspec.Struct):
     """The last try at one download."""
 
     at: int = 0
@@ -30,8 +30,8 @@ def attempt_file(download: Path) -> Path:
     return download.with_suffix(".attempt.json")
 
 
-def last_attempt(download: Path) -> Attempt:
-    return read_stored(attempt_file(download), Attempt) or Attempt()
+def last_attempt(download: Path) -> DownloadAttempt:
+    return read_stored(attempt_file(download), DownloadAttempt) or DownloadAttempt()
 
 
 def read_stored(path: Path, shape: type[Record]) -> Record | None:

@@ -9,7 +9,7 @@ from adeusage_tui.core.money import UNITS_PER_USD
 from adeusage_tui.pricing.rates import TOKEN_RATES, Basis, Rates
 
 
-class Row(NamedTuple):
+class RateRow(NamedTuple):
     """Units per token. None where no source lists a rate."""
 
     input: int
@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
 
 # A row applies to the whole of a call whose prompt is above its key. Key 0 is always there.
-Bands = dict[int, Row]
+Bands = dict[int, RateRow]
 
 _ASSUMED_TIERS = {"priority": Decimal(2), "flex": Decimal("0.5"), "batch": Decimal("0.5"), "ultrafast": Decimal(6)}
 _ASSUMED_FAST = Decimal(2)
@@ -45,7 +45,10 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
         return all(None in pair or pair[0] == pair[1] for pair in zip(self.bands[0], other.bands[0], strict=True))
 
     def updated(self, listed: "Tariff") -> "Tariff":
-        """`listed`, plus what only this one has. The table drops rates that are still charged."""
+        """The newer tariff `listed`, plus what only this one has.
+
+        LiteLLM's table drops rates that are still charged.
+        """
         bands, tiers = listed.bands, listed.tiers
         if self.agrees_with(listed):
             bands = _joined(self.bands, bands)
@@ -56,7 +59,7 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
         )
 
     def rates(self, name: str, basis: Basis, prompt_tokens: int, speed: str, tier: str, geo: str) -> Rates:
-        """A multiplier that had to be assumed lowers the basis to `family`. Assumed rates are named."""
+        """The rates of one call. A multiplier that had to be assumed lowers the basis to `family`."""
         claude = "claude" in name
         if tier == "fast" or (speed == "fast" and not claude):
             tier = "priority"
@@ -75,7 +78,8 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
         basis = basis if listed and not self.estimate else "family"
         return Rates(input, read, write, write_1h, output, search or 0, basis, name, tuple(assumed))
 
-    def _row(self, prompt_tokens: int, tier: str, claude: bool) -> tuple[Row, Decimal, bool]:
+    def _row(self, prompt_tokens: int, tier: str, claude: bool) -> tuple[RateRow, Decimal, bool]:
+        """The row for a prompt's size and tier, the factor to apply to it, and whether the tariff lists that price."""
         band = max((above for above in self.bands if above < prompt_tokens), default=0)
         row = self.bands[band]
         if tier in _STANDARD_TIERS:
@@ -88,8 +92,11 @@ class Tariff(Struct, frozen=True, omit_defaults=True, gc=False):
             return bands[band], Decimal(1), True
         return row, Decimal(bands[0].input) / (self.bands[0].input or 1), False
 
-    def _filled(self, row: Row, claude: bool) -> list[int]:
-        """A missing rate moves with the input rate, or has Anthropic's ratio for Claude, or else costs as input."""
+    def _filled(self, row: RateRow, claude: bool) -> list[int]:
+        """The row with every rate.
+
+        A missing one moves with the input rate, or has Anthropic's ratio for Claude, or else costs as input.
+        """
         input, base = row.input, self.bands[0]
         moved = scaled(base, Decimal(input) / (base.input or 1))
         known = _completed(row, moved)
@@ -102,14 +109,14 @@ def units(dollars: Decimal, per: int = 1) -> int:
     return round(dollars * UNITS_PER_USD / per)
 
 
-def scaled(row: Row, factor: Decimal) -> Row:
+def scaled(row: RateRow, factor: Decimal) -> RateRow:
     read, write, write_1h, output = (rate and round(rate * factor) for rate in row[1:])
-    return Row(round(row.input * factor), read, write, write_1h, output)
+    return RateRow(round(row.input * factor), read, write, write_1h, output)
 
 
-def _completed(row: Row, other: Row) -> Row:
+def _completed(row: RateRow, other: RateRow) -> RateRow:
     read, write, write_1h, output = (b if a is None else a for a, b in zip(row[1:], other[1:], strict=True))
-    return Row(row.input, read, write, write_1h, output)
+    return RateRow(row.input, read, write, write_1h, output)
 
 
 def _joined(old: Bands, new: Bands) -> Bands:

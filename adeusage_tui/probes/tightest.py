@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.core.windows import Level, Window, figure_of, tightest
+from adeusage_tui.core.windows import Level, Window, percent_text, tightest
 from adeusage_tui.ledger.accounts import Account
 
 
@@ -16,7 +16,7 @@ class Tightest(NamedTuple):
 
     @property
     def figure(self) -> str:
-        return "?" if self.percent is None else figure_of(self.percent, self.stale)
+        return "?" if self.percent is None else percent_text(self.percent, self.stale)
 
 
 def short_name(account: Account) -> str:

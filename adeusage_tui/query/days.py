@@ -18,7 +18,7 @@ _DAYS_A_STEP = 4
 
 
 class DayCache(Generic[Digest]):
-    """What `digest` makes of each day's cells."""
+    """For each local day, the result of `digest` on that day's cells."""
 
     def __init__(self, view: LedgerView, digest: Callable[[list[Cell]], Digest], filters: Filters) -> None:
         self._zone = view.zone
@@ -30,6 +30,7 @@ class DayCache(Generic[Digest]):
     def of(
         cls, view: LedgerView, name: str, digest: Callable[[list[Cell]], Digest], filters: Filters = NO_FILTERS
     ) -> "DayCache[Digest]":
+        """The cache that the view's memo keeps under `name`, made anew when the filters change."""
         return view.memo.kept(name, lambda: cls(view, digest, filters), cls._without_changed_days, stamp=filters)
 
     def _without_changed_days(self, changes: Changes) -> "DayCache[Digest]":

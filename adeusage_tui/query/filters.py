@@ -65,7 +65,7 @@ NameOrNames = str | Iterable[str] | None
 
 
 class MoreFilterArguments(TypedDict, total=False):
-    """For the methods whose released signatures name `accounts` and `machines`."""
+    """The filters that came after `accounts` and `machines`, which the API's released signatures name one by one."""
 
     projects: NameOrNames
     branches: NameOrNames

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-Key = tuple[str, ...]  # equal for all spellings of one folder
+PathKey = tuple[str, ...]  # equal for all spellings of one folder
 
 _LONG_PREFIX = "\\\\?\\"  # with which Windows' own functions return a path
 USUAL_HOME = r"(?i:/root|(?:/var|/mnt/[a-z]|/[a-z]:)?/(?:home|users)/[^/]+)"  # with a slash before each name
@@ -23,7 +23,7 @@ def is_windows(folder: str) -> bool:
 
 
 @cache
-def path_key(folder: str) -> Key:
+def path_key(folder: str) -> PathKey:
     return parts_of(folder.lower() if is_windows(folder) else folder)
 
 

@@ -25,7 +25,10 @@ class Entry(NamedTuple):
 
 
 class Memo:
-    """Values by name, as one view of the ledger sees them. All are dropped when prices or the config change."""
+    """Named values that outlive a question, seen from one view of the ledger.
+
+    All are dropped when the prices or the config change.
+    """
 
     def __init__(self, entries: dict[str, Entry], db: Connection, revision: int, now: int) -> None:
         self._entries = entries
@@ -46,7 +49,7 @@ class Memo:
         return value
 
     def of_past(self, name: str, before: int, answer: Callable[[], T]) -> T:
-        """An answer that rests only on what happened before `before`. It is kept for an hour at most."""
+        """An answer that rests only on calls before `before`. It is kept until one of those changes, or for an hour."""
 
         def update(value: T, changes: Changes) -> T:
             return answer() if any(start + QUARTER_MS <= before for start in changes.quarter_starts) else value
@@ -54,7 +57,10 @@ class Memo:
         return self.kept(name, answer, update, stamp=(before, self._now // HOUR_MS))
 
     def for_each(self, name: str, keys: Iterable[K], answer: Callable[[K], T]) -> dict[K, T]:
-        """The answer for each key, where a key settles its answer. Only the keys last asked for are kept."""
+        """The answer for each key, worked out only for keys that were not asked for last time.
+
+        An answer must depend on nothing but its key.
+        """
 
         def update(known: dict[K, T], _: object = None) -> dict[K, T]:
             return {key: known[key] if key in known else answer(key) for key in keys}

@@ -13,7 +13,7 @@ class _Pattern(NamedTuple):
     project: ProjectConfig
     written: str
     regex: str
-    letters: int  # those that are no `*`
+    letters: int  # how many of its characters are not `*`
 
     def depth_in(self, folder: str) -> int:
         """How many names of the folder's path it matches; the rest lies beneath. 0 if it does not match."""
@@ -23,6 +23,7 @@ class _Pattern(NamedTuple):
 
 
 def expanded(folder: str, places: Places) -> str:
+    """A folder as the user wrote it, with a leading `~` replaced. Any other path stays as it is."""
     return str(places.expand(folder)) if folder.startswith("~") else folder
 
 
@@ -33,7 +34,10 @@ def client_spellings(config: Config) -> dict[str, str]:
 
 
 def _pattern(project: ProjectConfig, written: str, places: Places, any_home: bool) -> _Pattern:
-    """`*` stays within a name. `**` is any number of names, and so is what comes before a leading `*`."""
+    """Compiles one entry of a project's `folders`.
+
+    `*` stays within a name, `**` is any number of names, and a leading `*` may have any names before it.
+    """
     parts = parts_of(expanded(written, places))
     any_names = "(?:/[^/]+)*?"
     names = [
@@ -52,7 +56,10 @@ class NamedProjects:
         self._patterns = [_pattern(one, written, places, any_home) for one in projects for written in one.folders]
 
     def holding(self, folder: str) -> ProjectConfig | None:
-        """The deepest match wins, then the one that spells out more, then the later one."""
+        """The project that takes in a folder.
+
+        The deepest match wins, then the one that spells out more, then the later.
+        """
         ranks = [(pattern.depth_in(folder), pattern.letters, index) for index, pattern in enumerate(self._patterns)]
         depth, _, index = max(ranks, default=(0, 0, 0))
         return self._patterns[index].project if depth else None

@@ -18,7 +18,10 @@ from adeusage_tui.query.projects import Project, Projects
 
 
 class Origin(Struct, gc=False, eq=False):
-    """Shared by cells, and changed in place when a parent task or a namesake project turns up."""
+    """Where calls were made.
+
+    Cells share it, so it is changed in place when a parent task or a namesake project turns up.
+    """
 
     task: str
     provider: str
@@ -38,6 +41,8 @@ class Origin(Struct, gc=False, eq=False):
 
 
 class Origins:
+    """The origins and tasks of one ledger, each loaded when it is first needed."""
+
     def __init__(self, db: Connection, config: Config, places: Places) -> None:
         self._config = config
         self._places = places
@@ -77,7 +82,7 @@ class Origins:
         return self._tasks
 
     def by_id(self, db: Connection, ids: set[int]) -> dict[int, Origin]:
-        """Holds at least those asked for."""
+        """The origins by their ids in the ledger: those asked for, and any others that were loaded before."""
         if missing := {number for number in ids if number not in self._origins}:
             rows = stored_calls.select_origins(db, missing)
             self._read_tasks(db, {row.task for row in rows})
@@ -116,7 +121,7 @@ class Origins:
         return list(reversed(folders.values()))
 
     def _branch_of(self, task: str, folder: str) -> str:
-        """For calls that name no branch: their task's, unless they were made outside its folder."""
+        """The branch for calls that name none: their task's, unless they were made outside its folder."""
         known = self._tasks.get(task)
         return known.branch if known and (folder in ("", known.folder) or is_beneath(folder, known.folder)) else ""
 
@@ -126,7 +131,7 @@ class Origins:
         self._tasks[task.id] = task
 
     def _read_tasks(self, db: Connection, ids: Collection[str]) -> None:
-        """These, all above them, and those that they were forked from."""
+        """Loads these tasks, all above them, and those that they were forked from."""
         while not self._has_all_tasks and (missing := [task for task in ids if task and task not in self._tasks]):
             found = stored_calls.tasks_by_id(db, missing)
             for task in found:
@@ -134,7 +139,10 @@ class Origins:
             ids = _before(found)
 
     def _read_names(self, db: Connection) -> bool:
-        """Returns whether the projects were worked out anew."""
+        """Reloads the accounts, machines and people, and the projects if there is a new folder.
+
+        Returns whether there is.
+        """
         roots = stored_roots(db)
         self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
@@ -153,6 +161,7 @@ def _links_of(task: Task) -> tuple[str, ...]:
 
 
 def _before(tasks: Iterable[Task]) -> set[str]:
+    """The ids of these tasks' parents, and of the tasks that they were forked from."""
     return {one for task in tasks for one in (parent_of(task), task.forked_from)}
 
 

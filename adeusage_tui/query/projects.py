@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from adeusage_tui.config.settings import Config, ProjectConfig
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.folders import Folder, Place
-from adeusage_tui.query.folder_paths import Key, distinct_names, is_beneath, is_home_or_above, parts_of, path_key
+from adeusage_tui.query.folder_paths import PathKey, distinct_names, is_beneath, is_home_or_above, parts_of, path_key
 from adeusage_tui.query.named_projects import NamedProjects, client_spellings, expanded
 from adeusage_tui.query.worktrees import Worktree, worktree_at
 
@@ -53,7 +53,11 @@ class Projects:
         self._known: dict[Place, Project] = {}
 
     def of(self, machine: str, folder: str, began_in: Iterable[str] = ()) -> Project:
-        """`began_in` has the folders in which the call's session and the tasks above it began, the earliest first."""
+        """The project of a call's folder.
+
+        `began_in` has the folders in which the call's task and those above it began, the earliest first. A folder that
+        is gone counts toward the first of them that lies above it.
+        """
         if self._is_lost(machine, folder):
             above = (one for one in began_in if is_beneath(folder, one) and not is_home_or_above(one, self._home))
             if (start := next(above, None)) and not self._named.holding(folder):
@@ -68,7 +72,7 @@ class Projects:
         return project
 
     def _client_of(self, project: Project) -> str:
-        """Its own, or else the first whose folders take in one of its clones. Letter case makes no second client."""
+        """A project's client: the one that it names, or else the first whose folders take in one of its clones."""
         holding = filter(None, map(self._clients.holding, (project.folder, *project.clones)))
         return self._client_spellings.get((project.client or next((one.id for one in holding), "")).casefold(), "")
 
@@ -93,6 +97,11 @@ class Projects:
         )
 
     def _checkouts_of_all(self) -> dict[Place, str]:
+        """The checkout that each folder belongs to.
+
+        For a worktree that is gone, only the path is left. It either holds the repository's folder, or just its name,
+        in which case the nearest checkout of that name is taken.
+        """
         checkouts: dict[Place, str] = {}
         managed: dict[Place, Worktree] = {}
         for place, folder in self._folders.items():
@@ -104,7 +113,7 @@ class Projects:
                     above = self._folders.get((place[0], worktree.folder))
                     checkouts[place] = above.repository if above else worktree.folder
 
-        by_name: dict[tuple[str, str], dict[Key, str]] = defaultdict(dict)
+        by_name: dict[tuple[str, str], dict[PathKey, str]] = defaultdict(dict)
         for (machine, path), checkout in checkouts.items():
             if (machine, path) not in managed and path_key(checkout) and not self._is_sub_folder(machine, checkout):
                 by_name[machine, path_key(checkout)[-1].lower()][path_key(checkout)] = checkout
@@ -125,6 +134,7 @@ class Projects:
         return checkouts
 
     def _projects_of_checkouts(self) -> dict[Place, Project]:
+        """The project of each checkout, named so that no two projects have the same name."""
         groups = self._clones()
         folders = {group: self._best_folder(clones, group) for group, clones in groups.items()}
         sharing = defaultdict(list)
@@ -146,23 +156,27 @@ class Projects:
             projects |= dict.fromkeys(clones, project)
         return projects
 
-    def _clones(self) -> dict[str | Key, set[Place]]:
+    def _clones(self) -> dict[str | PathKey, set[Place]]:
         """Checkouts by their remote, or else by their path. One with no remote takes that of its path elsewhere."""
-        own: dict[tuple[str, Key], str] = {}
-        anywhere: dict[Key, set[str]] = defaultdict(set)
+        own: dict[tuple[str, PathKey], str] = {}
+        anywhere: dict[PathKey, set[str]] = defaultdict(set)
         for (machine, path), folder in sorted(self._folders.items(), key=lambda item: (item[1].state == "gone", item)):
             if folder.remote:
                 key = path_key(self._checkouts[machine, path])
                 anywhere[key].add(own.setdefault((machine, key), folder.remote))
-        groups: dict[str | Key, set[Place]] = defaultdict(set)
+        groups: dict[str | PathKey, set[Place]] = defaultdict(set)
         for (machine, _), checkout in self._checkouts.items():
             key = path_key(checkout)
             only = min(anywhere[key]) if len(anywhere[key]) == 1 else None
             groups[own.get((machine, key)) or only or key].add((machine, checkout))
         return groups
 
-    def _best_folder(self, clones: set[Place], group: str | Key) -> str:
-        """The user's own, then a repository, then one that is called like its remote, then the shortest."""
+    def _best_folder(self, clones: set[Place], group: str | PathKey) -> str:
+        """The clone whose folder stands for the project.
+
+        The user's own is preferred, then a repository, then one that is no worktree, then one that is called like its
+        remote, then the shortest.
+        """
         name = parts_of(group)[-1:] if isinstance(group, str) else ()
 
         def rank(place: Place) -> tuple[object, ...]:
@@ -175,7 +189,10 @@ class Projects:
         return min(clones, key=rank)[1]
 
     def _named_among(self, clones: set[Place]) -> ProjectConfig | None:
-        """Naming one clone names them all, unless the config gives them to different projects."""
+        """The config's project for these clones.
+
+        Naming one names them all, unless they are given to different projects.
+        """
         found = {self._named.holding(path) for _, path in clones} - {None}
         return found.pop() if len(found) == 1 else None
 
@@ -185,7 +202,7 @@ class Projects:
 
 
 def _nearest(folder: str, others: list[str]) -> list[str]:
-    """Those whose paths run with the folder's for longest."""
+    """Those of `others` whose paths share the longest start with the folder's."""
     key = path_key(folder)
     shared = {other: sum(key[:end] == path_key(other)[:end] for end in range(len(key))) for other in others}
     return [other for other in others if shared[other] == max(shared.values())]

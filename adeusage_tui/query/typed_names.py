@@ -159,12 +159,15 @@ def _checkout_around(path: str) -> str | None:
 
 
 def _names(known: Known, typed: str) -> set[str]:
-    """What a value goes by. `*ran*` must not find "(no branch)"."""
+    """The names that a pattern is matched against.
+
+    The label of the empty value is left out, or `*ran*` would find "(no branch)".
+    """
     return {*known.aliases, *([known.name] if known.value or "*" not in typed else [])}
 
 
 def _pattern(text: str) -> str:
-    """For `fnmatch`, with `*` as the only wildcard: models and folders have brackets in their names."""
+    """The text as a pattern for `fnmatch` in which only `*` is special, since models and folders have brackets."""
     return _folded(text).replace("[", "[[]").replace("?", "[?]")
 
 

@@ -28,6 +28,8 @@ _EARLIER_TASKS = 40
 
 
 class Bars(NamedTuple):
+    """The costs of a small chart."""
+
     costs: list[int]
     present: int  # the index of the one that is filling
 
@@ -87,7 +89,11 @@ def _tightest_first(rows: list[RatedGauge]) -> list[RatedGauge]:
 
 
 def _earlier_tasks(view: LedgerView, filters: Filters, agents: set[str]) -> list[TaskNode]:
-    """Whatever had a call since the last whole quarter of an hour is an agent, so the rest seldom changes."""
+    """The week's latest tasks that are not `agents`.
+
+    A task with a call in the present quarter of an hour is always an agent, so the list is kept until an earlier
+    quarter changes.
+    """
     end = quarter_start(view.now)
 
     def latest() -> list[TaskNode]:

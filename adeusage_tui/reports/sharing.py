@@ -16,7 +16,11 @@ from adeusage_tui.query.view import LedgerView
 
 
 def extract_of(view: LedgerView, asked: Selection) -> Extract:
-    """A task that was also at work outside the filters is private: its title or its context could tell of that."""
+    """The rows to export for a selection.
+
+    A task that was also at work outside the filters is private, since its title or its context could tell of that work.
+    Its calls are sent without their items, and the task itself as an outline.
+    """
     tasks, ids, filters = view.tasks(), origin_ids(view.db), asked.filters._replace(models=None)
     origins = view.origins(set(ids))
 
@@ -47,13 +51,13 @@ def extract_of(view: LedgerView, asked: Selection) -> Extract:
 
 
 def _outline(task: Task, first_call: Call) -> Task:
-    """Its links alone, placed where its first shared call was made."""
+    """A private task with nothing but its links, placed where its first shared call was made."""
     links = (task.id, task.session, task.agent, task.parent, task.forked_from)
     return Task(*links, folder=first_call.folder, branch=first_call.branch, root=first_call.root, version=task.version)
 
 
 def _linked_within(task: Task, sent: set[str], tasks: Mapping[str, Task]) -> Task:
-    """Names no task that stays behind, and still belongs to its session."""
+    """The task without its links to tasks that are not sent. It still belongs to its session."""
     if task.parent and task.parent not in sent:
         task = replace(task, parent="", session=session_of(task.id, tasks))
     return task if task.forked_from in sent else replace(task, forked_from="")

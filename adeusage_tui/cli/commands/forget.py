@@ -20,8 +20,7 @@ from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.forgetting import Forgetting, plan_forgetting
-from adeusage_tui.reports.imported_machines import machines_named
+from adeusage_tui.reports.forgetting import Forgetting, machines_named, plan_forgetting
 from adeusage_tui.text.figures import counted
 from adeusage_tui.text.money import shown_cost
 from adeusage_tui.workspace import Workspace

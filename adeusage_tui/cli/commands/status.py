@@ -10,7 +10,7 @@ from adeusage_tui.core.clock import now_ms
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.core.windows import Window, figure_of, merged_windows
+from adeusage_tui.core.windows import Window, merged_windows, percent_text
 from adeusage_tui.ledger.accounts import Account, stored_accounts, stored_roots
 from adeusage_tui.ledger.connection import open_as_it_is
 from adeusage_tui.ledger.limits import latest_readings
@@ -113,7 +113,7 @@ def _value(field: str, gauges: Gauges, now: int) -> str:
             raise InputError(f"unknown window in {{{field}}}; write one such as 5h, 7d or sonnet:7d")
         return "?"
     if name == rest:
-        return figure_of(window.percent, window.stale)
+        return percent_text(window.percent, window.stale)
     return terse_span(window.resets_at - now) if window.resets_at else "?"
 
 

@@ -9,7 +9,7 @@ from adeusage_tui.cli.background import scan_in_background
 from adeusage_tui.core.clock import now_ms
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.core.windows import Window, figure_of, merged_windows
+from adeusage_tui.core.windows import Window, merged_windows, percent_text
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.connection import open_as_it_is
 from adeusage_tui.ledger.limits import latest_readings
@@ -107,7 +107,7 @@ def _output_of(command: str, data: bytes) -> bytes:
 
 def _line_of(report: TurnReport, windows: list[Window], note: str, now: int) -> str:
     def gauge(window: Window) -> str:
-        figure = figure_of(window.percent, window.stale)
+        figure = percent_text(window.percent, window.stale)
         if window.level in _COLOURS and not os.environ.get("NO_COLOR"):
             figure = f"{_COLOURS[window.level]}{figure}\x1b[0m"
         return f"{window.short} {figure}" + (f" ↻ {terse_span(window.resets_at - now)}" if window.resets_at else "")

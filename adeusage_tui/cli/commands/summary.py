@@ -12,7 +12,7 @@ from adeusage_tui.core.money import decimal_text
 from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.query.grouping import GROUPINGS, columns_of, parse_groupings
 from adeusage_tui.query.periods import RESOLUTIONS
-from adeusage_tui.reports.usage.grouped import Row, Table, account_split, grouped_summary
+from adeusage_tui.reports.usage.grouped import SummaryRow, Table, account_split, grouped_summary
 from adeusage_tui.reports.usage.summary import summary_in_pieces
 
 EXAMPLES = (
@@ -79,7 +79,7 @@ def _print_csv(table: Table, *, is_chosen: bool) -> None:
     names = columns_of(table.by) if is_chosen else ["slot", *columns_of(table.by[1:])]
     kept = [at for at, name in enumerate(names) if name not in names[:at]]  # a model brings its provider along
 
-    def cells(row: Row) -> list[object]:
+    def cells(row: SummaryRow) -> list[object]:
         tally = row.tally
         money = [None if tally.unpriced and not tally.cost else decimal_text(u) for u in (tally.cost, tally.savings)]
         more = [tally.unpriced, row.sessions, tally.lower_bound, row.basis]

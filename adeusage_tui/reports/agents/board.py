@@ -20,7 +20,7 @@ from adeusage_tui.reports.tasks.tree import task_node, trees_with
 from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.text.money import cost_text, known_cost
 
-RATE_MS = 10 * MINUTE_MS
+AGENT_RATE_MS = 10 * MINUTE_MS
 _RUN_GOES_ON_MS = 2 * MINUTE_MS  # a sub-agent without a call for longer may have finished
 
 
@@ -33,21 +33,21 @@ class Agent(NamedTuple):
     activity: Activity
     fill: Fill
     spent: Tally  # with its sub-agents, over its whole life
-    lately: Tally  # likewise, in the last `RATE_MS`
+    lately: Tally  # likewise, in the last `AGENT_RATE_MS`
     last_call: RunningTask | None
     long_run: ToolRun | None = None
     high_burn: int | None = None  # what is high for this user, set only if the agent is far above that
 
     @property
     def cost_per_hour(self) -> int:
-        return self.lately.cost * HOUR_MS // RATE_MS
+        return self.lately.cost * HOUR_MS // AGENT_RATE_MS
 
 
 def agents_of(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Agent]:
     """The user's agents, those that need them first."""
     if not (states := agent_states(view)):
         return []
-    cells = view.cells(view.now - RATE_MS, quarter_end(view.now), NO_FILTERS.own())
+    cells = view.cells(view.now - AGENT_RATE_MS, quarter_end(view.now), NO_FILTERS.own())
     lately = grouped(cells, lambda cell: cell.origin.session)
     nodes = {state.task: _node_of(view, state) for state in states}
     last_calls = view.memo.for_each("last calls", list(filter(None, nodes.values())), lambda one: state_of(view, one))
@@ -102,6 +102,7 @@ def agent_document(agent: Agent, now: int) -> documents.Agent:
 
 
 def _node_of(view: LedgerView, state: AgentState) -> TaskNode | None:
+    """The task tree behind an agent. None before its first call."""
     if node := task_node(view, state.task):
         return node
     if state.activity.state != "unknown":
@@ -136,6 +137,7 @@ def _at_work(view: LedgerView, agent: Agent) -> list[TaskNode]:
 
 
 def _marked(view: LedgerView, agent: Agent, runs: list[ToolRun]) -> Agent:
+    """The agent with its unusually long run of one tool and its unusually high cost per hour, if it has them."""
     long_run = max(filter(None, (if_unusual(view, run) for run in runs)), key=lambda run: run.length, default=None)
     high = high_burn(view) if agent.lately.cost and agent.activity.state != "ended" else None
     is_fast = high is not None and agent.cost_per_hour > FAST_BURN_FACTOR * high

@@ -28,6 +28,7 @@ class ToolRun(NamedTuple):
 
 
 def latest_run(view: LedgerView, task: TaskNode) -> ToolRun:
+    """The run of one tool with which a task's calls end. Its length is 0 if they end with none."""
     with closing(latest_items(view.db, task.id, task.started_at, task.answered_at)) as rows:
         tools = (_only_tool(*row) for row in rows)
         tool = next(tools, "")
@@ -35,7 +36,10 @@ def latest_run(view: LedgerView, task: TaskNode) -> ToolRun:
 
 
 def if_unusual(view: LedgerView, run: ToolRun) -> ToolRun | None:
-    """Each tool has its own measure where it can: Codex does nearly everything through one."""
+    """The run with its usual length, if it is longer than that, and otherwise None.
+
+    Each tool has its own usual length where there are enough samples, since Codex does nearly everything through one.
+    """
     if run.length < SHORTEST_MARKED_RUN:
         return None
     before = _habits_end(view)
@@ -58,12 +62,12 @@ def high_burn(view: LedgerView) -> int | None:
 
 
 def _habits_end(view: LedgerView) -> int:
-    """Early enough that what an agent does now does not pass for a habit."""
+    """The end of the time in which habits are measured. It is an hour or two ago, to leave out what agents do now."""
     return (view.now // HOUR_MS - 1) * HOUR_MS
 
 
 def _usual_runs(view: LedgerView, before: int) -> dict[str, int | None]:
-    """By tool, and under the empty name for all of them."""
+    """The length that 99 in 100 runs stay within, by tool, and under the empty name for all tools together."""
     calls = [(task, _only_tool(packed, names)) for task, packed, names in items_before(view.db, before, _HABIT_CALLS)]
     calls.sort(key=itemgetter(0))  # by task alone, so that each one's calls keep their order
     lengths: dict[str, list[int]] = {"": []}

@@ -37,24 +37,28 @@ class AgentCounts(NamedTuple):
     working: int = 0
 
 
-class Watched:
-    """The states as a lookout last saw them. While one keeps them up to date, no question looks for itself."""
+class LookoutStates:
+    """The states as `live.lookout` last saw them.
+
+    While it keeps them up to date, questions use these and read no file.
+    """
 
     states: list[AgentState] | None = None
 
 
-def watched(view: LedgerView) -> Watched:
-    return view.memo.kept("watched agents", Watched)
+def lookout_states(view: LedgerView) -> LookoutStates:
+    return view.memo.kept("watched agents", LookoutStates)
 
 
 def agent_states(view: LedgerView) -> list[AgentState]:
-    """Those that are alive or were in the last hour, the most urgent first. Builds no task tree."""
-    if (states := watched(view).states) is None:
+    """The agents that are alive or were in the last hour, the most urgent first. It builds no task tree."""
+    if (states := lookout_states(view).states) is None:
         return states_in(view, Look(view.places, view.now))
     return [state for state in states if state.activity.is_listed(view.now)]
 
 
 def states_in(view: LedgerView, look: Look) -> list[AgentState]:
+    """The agents as one look at their files and processes shows them, the most urgent first."""
     recent = _recent_sessions(view)
     # When each one that this process has seen alive was first found gone; 0 while it lives.
     gone_at: dict[Session, int] = view.memo.kept("agents seen alive", dict)
@@ -91,7 +95,10 @@ def counts_of(activities: Iterable[Activity]) -> AgentCounts:
 
 
 def _rank(state: AgentState) -> tuple[int, int, str]:
-    """Of those that are held up the longest wait comes first, and of all others the latest news."""
+    """The sort key of the board.
+
+    Among agents that are held up the longest wait is first, and among others the newest.
+    """
     activity = state.activity
     is_held_up = activity.asks or activity.state == "stopped"
     return activity.urgency, activity.since if is_held_up else -activity.since, state.session

@@ -1,4 +1,4 @@
-"""Which of the tasks that were walked have changed since, and from when."""
+"""Tracks which tasks' calls have changed since their threads were built, and from what time on."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -13,25 +13,33 @@ from adeusage_tui.query.view import LedgerView
 
 
 class Fork(NamedTuple):
+    """Where a task branched off from another."""
+
     named: str  # the origin that its task names
     origin: str  # the task whose conversation it goes on with, or ""
     at: int  # it holds the origin's calls up to this moment at most
 
 
 class Edition(Struct, eq=False):
-    """Stands for a task's calls as they were walked. It outlives the steps, so what follows from them can be kept."""
+    """One version of a task's calls. A new edition takes its place whenever they change.
+
+    A result that was worked out from the calls holds as long as their edition is the current one. An edition is small,
+    so it stays in memory after the thread's steps have been dropped.
+    """
 
     fork: Fork
     quarter_starts: list[int]  # of the quarters of an hour with a call, in order
 
 
 class Editions:
+    """The latest edition of every task whose thread has been built."""
+
     def __init__(self) -> None:
         self._latest: dict[str, Edition] = {}
-        self.stale: dict[str, int] = {}  # from when
+        self.stale: dict[str, int] = {}  # for each task that has changed, the time of the earliest change
 
     def current(self, task: str) -> Edition | None:
-        """None if the task was never walked, or has changed since."""
+        """A task's edition. None if its thread was never built, or its calls have changed since."""
         return None if task in self.stale else self._latest.get(task)
 
     def keep(self, task: str, edition: Edition) -> None:
@@ -39,6 +47,7 @@ class Editions:
         self.stale.pop(task, None)
 
     def expire(self, view: LedgerView, changes: Changes) -> None:
+        """Marks the tasks as stale whose calls have changed, and the forks that began with those calls."""
         if changes.since_revision == view.revision:
             return
         starts, latest = changes.quarter_starts, self._latest

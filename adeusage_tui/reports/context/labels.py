@@ -9,8 +9,6 @@ from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.documents.context import Accuracy as Accuracy
 from adeusage_tui.documents.context import PartKind
 
-Kind = PartKind
-
 COSTS_ONLY = ("generation", "rebuild", "fees")  # the kinds that are no part of a prompt
 CAUSES = {
     "idle": "the cache had expired",
@@ -30,12 +28,15 @@ MCP_PREFIX = "mcp:"  # of the name of a server's part of the base prompt
 
 
 class Label(NamedTuple):
-    kind: Kind
+    kind: PartKind
     name: str = ""  # empty also where a private name was withheld
 
 
-class Share(Struct, eq=False, frozen=True, gc=False):
-    """The tokens of a label that are known equally well. `share_of` makes each once, so they compare by identity."""
+class Attribution(Struct, eq=False, frozen=True, gc=False):
+    """A label together with how surely some tokens belong to it.
+
+    `attribution_of` makes each one only once, so they are compared and hashed by identity, which is quick.
+    """
 
     label: Label
     accuracy: Accuracy
@@ -43,8 +44,8 @@ class Share(Struct, eq=False, frozen=True, gc=False):
 
 
 @cache
-def share_of(kind: Kind, name: str, accuracy: Accuracy, offer: Label | None = None) -> Share:
-    return Share(Label(kind, name), accuracy, offer)
+def attribution_of(kind: PartKind, name: str, accuracy: Accuracy, offer: Label | None = None) -> Attribution:
+    return Attribution(Label(kind, name), accuracy, offer)
 
 
 _WORDS = {
@@ -74,12 +75,12 @@ _NAMED_WORDS = {"tool": "{} results", "mcp": "MCP {} results", "skill": "Skill {
 
 
 def accuracy_text(label: Label, accuracy: Accuracy) -> str:
-    """Nothing for what is unattributed, where "exact" would seem to say that it was placed."""
+    """The accuracy to show. It is empty for unattributed tokens, where "exact" would suggest a known origin."""
     return "" if label.kind == "unattributed" else accuracy
 
 
 def label_text(label: Label, mask: Masker = unmasked) -> str:
-    """The label in words. `mask` is given the sort and the text of each private name."""
+    """The label in words. `mask` is given the kind and the text of each private name."""
     kind, name = label
     if kind == "rebuild":
         return f"Rebuilds: {CAUSES[name]}"

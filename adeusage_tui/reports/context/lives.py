@@ -11,6 +11,8 @@ SMALLEST_ITEM = 500  # tokens
 
 
 class ItemLife(NamedTuple):
+    """One item of a context, with what it cost in all the calls that sent it."""
+
     label: Label
     task: str
     turn: int  # of the call that first sent it
@@ -29,18 +31,20 @@ def item_lives(view: LedgerView, selected: Sequence[Selected]) -> list[ItemLife]
 
 
 def lives_of(selected: Selected, smallest: int = SMALLEST_ITEM) -> list[ItemLife]:
-    """Those of one thread, latest first."""
+    """The items of one thread that have at least `smallest` tokens, latest first."""
     thread, chosen, lives = selected.thread, set(selected.steps), []
-    calls, read = 0, 0.0  # for a token, from a step until it is dropped
+    calls, read = 0, 0.0  # how often a token of this step is sent from here on, and what that costs
     for turn, step in zip(range(len(thread.steps), 0, -1), reversed(thread.steps), strict=True):
         if step.aside:
             continue
         if is_chosen := step in chosen:
             calls, read = calls + 1, read + step.read
         for one in step.added:
-            if one.tokens >= smallest and calls and _is_an_item(label := one.share.label):
+            if one.tokens >= smallest and calls and _is_an_item(label := one.attribution.label):
                 cost = round(one.tokens * read) + one.premium * is_chosen
-                lives.append(ItemLife(label, thread.task, turn, step.at, one.tokens, calls, cost, one.share.accuracy))
+                lives.append(
+                    ItemLife(label, thread.task, turn, step.at, one.tokens, calls, cost, one.attribution.accuracy)
+                )
         if step.kept != 1:
             calls, read = calls if step.kept else 0, read * step.kept
     return lives

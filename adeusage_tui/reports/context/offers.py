@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from adeusage_tui.core.items import tool_entry
-from adeusage_tui.reports.context.labels import Kind, Label
+from adeusage_tui.documents.context import PartKind
+from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import Sums
 from adeusage_tui.reports.context.threads import Thread
 
 
 class Offer(NamedTuple):
-    kind: Kind  # "skill" or "mcp"
+    """A skill or an MCP server that the model was told of."""
+
+    kind: PartKind  # "skill" or "mcp"
     name: str
     provider: str
     tasks: dict[str, int]  # what it cost in each
@@ -20,6 +23,8 @@ class Offer(NamedTuple):
 
 
 class ThreadOffers(NamedTuple):
+    """What one thread had on offer, and what it used."""
+
     task: str
     provider: str
     costs: dict[Label, int]  # of what was on offer
@@ -27,19 +32,24 @@ class ThreadOffers(NamedTuple):
 
 
 def thread_offers(thread: Thread, all_sums: Iterable[Sums]) -> ThreadOffers:
-    """`all_sums` are of the calls that count. What the others used counts as used too."""
+    """What a thread's offers cost in the calls of `all_sums`. An offer is used if any call of the thread used it."""
     costs: dict[Label, int] = {}
     for sums in all_sums:
-        for share, cost in sums.cost.items():
-            if share.offer and share.offer.name:
-                costs[share.offer] = costs.get(share.offer, 0) + cost
-    shares = {one.share for step in thread.steps for one in step.added}
-    used = frozenset(_alike(share.label) for share in shares if share.label.kind in ("skill", "mcp"))
+        for attribution, cost in sums.cost.items():
+            if attribution.offer and attribution.offer.name:
+                costs[attribution.offer] = costs.get(attribution.offer, 0) + cost
+    attributions = {one.attribution for step in thread.steps for one in step.added}
+    used = frozenset(
+        _alike(attribution.label) for attribution in attributions if attribution.label.kind in ("skill", "mcp")
+    )
     return ThreadOffers(thread.task, thread.provider, costs, used)
 
 
 def offers_of(threads: Sequence[ThreadOffers]) -> list[Offer]:
-    """Most expensive first. Those whose names were withheld are left out, since their use cannot be told."""
+    """The offers of these threads, most expensive first.
+
+    Those whose names were withheld are left out, since their use cannot be told.
+    """
     costs: dict[tuple[str, Label], dict[str, int]] = defaultdict(dict)
     for thread in threads:
         for label, cost in thread.costs.items():
@@ -53,7 +63,10 @@ def offers_of(threads: Sequence[ThreadOffers]) -> list[Offer]:
 
 
 def _alike(label: Label) -> Label:
-    """What a list's spelling of a name shares with a call's. A plugin's skill may be called without its plugin."""
+    """A label in the form in which an offer and its use can be compared.
+
+    Lists and calls spell a name differently, and a plugin's skill may be called without its plugin.
+    """
     kind, name = label
     if name.startswith("mcp__"):  # a server's prompt, run as a command
         kind, name = "mcp", tool_entry(name)[1]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.context.labels import Accuracy, Label, Share, share_of
+from adeusage_tui.reports.context.labels import Accuracy, Attribution, Label, attribution_of
 from adeusage_tui.reports.context.steps import Held, Step
 from adeusage_tui.reports.context.threads import Selected
 
-_GENERATION = share_of("generation", "", "exact")
-_FEES = share_of("fees", "", "exact")
+_GENERATION = attribution_of("generation", "", "exact")
+_FEES = attribution_of("fees", "", "exact")
 _MOSTLY_KNOWN = 10  # a part is called estimated from one token in this many
 
 
@@ -31,11 +31,11 @@ class Parts(NamedTuple):
 
 
 class Sums:
-    """Tokens and cost by share."""
+    """Tokens and cost by attribution."""
 
     def __init__(self) -> None:
-        self.tokens: dict[Share, int] = defaultdict(int)
-        self.cost: dict[Share, int] = defaultdict(int)
+        self.tokens: dict[Attribution, int] = defaultdict(int)
+        self.cost: dict[Attribution, int] = defaultdict(int)
         self.unpriced = self.lower_bound = 0
 
 
@@ -54,9 +54,10 @@ def parts_by_call(steps: Iterable[Step]) -> Iterator[Parts]:
 
 
 def sums_by_bucket(selected: Selected, edges: Sequence[int] = ()) -> dict[int, Sums]:
-    """The sums of the calls before the first edge, under 0, and of those from each edge on.
+    """The selected calls' sums by bucket: bucket 0 is before the first of `edges`, and each edge begins another.
 
-    Every call pays for all that is held. That is settled once for each run of calls, not label by label in each.
+    Every call pays to read all that its context holds. To spare a pass over every label for every call, that is added
+    up once for each run of consecutive calls.
     """
     buckets: dict[int, Sums] = defaultdict(Sums)
     chosen, held = iter(selected.steps), Held()
@@ -76,67 +77,70 @@ def sums_by_bucket(selected: Selected, edges: Sequence[int] = ()) -> dict[int, S
             wanted, bucket = next(chosen, None), index
         elif not step.aside:
             for one in step.added:
-                held[one.share] = held.get(one.share, 0) + one.tokens
+                held[one.attribution] = held.get(one.attribution, 0) + one.tokens
     if run:
         _settle(buckets[bucket], held, run)
     return buckets
 
 
 def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
-    """Adds calls in a row that began with `held`, and brings that up to their end."""
+    """Adds a run of consecutive calls to `sums`. `held` is the context before the run, and is updated to its end."""
     tokens, cost, before = sums.tokens, sums.cost, list(held.items())
-    calls = read = output = generation = 0  # from a step to the run's end
+    calls = read = output = generation = 0  # each is summed from the current step to the run's end
     for step in reversed(run):
         if step.aside:
             for one in step.added:
-                tokens[one.share] += one.tokens
-                cost[one.share] += one.premium
+                tokens[one.attribution] += one.tokens
+                cost[one.attribution] += one.premium
         else:
             calls += 1
             read += step.read
             for one in step.added:
-                share, count = one.share, one.tokens
-                tokens[share] += count * calls
-                cost[share] += count * read + one.premium
-                held[share] = held.get(share, 0) + count
+                attribution, count = one.attribution, one.tokens
+                tokens[attribution] += count * calls
+                cost[attribution] += count * read + one.premium
+                held[attribution] = held.get(attribution, 0) + count
         if step.rebuilt:
-            share = share_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "split")
-            tokens[share] += step.rebuilt
-            cost[share] += step.rebuild_cost
+            attribution = attribution_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "split")
+            tokens[attribution] += step.rebuilt
+            cost[attribution] += step.rebuild_cost
         if step.fees:
             cost[_FEES] += step.fees
         output += step.output
         generation += step.generation
         sums.unpriced += step.unpriced
         sums.lower_bound += step.lower_bound
-    for share, count in before:
-        tokens[share] += count * calls
-        cost[share] += count * read
+    for attribution, count in before:
+        tokens[attribution] += count * calls
+        cost[attribution] += count * read
     tokens[_GENERATION] += output
     cost[_GENERATION] += generation
 
 
 def parts_in(all_sums: Iterable[Sums]) -> Parts:
+    """Adds sums up into one part for each label."""
     total = Sums()
     for sums in all_sums:
         total.unpriced += sums.unpriced
         total.lower_bound += sums.lower_bound
-        for share, cost in sums.cost.items():
-            total.cost[share] += cost
-            total.tokens[share] += sums.tokens[share]
-    shares = defaultdict(list)
-    for share, cost in total.cost.items():
-        if cost or total.tokens[share]:
-            shares[share.label].append(share)
-    parts = sorted((_part(label, own, total) for label, own in shares.items()), key=_order)
+        for attribution, cost in sums.cost.items():
+            total.cost[attribution] += cost
+            total.tokens[attribution] += sums.tokens[attribution]
+    attributions = defaultdict(list)
+    for attribution, cost in total.cost.items():
+        if cost or total.tokens[attribution]:
+            attributions[attribution.label].append(attribution)
+    parts = sorted((_part(label, own, total) for label, own in attributions.items()), key=_order)
     return Parts(sum(part.cost for part in parts), total.unpriced, parts, total.lower_bound)
 
 
-def _part(label: Label, shares: list[Share], sums: Sums) -> Part:
-    tokens = sum(sums.tokens[share] for share in shares)
-    exact, estimated = (sum(sums.tokens[s] for s in shares if s.accuracy == how) for how in ("exact", "estimated"))
+def _part(label: Label, attributions: list[Attribution], sums: Sums) -> Part:
+    tokens = sum(sums.tokens[attribution] for attribution in attributions)
+    exact, estimated = (
+        sum(sums.tokens[s] for s in attributions if s.accuracy == how) for how in ("exact", "estimated")
+    )
     accuracy: Accuracy = "exact" if exact == tokens else "estimated" if _MOSTLY_KNOWN * estimated >= tokens else "split"
-    return Part(label, tokens, sum(sums.cost[share] for share in shares), accuracy, exact)
+    return Part(label, tokens, sum(sums.cost[attribution] for attribution in attributions), accuracy, exact)
 
 
 def _order(part: Part) -> tuple[object, ...]:

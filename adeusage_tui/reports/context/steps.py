@@ -7,23 +7,23 @@ from msgspec import Struct
 from adeusage_tui.ledger.calls import CallType
 from adeusage_tui.pricing.rates import Rates
 from adeusage_tui.query.origins import Origin
-from adeusage_tui.reports.context.labels import UNMARKED_CAUSES, Share
+from adeusage_tui.reports.context.labels import UNMARKED_CAUSES, Attribution
 
-Held = dict[Share, int]  # the tokens of a context
+Held = dict[Attribution, int]  # the tokens of a context
 
 
 class Added(Struct, gc=False):
     """An item's tokens, in the call that first sent them."""
 
-    share: Share
+    attribution: Attribution
     tokens: int
     premium: int = 0  # what they cost there beyond a cache read
 
 
 class Step(Struct, eq=False, gc=False):
-    """It is never changed once it has been handed out.
+    """One call of a thread, with its cost divided up. It is never changed once it has been handed out.
 
-    `cost` is `context * read`, plus the premiums of `added`, `rebuild_cost`, `generation` and `fees`.
+    `cost` is `context * read`, plus the premiums of `added`, plus `rebuild_cost`, `generation` and `fees`.
     """
 
     origin: Origin
@@ -42,7 +42,7 @@ class Step(Struct, eq=False, gc=False):
     cost: int = 0
     unpriced: int = 0  # calls
     lower_bound: int = 0  # calls
-    read: int = 0  # what each token of its prompt costs at least
+    read: int = 0  # the price of a cache read, which each token of its prompt costs at least
     generation: int = 0
     fees: int = 0
 
@@ -78,12 +78,15 @@ def divided(total: int, weights: Sequence[int]) -> list[int]:
 
 
 def contexts(steps: Iterable[Step]) -> Iterator[Held]:
-    """The prompt of each of a thread's steps, from its first. The next step may change what was yielded."""
+    """What the prompt of each step holds, given a thread's steps from its first.
+
+    The same dictionary is yielded again after being changed, so copy it to keep it.
+    """
     held: Held = {}
     for step in steps:
         if step.reset is not None:
             held = dict(step.reset)
         prompt = {} if step.aside else held
         for one in step.added:
-            prompt[one.share] = prompt.get(one.share, 0) + one.tokens
+            prompt[one.attribution] = prompt.get(one.attribution, 0) + one.tokens
         yield prompt

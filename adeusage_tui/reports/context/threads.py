@@ -35,7 +35,7 @@ class Thread(Struct, eq=False):
     provider: str
     steps: list[Step]
     edition: Edition
-    settled: Walk  # as it stood before `unsettled_from`
+    settled: Walk  # the walk just before `unsettled_from`, from which it resumes when later calls change
     unsettled_from: int  # the start of the last call's quarter of an hour
     asked_at: int = 0
     selected: "tuple[object, Selected] | None" = None  # the last selection of its steps, after what chose them
@@ -46,7 +46,7 @@ class Thread(Struct, eq=False):
 
 
 class Selected(Struct, eq=False):
-    """Some of a thread's steps. It stays the same object while they do, so what follows from it can be kept."""
+    """The steps of a thread that a request keeps. It stays the same object while they do, so it can be a cache key."""
 
     thread: Thread
     steps: list[Step]
@@ -57,7 +57,7 @@ def threads_of(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
 
 
 def borrowed_threads(view: LedgerView, tasks: Collection[str]) -> list[Thread]:
-    """For a single use. Of those that were not in memory, only the ones that may well go on stay there."""
+    """Like `threads_of`, for a single use. A thread that had to be loaded is kept only if it had a call lately."""
     return _kept(view).borrow(view, tasks)
 
 
@@ -90,7 +90,11 @@ def selected_threads(view: LedgerView, start: int, end: int, filters: Filters = 
 
 
 def _selected(thread: Thread, first: int, stop: int, passing: object, filters: Filters) -> Selected:
-    """`passing` stands for what the filters let through, which can change while they do not."""
+    """The steps from `first` up to `stop` that pass the filters, as the same object as last time if nothing changed.
+
+    `passing` is the set of origins and models that the filters let through. It is compared too, since an origin's
+    project can change while the filters do not.
+    """
     choice = (first, stop, passing)
     if thread.selected is None or thread.selected[0] != choice:
         thread.selected = choice, Selected(thread, filters.keep(thread.steps[first:stop]))
@@ -98,6 +102,8 @@ def _selected(thread: Thread, first: int, stop: int, passing: object, filters: F
 
 
 class _Threads:
+    """The threads in memory, of which those that were not asked for lately are dropped."""
+
     def __init__(self) -> None:
         self._threads: dict[str, Thread] = {}  # the one last asked for comes last
         self.editions = Editions()
@@ -110,8 +116,9 @@ class _Threads:
         return threads
 
     def get(self, view: LedgerView, tasks: Collection[str], depth: int = 0) -> list[Thread]:
+        """The threads of these tasks. `depth` counts the forks through which they were reached."""
         threads, editions = self._threads, self.editions
-        for task in editions.stale.keys() & tasks:
+        for task in editions.stale.keys() & tasks:  # where only the last quarter changed, resume from there
             if (old := threads.pop(task, None)) and editions.stale[task] >= old.unsettled_from > 0:
                 earlier = old.steps[: old.index_at(old.unsettled_from)]
                 if earlier and (latest := _read(view, [task], old.unsettled_from).get(task)):
@@ -159,13 +166,13 @@ def _read(view: LedgerView, tasks: list[str], since: int) -> dict[str, list[tupl
     for call in thread_calls(view.db, ids, since):
         if not view.config.titles:
             call.item_names = ""  # they may have been stored before the config said so
-        origin, of, at = origins[call.origin], types[call.call_type], call.at
+        origin, call_type, at = origins[call.origin], types[call.call_type], call.at
         context = call.input + call.cache_read + call.cache_write
         largest = call.largest_prompt or (context if call.calls == 1 else 0)
-        rates = rates_of(origin.provider, of.model, at, largest, of.speed, of.tier, of.geo)
+        rates = rates_of(origin.provider, call_type.model, at, largest, call_type.speed, call_type.tier, call_type.geo)
         counts = call.input, call.cache_read, call.cache_write, call.cache_write_1h, call.output
         by_task[origin.task].append(
-            (call, Step(origin, of.model, of, rates, call.requested_at or at, at, *counts, context))
+            (call, Step(origin, call_type.model, call_type, rates, call.requested_at or at, at, *counts, context))
         )
     return by_task
 
@@ -175,7 +182,7 @@ def _quarter_starts(calls: list[tuple[ThreadCall, Step]]) -> list[int]:
 
 
 def _walked(task: str, edition: Edition, walk: Walk, steps: list[Step], calls: list[tuple[ThreadCall, Step]]) -> Thread:
-    """A thread of `steps`, after which `walk` stands, and of `calls`."""
+    """A thread of the finished `steps` and then of `calls`. `walk` must stand at the end of `steps`."""
     unsettled_from = edition.quarter_starts[-1] if calls else 0
     settled = None
     for call, step in calls:
@@ -187,7 +194,11 @@ def _walked(task: str, edition: Edition, walk: Walk, steps: list[Step], calls: l
 
 
 def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[ThreadCall, Step]]) -> tuple[str, int]:
-    """Claude Desktop names no origin, but a fork's first call tells when the call before it was answered."""
+    """The task that this one was forked from, or "", and the time of the last call that they share at the latest.
+
+    `named` is the origin that the task itself names. Claude Desktop names none, but a fork's first call tells when the
+    call before it was answered, which finds the origin.
+    """
     if (first := next((call for call, step in calls if step.context), None)) is None:
         return "", 0
     for letter, at, _ in (items.FOLLOWS in first.items and items.unpacked(first.items, "")) or ():
@@ -197,7 +208,10 @@ def _fork_point(view: LedgerView, task: str, named: str, calls: list[tuple[Threa
 
 
 def _forked(origin: Thread, at: int, own: Iterable[Step]) -> Walk | None:
-    """A fork goes on from its origin's latest call up to `at` that was no larger than its own first."""
+    """The walk with which a fork begins.
+
+    It goes on from its origin's last call up to `at` whose prompt is no larger than the fork's first.
+    """
     size = next(step.context for step in own if step.context)
     for index in reversed(range(origin.index_at(at + 1))):
         if not (step := origin.steps[index]).aside and step.context <= size:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from adeusage_tui.core import items
 from adeusage_tui.core.clock import HOUR_MS, MINUTE_MS
 from adeusage_tui.ledger.threads import ThreadCall
-from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token, sort_of
+from adeusage_tui.reports.context.arrivals import Arrivals, arrivals_of, bytes_per_token, item_type_of
 from adeusage_tui.reports.context.steps import Added, Held, Step
 from adeusage_tui.reports.context.window import UNATTRIBUTED, ContextWindow
 
@@ -14,7 +14,7 @@ from adeusage_tui.reports.context.window import UNATTRIBUTED, ContextWindow
 SHORT_CACHE_MS = 5 * MINUTE_MS
 _SMALLEST_CACHE = 1024  # tokens
 _MOST_SIDE_CALLS = 2  # in a row; more are the conversation itself
-_USER = sort_of(items.USER, "")
+_USER = item_type_of(items.USER, "")
 _CAUSE_OF_MISS = {
     items.MISS_REASONS.index(reason): cause
     for reason, cause in (
@@ -26,7 +26,7 @@ _CAUSE_OF_MISS = {
 
 
 class Walk(Struct, gc=False):
-    """Where a thread stands after some of its calls."""
+    """The state that is carried from one call of a thread to the next."""
 
     is_fork: bool = False
     window: ContextWindow = field(default_factory=ContextWindow)
@@ -38,7 +38,7 @@ class Walk(Struct, gc=False):
 
     @classmethod
     def forking(cls, last: Step, held: Held) -> "Walk":
-        """A fork, which goes on from a call of another thread."""
+        """The walk of a fork that goes on from the step `last` of another thread, whose context held `held`."""
         window = ContextWindow(held, last.context, last.output, token_bytes=bytes_per_token(last.model))
         return cls(True, window, last, has_cached=bool(last.cache_read or last.cache_write))
 
@@ -57,7 +57,9 @@ class Walk(Struct, gc=False):
             return
 
         prompt, is_start = (call.prompt, call.prompt_key), bool(new and new.marks and items.START in new.marks)
-        opens_turn = prompt != self.last_prompt or (new is not None and _USER in new.sorts)  # sub-agents number none
+        opens_turn = prompt != self.last_prompt or (
+            new is not None and _USER in new.item_types
+        )  # sub-agents have no numbers
         if is_start or last is None:
             is_compacted = bool(step.call_type.after_compaction)
             seems_first = not (self.is_fork or call.prompt > 1 or is_compacted)
@@ -86,7 +88,11 @@ class Walk(Struct, gc=False):
         return 2 * step.context < self.last.context or (self.had_items and not step.call_type.compaction)
 
     def _cause(self, step: Step, last: Step, new: Arrivals | None, opens_turn: bool) -> str:
-        """The server's own reason also comes on calls that lost little, so only the cause is taken from it."""
+        """Why a call rebuilt its cache: the first of the causes that applies.
+
+        The server also gives a reason for calls that lost little, so its reason names a cause but never proves a
+        rebuild.
+        """
         marks = (new and new.marks) or {}
         causes = (
             ("uncached", not self.has_cached),
@@ -124,6 +130,7 @@ def _price(call: ThreadCall, step: Step) -> int:
 
 
 def _set_aside(step: Step, premium: int, *, is_sum: bool) -> None:
+    """Marks a step as no part of the conversation, and leaves its prompt's cost unattributed."""
     step.aside = True
     if is_sum:
         step.added, step.generation, step.fees = [Added(UNATTRIBUTED, step.context, step.cost)], 0, 0
@@ -133,7 +140,10 @@ def _set_aside(step: Step, premium: int, *, is_sum: bool) -> None:
 
 
 def _share_premium(step: Step, premium: int, new_tokens: int) -> None:
-    """The uncached tokens bear the premium: the new ones first, and any others are a rebuild."""
+    """Divides what a prompt cost beyond cache reads among its uncached tokens.
+
+    These are the new items first, and any beyond those are a rebuild.
+    """
     uncached = step.input + step.cache_write
     step.rebuilt = max(uncached - new_tokens, 0)
     if step.rates is None and premium:  # a charge, with no prices to divide it by

@@ -10,24 +10,25 @@ from adeusage_tui.core.files import replacing
 from adeusage_tui.core.places import Places
 
 
-class Lasting(NamedTuple):
+class LastingWarning(NamedTuple):
     """A warning that may never be mended. Once dismissed, it comes back only for a new cause, or one that has grown."""
 
     text: str
     causes: Mapping[str, int]  # such as the number of skipped lines, by file
 
     @classmethod
-    def of(cls, text: str) -> "Lasting":
+    def of(cls, text: str) -> "LastingWarning":
         return cls(text, {text: 1})
 
 
-def undismissed(places: Places, warnings: list[Lasting]) -> list[str]:
+def undismissed(places: Places, warnings: list[LastingWarning]) -> list[str]:
+    """The texts of the warnings that have a cause which is new, or has grown since it was dismissed."""
     if not warnings or not (dismissed := _dismissed(places)):
         return [warning.text for warning in warnings]
     return [text for text, causes in warnings if any(n > dismissed.get(_key(cause), 0) for cause, n in causes.items())]
 
 
-def dismiss(places: Places, warnings: Iterable[Lasting]) -> None:
+def dismiss(places: Places, warnings: Iterable[LastingWarning]) -> None:
     added = {_key(cause): count for warning in warnings for cause, count in warning.causes.items()}
     with replacing(_file(places)) as file:
         file.write(json.encode(_dismissed(places) | added))

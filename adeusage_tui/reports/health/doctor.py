@@ -36,7 +36,7 @@ from adeusage_tui.pricing.stored import exchange_rates_file, last_attempt, price
 from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.tally import grouped, total_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.health.dismissal import Lasting, undismissed
+from adeusage_tui.reports.health.dismissal import LastingWarning, undismissed
 from adeusage_tui.reports.health.history import history_report
 from adeusage_tui.reports.health.suggestions import suggested_accounts
 from adeusage_tui.reports.health.warnings import lasting_warnings
@@ -45,7 +45,9 @@ from adeusage_tui.scan.discover import RootStatus
 MOST_SKIPPED_LISTED = 1000
 
 
-def checkup(view: LedgerView, warnings: Iterable[str], offline: bool, lasting: Iterable[Lasting] = ()) -> Checkup:
+def checkup(
+    view: LedgerView, warnings: Iterable[str], offline: bool, lasting: Iterable[LastingWarning] = ()
+) -> Checkup:
     """The whole report. The other arguments are the workspace's: `lasting` holds its warnings that can be dismissed."""
     lasting = [*lasting, *lasting_warnings(view)]
     dismissible = undismissed(view.places, lasting)

@@ -22,7 +22,10 @@ class TimeSpan(NamedTuple):
 
 
 def unknown_spans(view: LedgerView, filters: Filters = NO_FILTERS) -> list[TimeSpan]:
-    """When calls that pass the filters may have been made, and deleted unread. No calls there is not $0."""
+    """The spans of time in which calls that pass the filters may have been deleted before they were read.
+
+    Finding no calls there does not mean that nothing was spent.
+    """
     return [span for _, span in _gaps(view, filters)]
 
 
@@ -36,7 +39,7 @@ def has_unknown_days(view: LedgerView, period: Period, filters: Filters = NO_FIL
 
 
 def unknown_days(view: LedgerView, period: Period | None = None, filters: Filters = NO_FILTERS) -> list[UnknownSpan]:
-    """The same spans by account and day, cut to the period if there is one."""
+    """The unknown spans as days of each account, cut to the period if there is one."""
     zone, days = period.zone if period else view.zone, []
     for root, (start, end) in _gaps(view, filters):
         if period:
@@ -69,7 +72,10 @@ def risk_warning(view: LedgerView) -> str | None:
 
 
 def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, TimeSpan]]:
-    """A deleted call can have been of any project, branch or model, so those filters rule none out."""
+    """The unknown spans of each root.
+
+    A deleted call can have been of any project, branch or model, so only the other filters apply.
+    """
     machines = machine_names(view.db)
     for root in stored_roots(view.db):
         own = {
@@ -84,7 +90,7 @@ def _gaps(view: LedgerView, filters: Filters) -> Iterator[tuple[StoredRoot, Time
 
 
 def _deleting(view: LedgerView) -> Iterator[DeletingFolder]:
-    """A CLI that is told to keep its transcripts for a year or more puts nothing at risk."""
+    """The folders in use from which a CLI deletes transcripts within a year."""
     in_use = {root.root for root in view.scan.roots if root.files}
     for cli in view.folders:
         if cli.root in in_use and (kept := retention_of(cli)) and kept.days < 365:

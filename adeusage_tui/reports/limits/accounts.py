@@ -19,6 +19,8 @@ from adeusage_tui.text.paths import short_path
 
 
 class AccountLimits(NamedTuple):
+    """All that is known of one account's plan."""
+
     account: Account
     title: str  # "Claude Code", or "Claude Code · Day job"
     plan: str | None
@@ -46,7 +48,10 @@ class AccountLimits(NamedTuple):
 
 
 def account_limits(view: LedgerView) -> list[AccountLimits]:
-    """One for each CLI and account. An account whose folder is not read here shows only while a reading holds."""
+    """The limits of each account whose CLI has any.
+
+    One whose folder is not read here is listed only while a reading of it holds.
+    """
     roots, accounts = stored_roots(view.db), view.accounts()
     owners = {(row.machine, row.provider, row.path): row.account for row in roots}
     folders: dict[str, CliFolder] = {}
@@ -120,7 +125,7 @@ def _card(view: LedgerView, account: Account, cli: str, roots: list[int], folder
 
 
 def _failure_cause(view: LedgerView, folder: CliFolder, attempt: Attempt | None, windows: list[Window]) -> str:
-    """A failed probe is no news while turns bring fresh readings."""
+    """Why an account has no reading, or "". A failed probe does not count while turns bring fresh readings."""
     fresh_at = max((window.checked_at for window in windows if not window.stale), default=0)
     if obstacle := obstacle_of(folder.source, folder.path, folder.is_default, view.places):
         return "" if fresh_at else obstacle

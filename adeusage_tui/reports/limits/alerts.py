@@ -29,7 +29,10 @@ FORECAST_FROM_PERCENT = 30
 
 
 class AlertKey(NamedTuple):
-    """What makes an alert the same as one already given: `event` names it, and `at` its window."""
+    """What tells an alert from those already given.
+
+    Two are the same if `event` is, and `at` is within the tolerance.
+    """
 
     event: str
     at: int
@@ -49,7 +52,7 @@ class Due(NamedTuple):
     alert: Alert
     key: AlertKey
     values: dict[str, str]  # for the user's command
-    implies: tuple[AlertKey, ...] = ()  # lesser news, which it makes needless
+    implies: tuple[AlertKey, ...] = ()  # the lesser alerts, which need not be given after this one
 
 
 def due_alerts(view: LedgerView) -> Iterator[Due]:
@@ -66,7 +69,7 @@ def due_alerts(view: LedgerView) -> Iterator[Due]:
 
 
 def _of_budget(view: LedgerView, gauge: Gauge) -> Iterator[Due]:
-    """A project's or client's name goes into the message alone, which has a form without it."""
+    """A budget's alerts. A project's or client's name is kept out of the title, so that the mask can hide it."""
     assert gauge.terms
     terms = gauge.terms
     for due in _of_gauge(view, gauge, " ".join(filter(None, (terms.kind.capitalize(), terms.scope, "budget")))):

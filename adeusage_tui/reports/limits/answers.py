@@ -138,7 +138,7 @@ def budgets_answer(view: LedgerView, budgets: list[Gauge]) -> Answer:
 
 
 def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
-    """`all_sized` says that no other window of unknown size could be too small for a task."""
+    """The answer for the gauge with least room. `all_sized` says that the size of every other window is known."""
     gauge, sizes = room.gauge, room.task_sizes
     left = f"{amount(at, gauge, gauge.left)} left"
     hourly = f"{at.currency.show(room.quoted_rate)}/h" if room.quoted_rate else ""
@@ -162,6 +162,7 @@ def _of_room(at: Locale, room: Room, all_sized: bool) -> Answer:
 
 
 def _filling(at: Locale, room: Room, rate: str) -> Answer:
+    """The answer where work that is already running will use up what is left."""
     gauge, ahead = room.gauge, room.gauge.forecast
     if not ahead or ahead.full_at is None or gauge.budget or is_long(gauge.window.duration_ms or 0):
         left = amount(at, gauge, gauge.left)

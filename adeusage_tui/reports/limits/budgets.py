@@ -17,7 +17,7 @@ from adeusage_tui.query.typed_names import shown_names, spelled_out
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import Point, lookback_ms, rate_of
 
-Kind = Literal["daily", "weekly", "monthly"]
+BudgetKind = Literal["daily", "weekly", "monthly"]
 
 _SCOPES = ("accounts", "projects", "clients")  # keys of the config, and fields of `Filters`
 
@@ -25,8 +25,8 @@ _SCOPES = ("accounts", "projects", "clients")  # keys of the config, and fields 
 class Budget(NamedTuple):
     id: str  # `monthly`, or `project:shop:monthly`
     name: str  # of its account, project or client; empty for an overall budget
-    kind: Kind
-    period: Period  # the present one
+    kind: BudgetKind
+    period: Period  # the present day, week or billing month
     amount: int
     filters: Filters  # the calls that count toward it
     account: str = ""  # the id, where it is one account's
@@ -61,7 +61,7 @@ def billing_month(today: date, billing_day: int) -> tuple[date, date]:
     return start_in(-back), start_in(1 - back) - timedelta(days=1)
 
 
-def budget_periods(view: LedgerView, billing_day: int | None = None) -> dict[Kind, Period]:
+def budget_periods(view: LedgerView, billing_day: int | None = None) -> dict[BudgetKind, Period]:
     """The present day, week and billing month, by their keys in the config."""
     today = day_of(view.now, view.zone)
     monday = today - timedelta(days=today.weekday())
@@ -75,7 +75,7 @@ def budget_periods(view: LedgerView, billing_day: int | None = None) -> dict[Kin
 def budgets_of(view: LedgerView) -> list[Budget]:
     """The config's budgets, the overall ones first. One whose name matches nothing is a warning instead."""
 
-    def each_kind(amounts: BudgetsConfig | ScopedBudget) -> list[tuple[Kind, Period, int]]:
+    def each_kind(amounts: BudgetsConfig | ScopedBudget) -> list[tuple[BudgetKind, Period, int]]:
         periods = budget_periods(view, amounts.billing_day).items()
         return [(kind, period, in_units(dollars)) for kind, period in periods if (dollars := getattr(amounts, kind))]
 

@@ -17,11 +17,11 @@ def check_of(view: LedgerView, accounts: Collection[str] | None, min_left: float
     budgets = budget_gauges(view)
     known = account_limits(view)
     chosen = [own for own in known if (own.account.id in accounts if accounts else not own.never_had)]
-    # Unless it is asked for, a login without limits must not vouch for work that may run on a full plan.
+    # A login without limits always has room, but the work may run on another. So it counts only if named, or alone.
     if not accounts and not all(own.has_no_plan for own in chosen):
         chosen = [own for own in chosen if not own.has_no_plan]
     checks = [_of_account(view, own, budgets, min_left) for own in chosen]
-    # Nor does an account that was neither read nor used cast doubt on the others.
+    # An account that has neither readings nor calls is ignored, or it would make the answer "unknown".
     in_use = {own.account.id for own in chosen if own.windows or own.expired} | set(accounts or ())
     in_use |= {account.id for account in view.accounts_with_calls()}
     if accounts or not any(check.account in in_use for check in checks):
@@ -67,6 +67,7 @@ def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], m
 
 
 def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) -> AccountCheck:
+    """The answer for an account that has no limits to go by. `why` says so, and begins the reason."""
     own = [gauge for gauge in budgets if binds(gauge, account)]
     if spent := next((gauge for gauge in own if gauge.is_full), None):
         return AccountCheck(account, "no-room", why_full(view.locale, spent), None, spent.window.resets_at)
@@ -78,5 +79,5 @@ def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) 
 
 
 def _exactly_left(gauge: Gauge) -> float:
-    """In percent. 4.6% is shown as 5%, but is not at least 5%."""
+    """The percentage that is left, unrounded: 4.6% is shown as 5%, but is not at least 5%."""
     return round(100 * (1 - gauge.window.used), 2)

@@ -28,7 +28,7 @@ def is_long(duration_ms: int) -> bool:
 
 
 def lookback_ms(duration_ms: int) -> int:
-    """What counts as recent. A week looks back over a whole day, and a month over a whole week."""
+    """How far back the recent rate is measured: a fifth of a short window, a day for a week, a week for a month."""
     if not is_long(duration_ms):
         return duration_ms // 5
     return WEEK_MS if duration_ms > 2 * WEEK_MS else DAY_MS

@@ -21,6 +21,8 @@ _BUDGET_NAMES = {"daily": ("Day", "day"), "weekly": ("Week", "wk"), "monthly": (
 
 
 class Gauge(NamedTuple):
+    """A plan's window or a budget, with its readings and its forecast."""
+
     account: str  # empty for a budget
     window: Window
     expired: bool = False  # its reset has passed, so `window.used` no longer holds
@@ -89,7 +91,7 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
 
 
 def budget_gauges(view: LedgerView, mask: Masker | None = None, accounts: tuple[str, ...] | None = None) -> list[Gauge]:
-    """With `accounts`, the budgets of other accounts are left out."""
+    """A gauge for each budget. With `accounts`, the budgets of other accounts are left out."""
     gauges = []
     for terms in budgets_of(view):
         if terms.account and accounts is not None and terms.account not in accounts:

@@ -94,7 +94,7 @@ def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
 
 
 def tightest_room(rooms: list[Room]) -> Room:
-    """The one that would stop work first. Windows differ in size, so money decides where it is known for all."""
+    """The room that would stop work first. Windows differ in size, so money decides where it is known for all."""
     if all(room.worth for room in rooms):
         return min(rooms, key=lambda room: (room.free_worth or 0, room.gauge.left))
     too_small = [room for room in rooms if room.fit == "neither"]

@@ -21,16 +21,16 @@ PAST_WINDOWS = 12
 # A call is dated by its first word and counted after its last, and a CLI may repeat a reading minutes old.
 _LAG_MS = 5 * MINUTE_MS
 _WATCHED_MS = 30 * MINUTE_MS  # readings further apart than this leave time for work on another device
-_NIGHT_MS = 4 * HOUR_MS  # a rise over longer may be nearly all from there, so it sets no standard
-_NEAR = 2  # rises on either side
+_NIGHT_MS = 4 * HOUR_MS  # a rise over longer may be nearly all from another device, so it sets no usual cost
+_NEAR = 2  # how many rises on either side are judged together with one
 _CHEAPEST = 1 / 3  # of the usual cost of a point: the calls behind a cheaper one cannot be all that raised it
 
 
 class Rise(NamedTuple):
-    """From the first reading of one value to the first of the next."""
+    """One step up of a gauge, from the first reading of one value to the first of the next."""
 
     at: int
-    points: float
+    points: float  # percentage points
     cost: int  # of the local calls in that time
     is_priced: bool  # whether that is all they cost
     is_local: bool  # whether there was a local call at all
@@ -38,12 +38,15 @@ class Rise(NamedTuple):
 
     @property
     def is_watched(self) -> bool:
+        """Whether its readings are so close that work on another device is unlikely to lie between them."""
         return self.unread_ms <= _WATCHED_MS
 
 
 class Worth(NamedTuple):
+    """What one percent of a gauge is worth at API prices."""
+
     per_percent: float  # in units
-    rises: int = 0  # that it rests on
+    rises: int = 0  # how many it rests on
 
 
 class Evidence(NamedTuple):
@@ -56,7 +59,10 @@ class Evidence(NamedTuple):
 
 
 def evidence_of(view: LedgerView, gauge: Gauge) -> Evidence:
-    """A budget's worth is exact. A window's comes from earlier ones too while it is too young to tell."""
+    """What is known of a gauge's size.
+
+    A budget's is exact, and a window's rests on its rises and on earlier windows'.
+    """
     window = gauge.window
     if gauge.budget:
         return Evidence(Worth(gauge.budget / 100))
@@ -67,9 +73,9 @@ def evidence_of(view: LedgerView, gauge: Gauge) -> Evidence:
         cycles = cycles_of(view, gauge.account, window.id, view.now - max(PAST_WINDOWS * duration_ms, 14 * DAY_MS))
         own = [cycle for cycle in cycles if not gauge.expired and same_reset(cycle.resets_at, window.resets_at)]
         past = [cycle for cycle in cycles if cycle not in own and cycle.peak]  # an unused window has not begun
-        present = rises_in(view, gauge, alone(own, cycles))
-        before = rises_in(view, gauge, alone(past, cycles))
-        kept = explained([*before, *present])
+        present = rises_in(view, gauge, without_rivals(own, cycles))
+        before = rises_in(view, gauge, without_rivals(past, cycles))
+        kept = explained_by_local_calls([*before, *present])
         foreign = [rise for rise in present if rise not in kept and (rise.is_priced if kept else not rise.is_local)]
         return Evidence(
             worth_of(kept),
@@ -90,8 +96,11 @@ def weekly_percent_worth(view: LedgerView, account: str) -> float | None:
     return worth.per_percent if worth else None
 
 
-def alone(cycles: Sequence[Cycle], among: Sequence[Cycle]) -> list[Cycle]:
-    """The cycles that took turns with no other. Nothing says which of two limits a call went to."""
+def without_rivals(cycles: Sequence[Cycle], among: Sequence[Cycle]) -> list[Cycle]:
+    """The cycles that overlap none of `among`.
+
+    Where two limits were reported in turns, nothing says which of them a call counted toward.
+    """
     return [cycle for cycle in cycles if not any(other is not cycle and cycle.overlaps(other) for other in among)]
 
 
@@ -109,11 +118,12 @@ def rises_in(view: LedgerView, gauge: Gauge, cycles: Sequence[Cycle], most: int 
 
 
 def _steps(points: Sequence[Point]) -> Iterator[tuple[Point, int, Point]]:
+    """For each rise: the first reading of the lower value, the time of its last, and the first of the higher value."""
     levels = [list(level) for _, level in groupby(points, lambda point: point[1])]
     return ((lower[0], lower[-1][0], higher[0]) for lower, higher in pairwise(levels))
 
 
-def explained(rises: Sequence[Rise]) -> list[Rise]:
+def explained_by_local_calls(rises: Sequence[Rise]) -> list[Rise]:
     """The priced rises that the local calls can explain, going by what a point usually costs."""
     local = [rise for rise in rises if rise.is_local and rise.is_priced]
     watched = [rise for rise in local if rise.is_watched and rise.cost]
@@ -136,7 +146,7 @@ def explained(rises: Sequence[Rise]) -> list[Rise]:
 
 
 def worth_of(explained_rises: Sequence[Rise]) -> Worth | None:
-    """That of the latest of these rises. None until there are enough."""
+    """The worth of a percent, from the latest of these rises. None until there are enough."""
     rises = explained_rises[-MOST_RISES:]
     points, cost = sum(rise.points for rise in rises), sum(rise.cost for rise in rises)
     if len(rises) < MIN_RISES or points < MIN_POINTS or not cost:

@@ -25,6 +25,8 @@ class RatedGauge(NamedTuple):
 
 
 class Card(NamedTuple):
+    """One account's gauges, or all budgets, with the answer to "can I start now?"."""
+
     limits: AccountLimits | None  # None for the budgets
     rows: list[RatedGauge]
     answer: Answer
@@ -87,7 +89,7 @@ def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Masker | 
 
 
 def _rated(view: LedgerView, gauges: list[Gauge]) -> list[RatedGauge]:
-    """What a window has left is no room while another stops the account."""
+    """Each gauge with its verdict. While one limit stops the account, the others' verdicts say that instead."""
     rows = [RatedGauge(gauge, verdict_of(view.locale, gauge)) for gauge in gauges]
     if not (stopping := _stopping(gauges)):
         return rows
@@ -107,7 +109,10 @@ def answering(cards: list[Card]) -> list[Card]:
 
 
 def most_telling_first(cards: list[Card]) -> list[Card]:
-    """For where not every card's answer has a line: a spent budget, where to start, what is known, and the rest."""
+    """The cards in the order in which their answers matter, for a pane too low for all.
+
+    A spent budget is first, then the account with most room, then the answers that are known.
+    """
 
     def rank(card: Card) -> tuple[bool, ...]:
         is_spent_budget = card.limits is None and card.answer.word == "Hold off"

@@ -54,7 +54,7 @@ def amount(at: Locale, gauge: Gauge, share: float) -> str:
 
 
 def _about(at: Locale, gauge: Gauge, share: float) -> str:
-    """An estimate, which has no use for cents beside a large amount."""
+    """A part of a gauge as an estimate: a large sum of money is shown without its cents."""
     is_large = at.currency.amount(units := share * gauge.budget) >= 10
     return at.currency.show(units, decimals=0) if is_large else amount(at, gauge, share)
 

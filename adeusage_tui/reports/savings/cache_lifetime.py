@@ -17,7 +17,7 @@ class Lifetimes(NamedTuple):
 
 
 def saved_by_lifetimes(steps: Sequence[Step], counted: Container[Step]) -> Lifetimes:
-    """`steps` are all of the thread's own conversation."""
+    """What each lifetime would have saved in the `counted` steps. `steps` must be the thread's whole conversation."""
     an_hour = five_minutes = cache_ms = 0
     for step in steps:
         rates, was_ms, cache_ms = step.rates, cache_ms, step.cache_ms

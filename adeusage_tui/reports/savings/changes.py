@@ -34,6 +34,8 @@ class Detail(NamedTuple):
 
 
 class Change(NamedTuple):
+    """One change to one account, with what it would have saved."""
+
     id: str  # of its saving
     title: str
     action: str
@@ -43,7 +45,7 @@ class Change(NamedTuple):
 
 
 def changes_for(provider: str, replays: Sequence[Replay], offers: Sequence[Offer]) -> list[Change]:
-    """`replays` are those of one account's threads."""
+    """The changes that would have saved anything, given the replays of one account's threads."""
     changes = [
         *_compacting(provider, replays),
         *_rebuilds(replays),
@@ -56,14 +58,17 @@ def changes_for(provider: str, replays: Sequence[Replay], offers: Sequence[Offer
     return [change for change in changes if change.amount.high > 0]
 
 
-def added(amounts: Iterable[Amount]) -> Amount:
+def sum_amounts(amounts: Iterable[Amount]) -> Amount:
     return Amount(*map(sum, zip(Amount(0, 0), *amounts, strict=True)))
 
 
 def _compacting(provider: str, replays: Sequence[Replay]) -> Iterator[Change]:
-    """Every compaction loses detail, so the mildest cap that is worthwhile is advised, or else the best."""
+    """The cap on the context to advise.
+
+    Every compaction loses detail, so it is the mildest cap that is worthwhile, or else the one that saves most.
+    """
     totals = {
-        cap: Amount(*sorted(added(Amount(*one.compacting[cap]) for one in replays if cap in one.compacting)))
+        cap: Amount(*sorted(sum_amounts(Amount(*one.compacting[cap]) for one in replays if cap in one.compacting)))
         for cap in CAPS
     }
     cost, caps = sum(one.cost for one in replays), [cap for cap in CAPS if cap <= _HIGHEST_CAP_ADVISED]
@@ -80,14 +85,17 @@ def _rebuilds(replays: Sequence[Replay]) -> Iterator[Change]:
     causes, tasks = _summed(replays, lambda one: one.rebuilds)
     avoidable = [(cause, cost) for cause, cost in causes if cause != "tail"]
     in_reach, spent = sum(cost for _, cost in avoidable), sum(one.cost for one in replays)
-    if avoidable and (2 * in_reach >= sum(tasks.values()) or 100 * in_reach >= spent):  # or it is nearly all tails
+    if avoidable and (2 * in_reach >= sum(tasks.values()) or 100 * in_reach >= spent):  # else hardly any is avoidable
         main = [cause for cause, cost in avoidable if _MAIN_CAUSE * cost >= avoidable[0][1]][:3]
         details = [(CAUSES[cause].capitalize(), cost) for cause, cost in causes]
         yield _change("cache-rebuilds", "Avoid cache rebuilds", rebuild_advice(main), tasks, details, is_bound=True)
 
 
 def _lifetimes(provider: str, replays: Sequence[Replay]) -> Iterator[Change]:
-    """Main threads and sub-agents pause differently, and have a setting each."""
+    """The better cache lifetime.
+
+    Claude Code's main threads and sub-agents pause differently, and have a setting each.
+    """
     for for_sub_agents, own in grouped(replays, lambda one: one.is_sub_agent and provider == "claude").items():
         an_hour = {one.task: one.lifetimes.an_hour for one in own}
         five_minutes = {one.task: one.lifetimes.five_minutes for one in own}
@@ -169,4 +177,5 @@ def _change(
 
 
 def _saving(tasks: Mapping[str, Amount]) -> dict[str, Amount]:
+    """The tasks in which the amount is above nothing."""
     return {task: amount for task, amount in tasks.items() if amount.high > 0}

@@ -30,6 +30,7 @@ class Compacting:
         self._same_rates_up_to = min(thresholds, default=inf)
 
     def saved(self, cap: int, refill: int) -> int:
+        """What compacting at `cap` tokens saves, if it leaves `refill` tokens more than the first prompt had."""
         restart = self._opening + refill
         cap = max(cap, restart + refill)  # or there would be no room to work in
         dropped = saved = 0
@@ -51,7 +52,10 @@ class Compacting:
         return saved
 
     def _saved_on_prompt(self, step: Step, rates: Rates, restart: int, dropped: int) -> int:
-        """The dropped tokens lie after `restart`. They were cache reads as far as the prompt was cached."""
+        """How much less one call costs without the `dropped` tokens.
+
+        They lie after the first `restart` tokens of its prompt, and were cache reads as far as the prompt was cached.
+        """
         if step.cache_read >= restart + dropped and step.context <= self._same_rates_up_to:
             return dropped * rates.cache_read
         from_reads = max(min(step.cache_read - restart, dropped), 0)
@@ -61,6 +65,7 @@ class Compacting:
         return rates.cost(step.input, step.cache_read, step.cache_write, step.cache_write_1h, step.output, 0) - left
 
     def _cost_of_restart(self, step: Step, rates: Rates, refill: int, dropped: int) -> int:
+        """What a compaction costs: the summary, and sending the new context for the first time."""
         before = rates_for(self._prices, step, step.context - dropped) or rates
         after = rates_for(self._prices, step, self._opening + refill) or rates
         output = SUMMARY_TOKENS * before.output + step.output * (after.output - before.output)

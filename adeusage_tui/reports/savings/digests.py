@@ -22,7 +22,7 @@ _MOST_PREPARED = 60_000  # calls
 
 
 class Digest(NamedTuple):
-    """Of one task's selected calls."""
+    """What the savings need of one task's selected calls."""
 
     replay: Replay
     offers: ThreadOffers
@@ -30,11 +30,14 @@ class Digest(NamedTuple):
 
 
 class _Cut(NamedTuple):
-    """All that a digest rests on besides the task's calls. Most tasks have the same in many periods and filters."""
+    """Which of a task's calls a digest covers, and where its buckets part them.
+
+    A digest is used again while its cut and the task's edition stay the same, as they do across most periods.
+    """
 
     first_at: int
     last_at: int
-    passing: frozenset[tuple[Origin, str]]  # with the model
+    passing: frozenset[tuple[Origin, str]]  # the origins and models that pass the filters
     edges: tuple[int, ...]  # the starts of buckets between its calls
     is_sub_agent: bool
     calls: int
@@ -47,6 +50,7 @@ class _Kept(NamedTuple):
 
 
 def digests_of(view: LedgerView, selection: Selection, bucket_starts: Sequence[int] = ()) -> list[Digest]:
+    """A digest for each task that has a selected call. Only those that are missing or outdated are made."""
     cuts = _cuts(view, selection, bucket_starts)
     for batch in _batches(_missing(view, cuts)):
         _make(view, batch, selection.filters)

@@ -14,17 +14,17 @@ from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.groups import group_of
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import parts_of
 from adeusage_tui.reports.context.threads import Selected, selected_threads
-from adeusage_tui.reports.savings.groups import group_of
 from adeusage_tui.reports.savings.repricing import repriced
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import task_node, top_ids
 
 K = TypeVar("K", bound=Hashable)
 
-COMPARED_DAYS = 20  # with a cost, the nearest before it
+COMPARED_DAYS = 20  # the nearest earlier days that have a cost
 _FEWEST_DAYS = 3
 _REACH = timedelta(days=90)
 _MOST_NAMED = 5
@@ -33,7 +33,7 @@ _NOTABLE = 0.1
 
 
 class Figures(NamedTuple):
-    """Of one day, or the mean of several."""
+    """The sums of one day, or the means of several."""
 
     cost: float
     calls: float
@@ -42,6 +42,8 @@ class Figures(NamedTuple):
 
 
 class Difference(NamedTuple, Generic[K]):
+    """What one task, model or cause cost on the day, and on a usual day."""
+
     key: K
     cost: float
     usual: float
@@ -105,7 +107,10 @@ def _days_to_compare(day: date, others: Iterable[date]) -> list[date]:
 
 
 def _middle_half(days: Sequence[date], costs: Mapping[date, int]) -> list[date]:
-    """Their mean ignores odd days, as a median does, and unlike medians its parts add up."""
+    """The half of the days whose costs are nearest the median.
+
+    Their mean ignores odd days, as a median does, and unlike a median it is the sum of its parts' means.
+    """
     middle, count = median(costs[day] for day in days), (len(days) + 1) // 2
     return sorted(days, key=lambda day: (abs(costs[day] - middle), day))[:count]
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from adeusage_tui.query.periods import Resolution
 from adeusage_tui.query.request import PeriodChoice, Request, Selection
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.groups import PartGroup, group_of, part_groups
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import parts_in
 from adeusage_tui.reports.savings.changes import Amount
 from adeusage_tui.reports.savings.digests import Digest, digests_of, prepare_digests
-from adeusage_tui.reports.savings.groups import PartGroup, group_of, part_groups
 from adeusage_tui.reports.savings.savings import Savings, savings_in
 from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.reports.tasks.tree import task_node
@@ -62,13 +62,13 @@ def savings_listing(view: LedgerView, request: Request, topic: Topic | None = No
 
 
 def prepare_listing(view: LedgerView, request: Request) -> bool:
-    """Walks a little more of the period, and then of the last 30 days. True while some is left."""
+    """Digests a few more tasks of the period, and then of the last 30 days. Returns whether some are left."""
     selections = (one.resolve(view) for one in (request, Request(PeriodChoice("30d"))))
     return any(prepare_digests(view, selection, _buckets_of(selection)[1]) for selection in selections)
 
 
 def _buckets_of(selection: Selection) -> tuple[Resolution, list[int]]:
-    """Their length and their starts."""
+    """The resolution that suits the period, and the starts of its buckets."""
     days = selection.period.days
     resolution: Resolution = (
         "hour" if days == 1 else "day" if days <= _LONGEST_BY_DAY else "week" if days <= _LONGEST_BY_WEEK else "month"
@@ -85,8 +85,8 @@ def _bucket_costs(
     for digest in digests:
         for at, sums in digest.sums.items():
             own = costs[bisect_right(starts, at) - 1]
-            for share, cost in sums.cost.items():
-                own[group_of(share.label)] += cost
+            for attribution, cost in sums.cost.items():
+                own[group_of(attribution.label)] += cost
     return list(map(BucketCosts, starts, [*starts[1:], selection.period.end], calls, costs))
 
 
@@ -94,8 +94,8 @@ def _tasks_behind(view: LedgerView, found: Savings, digests: Sequence[Digest], t
     costs = {digest.replay.task: digest.replay.cost for digest in digests}
     spent: Counter[str] = Counter()
     for digest in digests:
-        for share, cost in (pair for sums in digest.sums.values() for pair in sums.cost.items()):
-            if group_of(share.label) == topic.group and topic.label in (None, share.label):
+        for attribution, cost in (pair for sums in digest.sums.values() for pair in sums.cost.items()):
+            if group_of(attribution.label) == topic.group and topic.label in (None, attribution.label):
                 spent[digest.replay.task] += cost
     saved = (saving.tasks for saving in found.savings if saving.id == topic.saving)
     amounts = next(saved, {task: Amount(cost, cost) for task, cost in spent.items() if cost})

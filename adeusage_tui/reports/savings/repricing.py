@@ -27,8 +27,16 @@ class Repriced(NamedTuple):
 
 def rates_for(prices: PriceBook, step: Step, prompt_tokens: int) -> Rates | None:
     """The call's rates, had its prompt been of another size."""
-    of = step.call_type
-    return prices.rates(step.origin.provider, step.model, step.answered_at, prompt_tokens, of.speed, of.tier, of.geo)
+    call_type = step.call_type
+    return prices.rates(
+        step.origin.provider,
+        step.model,
+        step.answered_at,
+        prompt_tokens,
+        call_type.speed,
+        call_type.tier,
+        call_type.geo,
+    )
 
 
 def as_billed(step: Step, amount: int) -> int:
@@ -41,6 +49,8 @@ def as_billed(step: Step, amount: int) -> int:
 
 
 def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) -> Repriced:
+    """What these steps would have saved at each of the other rates. Steps of one price are worked out together."""
+
     def price_key(step: Step) -> tuple[int, ...]:
         if not _is_at_list_price(step):
             return (id(step),)
@@ -48,13 +58,13 @@ def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) ->
 
     found = Repriced(Counter(), Counter(), Counter())
     for alike in grouped(steps, price_key).values():
-        step, of = alike[0], alike[0].call_type
+        step, call_type = alike[0], alike[0].call_type
         if not (rates := step.rates):
             continue
         provider, at, size = step.origin.provider, step.answered_at, step.context
         if step.aside and rates == rates_for(prices, step, 0):
             size = 0  # a sum of calls crosses no threshold, however large
-        standard = prices.rates(provider, step.model, at, size, "", "", of.geo)
+        standard = prices.rates(provider, step.model, at, size, "", "", call_type.geo)
         if surcharge := _saved_at(alike, rates, standard):
             found.standard_speed[step.model] += surcharge
         if surcharge := _saved_at(alike, rates, rates_for(prices, step, 0)):
@@ -63,13 +73,16 @@ def repriced(prices: PriceBook, steps: Sequence[Step], *, is_sub_agent: bool) ->
         other = None if "auto-review" in step.model else cheaper_model(rates.priced_as, is_sub_agent)
         if other and not ("haiku-4" in other and size > _HAIKU_WINDOW):
             # At standard speed on both sides, since the cheaper model may have no other.
-            cheaper = prices.rates(provider, other, at, size, "", "", of.geo)
+            cheaper = prices.rates(provider, other, at, size, "", "", call_type.geo)
             found.cheaper_model[step.model, other] += _saved_at(alike, standard, cheaper)
     return found
 
 
 def _is_at_list_price(step: Step) -> bool:
-    """True of nearly every call. A vendor's own charge shows in `read`, as does a step that was set aside."""
+    """Whether a call was billed at its list price, as nearly all are.
+
+    Where the vendor gave its own charge, or the step was set aside, `read` differs from the list's rate.
+    """
     return step.rates is not None and step.read == step.rates.cache_read > 0
 
 

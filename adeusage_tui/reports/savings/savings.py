@@ -13,7 +13,7 @@ from adeusage_tui.query.tally import Tally, grouped, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.offers import offers_of
 from adeusage_tui.reports.limits.percent_worth import weekly_percent_worth
-from adeusage_tui.reports.savings.changes import Amount, Change, added, changes_for
+from adeusage_tui.reports.savings.changes import Amount, Change, changes_for, sum_amounts
 from adeusage_tui.reports.savings.digests import Digest, digests_of
 from adeusage_tui.reports.savings.replays import RESULT_CAP
 from adeusage_tui.sources.registry import SOURCES
@@ -123,7 +123,7 @@ def _saving(id: str, changes: list[AccountChange]) -> Saving:
         titles.pop() if len(titles) == 1 else method.title,
         method.basis,
         method.note,
-        added(one.change.amount for one in changes),
+        sum_amounts(one.change.amount for one in changes),
         sorted(changes, key=lambda one: (-one.change.amount.high, one.name)),
         dict(sorted(tasks, key=lambda pair: (-pair[1].high, pair[0]))),
     )

@@ -18,6 +18,8 @@ _CHUNK = 1000  # calls
 
 
 class Share(NamedTuple, Generic[K]):
+    """The sum of the calls that have one key, such as a model or a role."""
+
     key: K
     tally: Tally
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from adeusage_tui.query.view import LedgerView
+from adeusage_tui.reports.context.groups import GROUPS
 from adeusage_tui.reports.context.steps import Step
 from adeusage_tui.reports.context.threads import Thread, threads_of
-from adeusage_tui.reports.savings.groups import GROUPS
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.nodes import TaskNode
 
@@ -61,9 +61,9 @@ class _Stacks:
         for step in thread.steps[same:]:
             if step.reset is not None:
                 held = list(_EMPTY)
-                for share, tokens in step.reset.items():
-                    held[_PLACE_OF_KIND[share.label.kind]] += tokens
+                for attribution, tokens in step.reset.items():
+                    held[_PLACE_OF_KIND[attribution.label.kind]] += tokens
             for one in () if step.aside else step.added:
-                held[_PLACE_OF_KIND[one.share.label.kind]] += one.tokens
+                held[_PLACE_OF_KIND[one.attribution.label.kind]] += one.tokens
             self._stacks.append(tuple(held))
         return self._stacks

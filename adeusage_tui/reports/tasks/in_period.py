@@ -43,7 +43,7 @@ class PeriodTasks:
         self.tops: dict[str, TaskInPeriod] = {}  # by id, in no order
         self._forest = forest
         _, self._start, self._end, self._filters = selection
-        # The forest holds whole quarters of an hour. What a span has of others is asked for.
+        # The forest holds whole quarters of an hour. The parts of quarters at either end are `_edges`, read apart.
         self._first = min(quarter_end(self._start - 1), self._end)
         self._last = max(quarter_start(self._end), self._first)
         self._known: dict[str, TaskInPeriod] = {}
@@ -62,7 +62,7 @@ class PeriodTasks:
         return gone, come
 
     def of(self, top: TaskNode) -> TaskInPeriod:
-        """Any task's figures, whether it is listed or not."""
+        """The figures of any task's tree, whether it has a call in the selection or not."""
         known, outdated = self._known, []
         waiting = [top]
         for node in waiting:

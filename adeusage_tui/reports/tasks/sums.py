@@ -92,6 +92,7 @@ def _apply(sums: dict[K, Tally], pairs: Iterable[tuple[K, Tally]], sign: int) ->
 
 
 def _rank(ordered: list[Any], value: Any, sign: int) -> None:
+    """Puts a value into a sorted list if `sign` is 1, and takes it out if that is -1."""
     if sign > 0:
         insort(ordered, value)
     else:

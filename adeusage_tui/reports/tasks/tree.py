@@ -39,6 +39,7 @@ class Family:
         return True
 
     def _climb(self, task: str) -> None:
+        """Finds the top task of this one and of all on the way up, and breaks a cycle if it meets one."""
         path: dict[str, int] = {}
         while task not in self.tops and task not in path:
             path[task] = len(path)
@@ -57,7 +58,7 @@ class Family:
 
 
 class Forest:
-    """Every task's node, and the cells of the span of time that the nodes asked for so far have needed."""
+    """The node of every task. Nodes are built when asked for, and cells are loaded only as far back as they need."""
 
     def __init__(self, view: LedgerView) -> None:
         self.family = Family({})
@@ -73,6 +74,7 @@ class Forest:
         self._link(view, view.tasks())
 
     def catch_up(self, view: LedgerView, changes: Changes) -> "Forest":
+        """Drops the nodes that the changes concern, and reloads the quarters of an hour that changed."""
         if (folders := stored_calls.folder_count(view.db)) != self._folder_count:
             self._folder_count = folders
             self._note(self._nodes)
@@ -99,7 +101,7 @@ class Forest:
         return self
 
     def take_changes(self) -> set[str]:
-        """The tasks whose trees may have changed since this was last called. It serves one follower."""
+        """The tasks whose trees may have changed since this was last called. So only one caller can use it."""
         changed, self._changed = self._changed or set(), set()
         return changed
 
@@ -127,6 +129,7 @@ class Forest:
         return [cell for cells in self._cells.get(task, {}).values() for cell in cells]
 
     def _cover(self, view: LedgerView, start: int) -> None:
+        """Loads the cells from `start` on that are not held yet."""
         if (start := quarter_start(start)) < self._since:
             self._keep(view.cells(start, self._since))
             self._since = start
@@ -138,6 +141,7 @@ class Forest:
         self._expire({cell.origin.task for cell in cells})
 
     def _expire(self, tasks: Iterable[str]) -> None:
+        """Drops the nodes of these tasks and of all above them."""
         for task in tasks:
             self._note([task])
             while task in self._nodes:
@@ -146,10 +150,12 @@ class Forest:
                 task = self.family.parents.get(task, "")
 
     def _note(self, tasks: Iterable[str]) -> None:
+        """Remembers these tasks for `take_changes`."""
         if self._changed is not None:
             self._changed.update(tasks)
 
     def _link(self, view: LedgerView, changed: Collection[str]) -> None:
+        """Brings the family up to date. New leaves are added one by one, and any other change builds it anew."""
         known, origins = view.tasks(), stored_calls.tasks_of_origins(view.db, self._last_origin)
         self._last_origin = max(origins, default=self._last_origin)
         named = {task: parent_of(known.get(task) or _implied_task(task)) for task in {*changed, *origins.values()}}

@@ -24,7 +24,7 @@ from adeusage_tui.text.money import Locale
 _WEEKS_A_PART = 5
 
 
-class Row(NamedTuple):
+class SummaryRow(NamedTuple):
     names: Names
     tally: Tally
     sessions: int
@@ -32,20 +32,24 @@ class Row(NamedTuple):
 
 
 class Table:
-    """The rows of one way to group. Those that share a first grouping stay together if `nested`, or if by time."""
+    """The rows of one way to group, filled a part of the period at a time.
+
+    Rows that are grouped by time grow with the period, so they wait on disk. Rows that share their first grouping stay
+    together if `nested`, or if the second grouping is a time.
+    """
 
     def __init__(self, by: Sequence[str], *, nested: bool = False) -> None:
         self.by = by
         self._is_timed = any(name in RESOLUTIONS for name in by)
         self._nested = by[0] not in RESOLUTIONS and (nested or self._is_timed)
-        self._timed_rows: Spool[Row] = Spool()
-        self._cells: list[Cell] = []  # of the other kind of table: one for each row and price basis
+        self._timed_rows: Spool[SummaryRow] = Spool()
+        self._cells: list[Cell] = []  # of a table without times: one for each row and price basis
         self._sessions: dict[Names, set[str]] = {}
         self._outer: dict[Names, Tally] = {}  # by the first grouping
         self._own_name = ""
 
     def add(self, cells: list[Cell], part: Period, own_name: str) -> None:
-        """Takes in the cells of some whole buckets, which follow those that it has."""
+        """Takes in the cells of the next part of the period, which must consist of whole buckets."""
         self._own_name = own_name
         parts = grouped(cells, GROUPINGS[self.by[0]].names_of) if self._nested else {(): cells}
         for outer, own in parts.items():
@@ -60,22 +64,22 @@ class Table:
                 self._cells += merged(group.cells, lambda cell: cell.basis)
             self._cells = merged(self._cells, lambda cell: (self._names_of(cell), cell.basis))
 
-    def __iter__(self) -> Iterator[Row]:
-        """In order of time, and otherwise the most expensive first."""
+    def __iter__(self) -> Iterator[SummaryRow]:
+        """The rows, in order of time where they have one, and otherwise the most expensive first."""
         rows = sorted(self._untimed_rows(), key=lambda row: (-row.tally.cost, -row.tally.tokens, row.names))
         width = len(GROUPINGS[self.by[0]].columns) if self._nested else 0
         untimed = grouped(rows, lambda row: row.names[:width])
         for outer in sorted(self._outer, key=lambda one: (-self._outer[one].cost, -self._outer[one].tokens, one)):
             yield from map(self._named, untimed.get(outer) or self._timed_rows.under(outer))
 
-    def _untimed_rows(self) -> Iterator[Row]:
+    def _untimed_rows(self) -> Iterator[SummaryRow]:
         for names, cells in grouped(self._cells, self._names_of).items():
             yield _row(Group(names, total_of(cells), cells), len(self._sessions[names]))
 
     def _names_of(self, cell: Cell) -> Names:
         return tuple(name for one in self.by for name in GROUPINGS[one].names_of(cell))
 
-    def _named(self, row: Row) -> Row:
+    def _named(self, row: SummaryRow) -> SummaryRow:
         """The row with the user's own name, where it is about them."""
         if "person" not in self.by or row.names[at := columns_of(self.by).index("person")]:
             return row
@@ -128,7 +132,10 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table])
 
 
 def pieces_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> Iterator[tuple[Period, LedgerView]]:
-    """Months or runs of weeks, oldest first, each with a view. Those of a long period leave nothing in the cache."""
+    """A period cut into months or runs of weeks, oldest first, each with the view through which to read it.
+
+    The views of a long period have caches of their own, which are freed with them.
+    """
     if period.days <= 7 * _WEEKS_A_PART:
         yield period, view
     elif span := view.call_span():
@@ -140,8 +147,8 @@ def pieces_of(view: LedgerView, period: Period, *, by_weeks: bool = False) -> It
             yield Period(start, stop - timedelta(days=1), period.zone), view.with_own_caches()
 
 
-def _row(group: Group, sessions: int) -> Row:
-    return Row(group.names, group.tally, sessions, group.basis[0])
+def _row(group: Group, sessions: int) -> SummaryRow:
+    return SummaryRow(group.names, group.tally, sessions, group.basis[0])
 
 
 def _all_names(cell: Cell) -> Hashable:

@@ -15,7 +15,7 @@ from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.usage.grouped import Row, Table, account_split, grouped_summary
+from adeusage_tui.reports.usage.grouped import SummaryRow, Table, account_split, grouped_summary
 from adeusage_tui.text.money import known_cost
 
 LongLists = dict[str, Iterable[Any]]  # by their fields in the document
@@ -31,7 +31,7 @@ def summary_of(
 def summary_in_pieces(
     view: LedgerView, request: Request, resolution: documents.SummaryResolution, by: Sequence[str] = ()
 ) -> tuple[documents.Summary, LongLists]:
-    """The summary with those lists left empty that grow with the period, and their items, which are made on demand."""
+    """The summary without the lists that grow with the period, and those lists' items, which are made on demand."""
     by_model = ["model", *account_split(request.filters)]
     buckets, groups = Table([resolution, *by_model]), Table(by, nested=True) if by else None
     summary = grouped_summary(view, request, [buckets, groups] if groups else [buckets])
@@ -79,7 +79,7 @@ def _known_usd(tally: Tally) -> float | None:
     return None if (cost := known_cost(tally)) is None else cost / UNITS_PER_USD
 
 
-def _group(columns: list[str], row: Row) -> documents.GroupUsage:
+def _group(columns: list[str], row: SummaryRow) -> documents.GroupUsage:
     names, tally = dict(zip(columns, row.names, strict=True)), row.tally
     return documents.GroupUsage(
         names, tally.totals(), _known_usd(tally), tally.unpriced, row.sessions, tally.lower_bound
@@ -90,7 +90,7 @@ def _usd(units: int, tally: Tally) -> float | None:
     return None if tally.unpriced else units / UNITS_PER_USD
 
 
-def _bucket(row: Row) -> documents.Bucket:
+def _bucket(row: SummaryRow) -> documents.Bucket:
     (name, provider, model, *account), tally = row.names, row.tally
     return documents.Bucket(
         slot=name,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from adeusage_tui.core.windows import SIGNS
+from adeusage_tui.core.windows import LEVEL_SIGNS
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.planning import Card, RatedGauge
 from adeusage_tui.reports.limits.verdict import SIGNS as TONE_SIGNS
@@ -141,7 +141,7 @@ def _figure(row: RatedGauge) -> Line:
 def _sign(row: RatedGauge, at: Locale) -> Line:
     """Tells the levels apart where there is no colour."""
     gauge = row.gauge
-    return [Span("" if gauge.expired or gauge.is_block else SIGNS[gauge.window.level], ink_of(row))]
+    return [Span("" if gauge.expired or gauge.is_block else LEVEL_SIGNS[gauge.window.level], ink_of(row))]
 
 
 def _used(row: RatedGauge, at: Locale) -> Line:

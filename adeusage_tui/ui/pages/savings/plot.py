@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.periods import day_of
-from adeusage_tui.reports.savings.groups import GROUPS
+from adeusage_tui.reports.context.groups import GROUPS
 from adeusage_tui.reports.savings.listing import BucketCosts, SavingsListing
 from adeusage_tui.text.dates import day_range, short_day, time_range
 from adeusage_tui.text.figures import counted, share_text

@@ -5,8 +5,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from adeusage_tui.query.tally import Tally
+from adeusage_tui.reports.context.groups import PartGroup
 from adeusage_tui.reports.context.labels import CAUSES, Label, accuracy_text, label_text
-from adeusage_tui.reports.savings.groups import PartGroup
 from adeusage_tui.reports.savings.listing import SavingsListing, TaskBehind, Topic
 from adeusage_tui.reports.savings.savings import Saving, Savings
 from adeusage_tui.reports.savings.wording import amount_text, nothing_to_save, roughly_shares, share_of_cost

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from adeusage_tui.query.tally import grouped, total_of
+from adeusage_tui.reports.context.groups import GROUPS
 from adeusage_tui.reports.context.labels import CAUSES
-from adeusage_tui.reports.savings.groups import GROUPS
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import TaskDetail

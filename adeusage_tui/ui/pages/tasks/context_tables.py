@@ -3,9 +3,9 @@
 import re
 from operator import attrgetter
 
+from adeusage_tui.reports.context.groups import group_of
 from adeusage_tui.reports.context.labels import CAUSES, label_text
 from adeusage_tui.reports.context.lives import ItemLife
-from adeusage_tui.reports.savings.groups import group_of
 from adeusage_tui.reports.tasks.call_rows import CallRow
 from adeusage_tui.reports.tasks.detail import TaskDetail
 from adeusage_tui.reports.tasks.nodes import role_name

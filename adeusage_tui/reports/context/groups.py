@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from adeusage_tui.documents.context import PartKind
 from adeusage_tui.query.tally import grouped
-from adeusage_tui.reports.context.labels import Accuracy, Kind, Label
+from adeusage_tui.reports.context.labels import Accuracy, Label
 from adeusage_tui.reports.context.parts import Part
 
 REBUILDS = "Cache rebuilds"
 UNATTRIBUTED = "Not broken down"
 # In the order in which they are stacked.
-GROUPS: dict[str, tuple[Kind, ...]] = {
+GROUPS: dict[str, tuple[PartKind, ...]] = {
     "Base prompt": ("base", "list"),
     "Memory, skills etc.": ("memory", "skill", "hook", "other"),
     "Your prompts": ("user",),
@@ -22,7 +23,7 @@ GROUPS: dict[str, tuple[Kind, ...]] = {
     UNATTRIBUTED: ("unattributed",),
 }
 _GROUP_OF_KIND = {kind: name for name, kinds in GROUPS.items() for kind in kinds}
-_MOSTLY_KNOWN = 10  # a group is as accurate as all but one part in this many of its cost
+_MOSTLY_KNOWN = 10  # a group is called estimated once one part in this many of its cost is
 
 
 class PartGroup(NamedTuple):
@@ -38,7 +39,7 @@ def group_of(label: Label) -> str:
 
 
 def part_groups(parts: Iterable[Part]) -> list[PartGroup]:
-    """Most expensive first."""
+    """The parts gathered into their groups, most expensive first."""
     groups = [
         PartGroup(name, sum(part.cost for part in own), sum(part.tokens for part in own), _accuracy(own), own)
         for name, own in grouped(parts, lambda part: group_of(part.label)).items()
