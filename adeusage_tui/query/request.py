@@ -10,7 +10,7 @@ from adeusage_tui.core.errors import InputError
 from adeusage_tui.core.zones import zone_named
 from adeusage_tui.query.filters import FIELDS, NO_FILTERS, FilterArguments, Filters, TypedName
 from adeusage_tui.query.periods import Period, day_of, named_period, parse_day, period_between
-from adeusage_tui.query.typed_names import spelled_out
+from adeusage_tui.query.typed_names import resolve_typed_names
 from adeusage_tui.query.view import LedgerView
 
 
@@ -91,7 +91,7 @@ class Request(NamedTuple):
 
     def filters_in(self, view: LedgerView) -> Filters:
         """The filters as `LedgerView.cells` takes them: with values in the place of typed names."""
-        return spelled_out(view, self.filters, strict=self.is_strict)
+        return resolve_typed_names(view, self.filters, strict=self.is_strict)
 
 
 def _as_names(field: str, value: object) -> tuple[str, ...]:

@@ -10,15 +10,15 @@ from unicodedata import normalize
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.ledger import in_use
 from adeusage_tui.ledger.people import teammates
-from adeusage_tui.query.filters import FIELDS, Filters, TypedName
-from adeusage_tui.query.origins import Origin
+from adeusage_tui.query.filters import FIELDS, Filters, SampleCall, TypedName
+from adeusage_tui.query.named_projects import client_spellings, expanded
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.sources.registry import SOURCES
 
 _MOST_LISTED = 8
 
 
-class Known(NamedTuple):
+class KnownValue(NamedTuple):
     """A value that a filter can have."""
 
     value: str
@@ -27,20 +27,15 @@ class Known(NamedTuple):
     folders: frozenset[str] = frozenset()  # of a project, with forward slashes
 
 
-class _Sample(NamedTuple):
-    origin: Origin
-    model: str = ""
-
-
-def known_values(view: LedgerView, field: str) -> list[Known]:
+def known_values(view: LedgerView, field: str) -> list[KnownValue]:
     """Every value of a filter that the ledger or the config has heard of, in order of name."""
     if field == "projects":
         return sorted(_projects(view), key=lambda known: known.name)
     if field == "people":
         others = sorted({origin.person for origin in view.sample_origins()} - {""})
         own_name = view.config.person or FIELDS[field].blank
-        me = Known("", own_name, frozenset({"me", own_name, FIELDS[field].blank}))
-        return [me, *(Known(name, name, frozenset({name})) for name in others)]
+        me = KnownValue("", own_name, frozenset({"me", own_name, FIELDS[field].blank}))
+        return [me, *(KnownValue(name, name, frozenset({name})) for name in others)]
     labels: dict[str, str] = {}
     if field == "models":
         values = set(in_use.models(view.db))
@@ -50,15 +45,14 @@ def known_values(view: LedgerView, field: str) -> list[Known]:
     elif field == "machines":
         values = set(view.machines())
     else:
-        values = {FIELDS[field].value_of(_Sample(origin)) for origin in view.sample_origins()}
+        values = {FIELDS[field].value_of(SampleCall(origin)) for origin in view.sample_origins()}
     if field == "providers":
         labels = {provider: source.label for provider, source in SOURCES.items()}
         values |= {*labels, *(log.provider for log in view.config.call_logs)}
     elif field == "clients":
-        named = [*(one.name for one in view.config.clients), *(one.client or "" for one in view.config.projects)]
-        values |= set({name.casefold(): name for name in reversed(named)}.values())
+        values |= set(client_spellings(view.config).values())
     blank = FIELDS[field].blank
-    return [Known(value, value or blank, frozenset({labels.get(value, value), value})) for value in sorted(values)]
+    return [KnownValue(value, value or blank, frozenset({labels.get(value, value), value})) for value in sorted(values)]
 
 
 def unused_fields(view: LedgerView) -> frozenset[str]:
@@ -72,7 +66,7 @@ def unused_fields(view: LedgerView) -> frozenset[str]:
     return frozenset(field for field in is_used if not is_used[field])
 
 
-def spelled_out(view: LedgerView, filters: Filters, *, strict: bool) -> Filters:
+def resolve_typed_names(view: LedgerView, filters: Filters, *, strict: bool) -> Filters:
     """The filters with each typed name replaced by what it matches. If `strict`, it must match something."""
     for field, names in filters.in_force().items():
         if any(isinstance(name, TypedName) for name in names):
@@ -108,13 +102,13 @@ def filters_text(names: Mapping[str, Sequence[str]]) -> str:
     return " · ".join(f"{FIELDS[field].title} {', '.join(values)}" for field, values in names.items())
 
 
-def _projects(view: LedgerView) -> list[Known]:
+def _projects(view: LedgerView) -> list[KnownValue]:
     projects, folders = {}, dict[str, set[str]]()
     for origin in view.sample_origins():
         projects[origin.project.folder] = origin.project
         folders.setdefault(origin.project.folder, {origin.project.folder, *origin.project.clones}).add(origin.folder)
     known = [
-        Known(
+        KnownValue(
             folder,
             project.name,
             frozenset({project.name, project.id or project.name}),
@@ -124,14 +118,14 @@ def _projects(view: LedgerView) -> list[Known]:
     ]
     in_use_ids = {project.id for project in projects.values()}
     idle = (named for named in view.config.projects if named.id not in in_use_ids)
-    return known + [Known(f"id:{named.id}", named.name or named.id, frozenset({named.id})) for named in idle]
+    return known + [KnownValue(f"id:{named.id}", named.name or named.id, frozenset({named.id})) for named in idle]
 
 
-def _matching(view: LedgerView, typed: str, known: list[Known]) -> list[str]:
+def _matching(view: LedgerView, typed: str, known: list[KnownValue]) -> list[str]:
     """The values that a name stands for. The best kind of match wins, so that `api` does not also bring `API`."""
     text = typed.strip()
     pattern = _pattern(text)
-    path = str(view.places.expand(text)) if text.startswith("~") else text
+    path = expanded(text, view.places)
     is_path = "/" in _as_folder(path) or path in (".", "..", "/")
     paths = {_as_folder(one) for one in (path, os.path.abspath(path), os.path.realpath(path))} if is_path else set()
     folder_patterns = [_pattern(folder) for folder in paths]
@@ -158,7 +152,7 @@ def _checkout_around(path: str) -> str | None:
     return next((_as_folder(str(one)) for one in above if os.path.exists(one / ".git")), None)
 
 
-def _names(known: Known, typed: str) -> set[str]:
+def _names(known: KnownValue, typed: str) -> set[str]:
     """The names that a pattern is matched against.
 
     The label of the empty value is left out, or `*ran*` would find "(no branch)".
@@ -179,7 +173,7 @@ def _as_folder(path: str) -> str:
     return path.replace("\\", "/").rstrip("/")
 
 
-def _unknown(field: str, typed: str, known: list[Known]) -> str:
+def _unknown(field: str, typed: str, known: list[KnownValue]) -> str:
     from difflib import get_close_matches
 
     what = FIELDS[field].name

@@ -33,7 +33,7 @@ def known_cost(tally: Costed) -> int | None:
     return None if tally.unpriced and not tally.cost and tally.unpriced >= tally.calls else tally.cost
 
 
-def cost_text(tally: Costed) -> str | None:
+def exact_cost_text(tally: Costed) -> str | None:
     """The known cost in exact dollars, for JSON and CSV."""
     cost = known_cost(tally)
     return None if cost is None else decimal_text(cost)

@@ -137,6 +137,6 @@ def opening(
     return Navigation(page if page in pages else "usage", Choices(Request(period, filters)))
 
 
-def following(current: str, options: Sequence[str]) -> str:
+def next_option(current: str, options: Sequence[str]) -> str:
     """The option after `current`, round and round. If that is no longer on offer, the first."""
     return options[(options.index(current) + 1) % len(options) if current in options else 0]

@@ -16,7 +16,7 @@ from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.states import agent_states
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name
-from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.reports.tasks.running import TaskState
 from adeusage_tui.text.agents import state_label
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.figures import basis_text, short_count, short_span
@@ -94,16 +94,16 @@ class Wording(NamedTuple):
             return f"{short_span(age if age < HOUR_MS else age - age % HOUR_MS)} ago"
         return short_day(day_of(at, self.zone), day_of(self.now, self.zone))
 
-    def context(self, state: RunningTask | None) -> str:
+    def context(self, state: TaskState | None) -> str:
         return short_count(state.context) if state and state.context else ""
 
-    def warmth(self, state: RunningTask | None) -> Line:
+    def warmth(self, state: TaskState | None) -> Line:
         """How much longer the cache lasts."""
         if not state or not state.warm_until:
             return []
         return [Span(state.warmth(self.now), warmth_ink(state.warm_until - self.now))]
 
-    def cache(self, state: RunningTask) -> Line:
+    def cache(self, state: TaskState) -> Line:
         warmth = self.warmth(state)
         return warmth and [Span("cache warm " if state.is_warm(self.now) else "cache ", "muted"), *warmth]
 

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from adeusage_tui.cli.tables import Column, print_table, stdout_console
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge, answering
+from adeusage_tui.reports.limits.planning import Card, LimitsAnswer, RatedGauge, cards_to_answer
 from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import age_text
 from adeusage_tui.text.money import Locale
@@ -22,7 +22,7 @@ _STYLES = {"good": "green", "warn": "yellow", "bad": "red", "unknown": "dim"}
 
 
 def print_limits(answer: LimitsAnswer) -> None:
-    console, heads = stdout_console(), answering(answer.cards)
+    console, heads = stdout_console(), cards_to_answer(answer.cards)
     if not heads:
         console.print("? Cannot tell: no CLI with plan limits was found, and no budget is set.")
     for card in heads:
@@ -41,10 +41,10 @@ def print_limits(answer: LimitsAnswer) -> None:
         console.print("\n┃ marks an even pace: a bar past it is filling faster than its time runs.", style="dim")
 
 
-def _row(row: RatedGauge, at: Locale, outlook_width: int) -> list[str]:
+def _row(row: RatedGauge, locale: Locale, outlook_width: int) -> list[str]:
     gauge, window = row.gauge, row.gauge.window
     outlook = row.verdict.text.ljust(outlook_width)  # as a column of names it would be shortened
-    read = "" if gauge.budget else age_text(at.now - window.checked_at)
+    read = "" if gauge.budget else age_text(locale.now - window.checked_at)
     if gauge.expired:
         return [window.label, "╱" * _METER_WIDTH, "?", outlook, "", read]
     filled = min(round(window.used * _METER_WIDTH), _METER_WIDTH)
@@ -53,8 +53,8 @@ def _row(row: RatedGauge, at: Locale, outlook_width: int) -> list[str]:
         meter[min(window.pace * _METER_WIDTH // 100, _METER_WIDTH - 1)] = "┃"
     used = "" if gauge.is_block else f"{'≥' * gauge.partial}{'~' * window.stale}{window.percent}%"
     if gauge.budget:
-        used += f" of {at.currency.show(gauge.budget)}"
-    resets = short_time(window.resets_at, at.now, at.zone) if window.resets_at else "not known"
+        used += f" of {locale.currency.show(gauge.budget_amount)}"
+    resets = short_time(window.resets_at, locale.now, locale.zone) if window.resets_at else "not known"
     return [window.label, "".join(meter), used, outlook, resets, read]
 
 

@@ -16,7 +16,7 @@ from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import ranked_trees
 from adeusage_tui.reports.tasks.lookup import short_ids
 from adeusage_tui.reports.tasks.nodes import UNKNOWN_MODEL, TaskNode, role_name, short_task_name, task_name, walk
-from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.reports.tasks.sums import TaskTotals, TreeSums
 from adeusage_tui.text.figures import counted, duration_text, short_span
 from adeusage_tui.text.money import Locale, shown_cost
 
@@ -70,7 +70,7 @@ class CallTable(NamedTuple):
 def task_table(view: LedgerView, request: Request, top: int | None) -> TaskTable:
     selection, filters = request.resolve(view), filters_text(shown_names(view, request.filters))
     trees = ranked_trees(view, selection)
-    shown, totals = trees[:top], RunningSums(trees).totals()
+    shown, totals = trees[:top], TreeSums(trees).totals()
     return TaskTable(view.locale, selection.period, filters, shown, totals, len(trees) - len(shown), short_ids(view))
 
 

@@ -15,10 +15,10 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.habits import FAST_BURN_FACTOR, ToolRun, high_burn, if_unusual, latest_run
 from adeusage_tui.reports.agents.states import AgentState, agent_states, states_in
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
-from adeusage_tui.reports.tasks.running import RunningTask, state_of
+from adeusage_tui.reports.tasks.running import TaskState, state_of
 from adeusage_tui.reports.tasks.tree import task_node, trees_with
 from adeusage_tui.sources.kit.looking import Look
-from adeusage_tui.text.money import cost_text, known_cost
+from adeusage_tui.text.money import exact_cost_text, known_cost
 
 AGENT_RATE_MS = 10 * MINUTE_MS
 _RUN_GOES_ON_MS = 2 * MINUTE_MS  # a sub-agent without a call for longer may have finished
@@ -34,7 +34,7 @@ class Agent(NamedTuple):
     fill: Fill
     spent: Tally  # with its sub-agents, over its whole life
     lately: Tally  # likewise, in the last `AGENT_RATE_MS`
-    last_call: RunningTask | None
+    last_call: TaskState | None
     long_run: ToolRun | None = None
     high_burn: int | None = None  # what is high for this user, set only if the agent is far above that
 
@@ -62,7 +62,7 @@ def agents_of(view: LedgerView, filters: Filters = NO_FILTERS) -> list[Agent]:
     return [_marked(view, agent, [runs[member] for member in at_work[agent.task]]) for agent in agents]
 
 
-def open_tasks(view: LedgerView, filters: Filters) -> list[RunningTask]:
+def open_tasks(view: LedgerView, filters: Filters) -> list[TaskState]:
     """The last calls of the agents that are open and have made one."""
     return [agent.last_call for agent in agents_of(view, filters) if agent.last_call and agent.activity.is_open]
 
@@ -92,7 +92,7 @@ def agent_document(agent: Agent, now: int) -> documents.Agent:
         folder=agent.origin.folder or None,
         resets_at=activity.resets_at or None,
         context_used=fill.used,
-        cost=cost_text(agent.spent),
+        cost=exact_cost_text(agent.spent),
         cost_is_partial=agent.spent.is_partial,
         cache_warm_until=warm.warm_until if warm else None,
         cooling_cost_usd=warm.cooling_cost / UNITS_PER_USD if warm and warm.cooling_cost is not None else None,
@@ -112,7 +112,7 @@ def _node_of(view: LedgerView, state: AgentState) -> TaskNode | None:
     return next(iter(trees_with(view, [cell for cell in cells if cell.origin.session == state.task])), None)
 
 
-def _agent(view: LedgerView, state: AgentState, last_call: RunningTask | None, lately: Tally) -> Agent:
+def _agent(view: LedgerView, state: AgentState, last_call: TaskState | None, lately: Tally) -> Agent:
     node, activity = last_call.task if last_call else None, state.activity
     known = view.tasks().get(node.id if node else state.task) or Task(state.task, state.session)
     folder = (node.folder if node else known.folder) or activity.folder

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from adeusage_tui.core.safe_text import Masker, unmasked
 from adeusage_tui.reports.agents.board import Agent
 from adeusage_tui.reports.tasks.nodes import short_task_name
-from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.reports.tasks.running import TaskState
 from adeusage_tui.text.agents import fill_text, state_label, state_sign
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale, shown_cost
@@ -46,7 +46,7 @@ class AgentWords(NamedTuple):
             return "–"
         return self.locale.currency.show(agent.cost_per_hour, partial=agent.lately.is_partial)
 
-    def warm_call(self, agent: Agent) -> RunningTask | None:
+    def warm_call(self, agent: Agent) -> TaskState | None:
         return agent.last_call if agent.last_call and agent.last_call.is_warm(self.locale.now) else None
 
     def warmth(self, agent: Agent) -> str:

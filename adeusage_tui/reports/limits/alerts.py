@@ -14,7 +14,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
 from adeusage_tui.reports.limits.budgets import in_units
 from adeusage_tui.reports.limits.gauges import Gauge, budget_gauges, window_gauge
-from adeusage_tui.reports.limits.verdict import amount, verdict_of
+from adeusage_tui.reports.limits.verdict import verdict_of
 from adeusage_tui.reports.limits.window_history import cycles_of
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.reports.tasks.running import running_tasks
@@ -70,11 +70,13 @@ def due_alerts(view: LedgerView) -> Iterator[Due]:
 
 def _of_budget(view: LedgerView, gauge: Gauge) -> Iterator[Due]:
     """A budget's alerts. A project's or client's name is kept out of the title, so that the mask can hide it."""
-    assert gauge.terms
-    terms = gauge.terms
-    for due in _of_gauge(view, gauge, " ".join(filter(None, (terms.kind.capitalize(), terms.scope, "budget")))):
-        named = due.alert._replace(message=f"{printable(terms.name)} · {due.alert.message}", discreet=due.alert.message)
-        yield due._replace(alert=named) if terms.name else due
+    assert gauge.budget
+    budget = gauge.budget
+    for due in _of_gauge(view, gauge, " ".join(filter(None, (budget.kind.capitalize(), budget.scope, "budget")))):
+        named = due.alert._replace(
+            message=f"{printable(budget.name)} · {due.alert.message}", discreet=due.alert.message
+        )
+        yield due._replace(alert=named) if budget.name else due
 
 
 def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
@@ -88,14 +90,14 @@ def _of_gauge(view: LedgerView, gauge: Gauge, name: str) -> Iterator[Due]:
     def key_for(event: object) -> AlertKey:
         # A gauge without a reset time is in the same window until one window's length has gone by.
         tolerance_ms = SAME_RESET_MS if window.resets_at else window.ends_at - window.checked_at
-        return AlertKey(f"{gauge.key}/{gauge.budget}/{event}", window.ends_at, tolerance_ms)
+        return AlertKey(f"{gauge.key}/{gauge.budget_amount}/{event}", window.ends_at, tolerance_ms)
 
     values, verdict = _values_of(gauge.account, window), verdict_of(view.locale, gauge)
     parts = [verdict.text] if verdict.tone != "unknown" else []
     if gauge.budget:
-        values |= {"COST_USD": _dollars(window.used * gauge.budget), "BUDGET_USD": _dollars(gauge.budget)}
-        spent = view.currency.show(window.used * gauge.budget, partial=gauge.partial)
-        parts.insert(0, f"{spent} of {amount(view.locale, gauge, 1)}")
+        values |= {"COST_USD": _dollars(window.used * gauge.budget_amount), "BUDGET_USD": _dollars(gauge.budget_amount)}
+        spent = view.currency.show(window.used * gauge.budget_amount, partial=gauge.partial)
+        parts.insert(0, f"{spent} of {gauge_amount(view.locale, gauge, 1)}")
     if window.resets_at and (gauge.budget or not gauge.is_full):
         parts.append(f"resets {when(window.resets_at, view.now, view.zone)}")
     if full_at is not None:

@@ -13,7 +13,7 @@ from adeusage_tui.query.cells import Cell
 from adeusage_tui.query.filters import FIELDS, NO_FILTERS, Filters, TypedName
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.tally import Tally, grouped, total_of
-from adeusage_tui.query.typed_names import shown_names, spelled_out
+from adeusage_tui.query.typed_names import resolve_typed_names, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.forecast import Point, lookback_ms, rate_of
 
@@ -81,7 +81,7 @@ def budgets_of(view: LedgerView) -> list[Budget]:
 
     budgets = [Budget(one[0], "", *one, NO_FILTERS.own()) for one in each_kind(view.config.budgets)]
     for field, name, amounts, typed in _scoped(view):
-        filters, scope = spelled_out(view, typed, strict=False), FIELDS[field].name
+        filters, scope = resolve_typed_names(view, typed, strict=False), FIELDS[field].name
         if values := getattr(filters, field):
             account = values[0] if field == "accounts" and len(values) == 1 else ""
             shown = ", ".join(shown_names(view, typed)[field])
@@ -97,7 +97,7 @@ def budget_warnings(view: LedgerView) -> list[str]:
     warnings = []
     for *_, typed in _scoped(view) if view.call_span() else ():
         try:
-            spelled_out(view, typed, strict=True)
+            resolve_typed_names(view, typed, strict=True)
         except InputError as error:
             warnings.append(f"a budget in the config counts nothing: {error}")
     return warnings

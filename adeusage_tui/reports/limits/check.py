@@ -6,7 +6,15 @@ from adeusage_tui.core.pace import used_percent
 from adeusage_tui.documents.limits import AccountCheck, Check, CheckState
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
-from adeusage_tui.reports.limits.answers import binds, deciding, doubted, name_of, why_doubted, why_full, why_unread
+from adeusage_tui.reports.limits.answers import (
+    covers_account,
+    deciding_gauges,
+    first_doubtful,
+    name_of,
+    why_doubted,
+    why_full,
+    why_unread,
+)
 from adeusage_tui.reports.limits.gauges import Gauge, account_gauges, budget_gauges
 
 _BEST_FIRST: tuple[CheckState, ...] = ("room", "unknown", "no-room")
@@ -28,14 +36,14 @@ def check_of(view: LedgerView, accounts: Collection[str] | None, min_left: float
         for account in sorted(set(accounts or in_use) - {own.account.id for own in known}):
             checks.append(_by_budgets(view, account, budgets, "its CLI reports no limits"))
     deciders = [check for check in checks if check.account in in_use] or checks
-    shared = [gauge for gauge in budgets if gauge.terms and not gauge.terms.account]
+    shared = [gauge for gauge in budgets if gauge.budget and not gauge.budget.account]
     if spent := [gauge for gauge in shared if gauge.is_full]:
         last = max(spent, key=lambda gauge: gauge.window.ends_at)
         return Check("no-room", why_full(view.locale, last), None, last.window.resets_at, checks)
     if not deciders:
         return Check("unknown", "no account has a reading", None, None, checks)
     best = min(deciders, key=lambda check: (_BEST_FIRST.index(check.state), -(check.left_percent or 0)))
-    if best.state == "room" and (unsure := doubted(shared)):
+    if best.state == "room" and (unsure := first_doubtful(shared)):
         return Check("unknown", why_doubted(view.locale, unsure), None, None, checks)
     if best.state == "room":
         return Check("room", f"{best.account}: {best.reason}", best.account, None, checks)
@@ -45,8 +53,9 @@ def check_of(view: LedgerView, accounts: Collection[str] | None, min_left: float
 
 
 def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], min_left: float) -> AccountCheck:
-    account, at, gauges = limits.account.id, view.locale, account_gauges(view, limits)
-    own, own_budgets = deciding(gauges), [gauge for gauge in budgets if gauge.terms and gauge.terms.account == account]
+    account, locale, gauges = limits.account.id, view.locale, account_gauges(view, limits)
+    own = deciding_gauges(gauges)
+    own_budgets = [gauge for gauge in budgets if gauge.budget and gauge.budget.account == account]
     counted = [gauge for gauge in gauges if gauge.window.stops != "nothing" and not gauge.expired]
     fullest = min(counted, key=lambda gauge: gauge.left, default=None)
     left = used_percent(fullest.left) if fullest else None
@@ -55,25 +64,25 @@ def _of_account(view: LedgerView, limits: AccountLimits, budgets: list[Gauge], m
     if stopping := [*short, *(gauge for gauge in own_budgets if gauge.is_full)]:
         last = max(stopping, key=lambda gauge: gauge.window.ends_at)
         little = f"{_exactly_left(last):g}% left of {name_of(last)}, less than {min_left:g}%"
-        reason = why_full(at, last) if last.is_full else little
+        reason = why_full(locale, last) if last.is_full else little
         return AccountCheck(account, "no-room", reason, left, last.window.resets_at)
     if limits.has_no_plan:
         return _by_budgets(view, account, budgets, "this login has no plan limits")
     if not (own and fullest):
-        return AccountCheck(account, "unknown", why_doubted(at, own[0]) if own else why_unread(limits), left, None)
-    if unsure := doubted(own) or doubted(own_budgets):
-        return AccountCheck(account, "unknown", why_doubted(at, unsure), left, None)
+        return AccountCheck(account, "unknown", why_doubted(locale, own[0]) if own else why_unread(limits), left, None)
+    if unsure := first_doubtful(own) or first_doubtful(own_budgets):
+        return AccountCheck(account, "unknown", why_doubted(locale, unsure), left, None)
     return AccountCheck(account, "room", f"{left}% left of {name_of(fullest)}", left, None)
 
 
 def _by_budgets(view: LedgerView, account: str, budgets: list[Gauge], why: str) -> AccountCheck:
     """The answer for an account that has no limits to go by. `why` says so, and begins the reason."""
-    own = [gauge for gauge in budgets if binds(gauge, account)]
+    own = [gauge for gauge in budgets if covers_account(gauge, account)]
     if spent := next((gauge for gauge in own if gauge.is_full), None):
         return AccountCheck(account, "no-room", why_full(view.locale, spent), None, spent.window.resets_at)
     if not own:
         return AccountCheck(account, "unknown", f"{why}, and no budget is set", None, None)
-    if unsure := doubted(own):
+    if unsure := first_doubtful(own):
         return AccountCheck(account, "unknown", why_doubted(view.locale, unsure), None, None)
     return AccountCheck(account, "room", f"{why}, and no budget is spent", None, None)
 

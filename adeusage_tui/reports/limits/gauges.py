@@ -29,7 +29,7 @@ class Gauge(NamedTuple):
     points: tuple[Point, ...] = ()  # the readings of this window
     forecast: Forecast | None = None
     working_pace: int | None = None
-    terms: Budget | None = None  # of a budget
+    budget: Budget | None = None  # None for a plan's window
     partial: bool = False  # a budget that lacks calls: those of unknown price, or of unknown days
     has_unknown_days: bool = False  # whose transcripts were probably deleted unread
 
@@ -38,14 +38,14 @@ class Gauge(NamedTuple):
         return f"{self.account}/{self.window.id}"
 
     @property
-    def budget(self) -> int:
+    def budget_amount(self) -> int:
         """A budget's amount in units, or 0 for a window."""
-        return self.terms.amount if self.terms else 0
+        return self.budget.amount if self.budget else 0
 
     @property
     def left(self) -> float:
         """The share that is left, which with the percentage shown as used makes 100."""
-        return max(1 - self.window.used if self.terms else (100 - self.window.percent) / 100, 0)
+        return max(1 - self.window.used if self.budget else (100 - self.window.percent) / 100, 0)
 
     @property
     def is_block(self) -> bool:
@@ -54,7 +54,7 @@ class Gauge(NamedTuple):
     @property
     def is_full(self) -> bool:
         """Whether nothing is left. A stale reading tells this too, as nothing but a reset empties a window."""
-        return not self.expired and (self.window.used >= 1 if self.terms else self.window.percent >= 100)
+        return not self.expired and (self.window.used >= 1 if self.budget else self.window.percent >= 100)
 
     @property
     def is_sure(self) -> bool:
@@ -93,22 +93,22 @@ def window_gauge(view: LedgerView, account: str, window: Window) -> Gauge:
 def budget_gauges(view: LedgerView, mask: Masker | None = None, accounts: tuple[str, ...] | None = None) -> list[Gauge]:
     """A gauge for each budget. With `accounts`, the budgets of other accounts are left out."""
     gauges = []
-    for terms in budgets_of(view):
-        if terms.account and accounts is not None and terms.account not in accounts:
+    for budget in budgets_of(view):
+        if budget.account and accounts is not None and budget.account not in accounts:
             continue
-        spending, start, end = spending_in(view, terms.period, terms.filters), terms.period.start, terms.period.end
-        if mask and terms.scope in ("project", "client"):
-            terms = terms._replace(name=mask(terms.scope, terms.name))
-        label, short = _BUDGET_NAMES[terms.kind]
-        if name := printable(terms.name):
+        spending, start, end = spending_in(view, budget.period, budget.filters), budget.period.start, budget.period.end
+        if mask and budget.scope in ("project", "client"):
+            budget = budget._replace(name=mask(budget.scope, budget.name))
+        label, short = _BUDGET_NAMES[budget.kind]
+        if name := printable(budget.name):
             label, short = f"{label} · {name}", f"{name} {short}"
-        used, pace = spending.tally.cost / terms.amount, pace_percent(view.now, end, end - start)
-        window = Window(terms.id, "other", label, short, "", used, end, end - start, view.now, "", pace, False)
-        unknown = has_unknown_days(view, terms.period, terms.filters)
+        used, pace = spending.tally.cost / budget.amount, pace_percent(view.now, end, end - start)
+        window = Window(budget.id, "other", label, short, "", used, end, end - start, view.now, "", pace, False)
+        unknown = has_unknown_days(view, budget.period, budget.filters)
         gauge = Gauge(
-            "", window, terms=terms, partial=unknown or bool(spending.tally.unpriced), has_unknown_days=unknown
+            "", window, budget=budget, partial=unknown or bool(spending.tally.unpriced), has_unknown_days=unknown
         )
-        ahead = None if gauge.is_full else project((view.now, used), spending.rate / terms.amount, end)
+        ahead = None if gauge.is_full else project((view.now, used), spending.rate / budget.amount, end)
         at_work = working_pace(view.now, start, end, view.config.limits, view.zone)
         gauges.append(gauge._replace(forecast=ahead, working_pace=at_work))
     return gauges
@@ -122,5 +122,5 @@ def counts_toward(window: Window, model: str) -> bool:
 
 def cells_behind(view: LedgerView, gauge: Gauge, start: int, end: int) -> list[Cell]:
     """The user's own calls that count toward a gauge."""
-    cells = view.cells(start, end, gauge.terms.filters if gauge.terms else Filters((gauge.account,)).own())
+    cells = view.cells(start, end, gauge.budget.filters if gauge.budget else Filters((gauge.account,)).own())
     return [cell for cell in cells if counts_toward(gauge.window, cell.model)]

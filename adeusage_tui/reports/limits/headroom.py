@@ -15,7 +15,7 @@ from adeusage_tui.reports.tasks.running import RUNNING_MS
 
 MIN_TASKS = 5
 TASK_SIZE_DAYS = 14
-RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long, and is taken to last at least as long again
+PRESENT_RATE_MS = 30 * MINUTE_MS  # the present rate is that of this long, and is taken to last at least as long again
 _EXPLAINED = 0.5  # of a gauge's rate
 
 Fit = Literal["large", "median", "neither"]
@@ -77,17 +77,17 @@ def task_sizes(view: LedgerView, provider: str | None, window: Window) -> TaskSi
 
 def room_in(view: LedgerView, gauge: Gauge, provider: str | None) -> Room:
     window, worth = gauge.window, evidence_of(view, gauge).worth
-    recent = cells_behind(view, gauge, view.now - RATE_MS, quarter_end(view.now))
+    recent = cells_behind(view, gauge, view.now - PRESENT_RATE_MS, quarter_end(view.now))
     is_running = any(cell.tally.calls and cell.last_at > view.now - RUNNING_MS for cell in recent)
-    per_hour = total_of(recent).cost * HOUR_MS / RATE_MS if is_running else None
+    per_hour = total_of(recent).cost * HOUR_MS / PRESENT_RATE_MS if is_running else None
     taken, quoted_rate = 0.0, per_hour
     if per_hour and worth:
-        taken = per_hour * min(RATE_MS, max(window.ends_at - view.now, 0)) / HOUR_MS / worth.per_percent / 100
+        taken = per_hour * min(PRESENT_RATE_MS, max(window.ends_at - view.now, 0)) / HOUR_MS / worth.per_percent / 100
     if ahead := gauge.forecast:
         # A long window's forecast is mostly of days to come, whose work has not started.
         is_now = not (gauge.budget or is_long(window.duration_ms or 0))
         rise = ahead.at_reset - window.used
-        taken = max(taken, rise if is_now else min(rise, ahead.rate * RATE_MS) * is_running)
+        taken = max(taken, rise if is_now else min(rise, ahead.rate * PRESENT_RATE_MS) * is_running)
         if per_hour and worth and per_hour < _EXPLAINED * ahead.rate * HOUR_MS * 100 * worth.per_percent:
             quoted_rate = None  # the gauge rose for other work: earlier, or elsewhere
     return Room(gauge, worth, task_sizes(view, provider, window) if worth else None, per_hour, taken, quoted_rate)

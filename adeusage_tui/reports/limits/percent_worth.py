@@ -65,7 +65,7 @@ def evidence_of(view: LedgerView, gauge: Gauge) -> Evidence:
     """
     window = gauge.window
     if gauge.budget:
-        return Evidence(Worth(gauge.budget / 100))
+        return Evidence(Worth(gauge.budget_amount / 100))
     if not (duration_ms := window.duration_ms):
         return Evidence()
 

@@ -79,9 +79,7 @@ def cards_of(view: LedgerView, accounts: tuple[str, ...] | None, mask: Masker | 
             cards.append(Card(limits, _rated(view, gauges), account_answer(view, limits, gauges, budgets)))
     rooms = [card.answer.room for card in cards if card.answer.room]
     if rooms and sum(bool(card.rows) for card in cards) > 1:
-        best = roomiest(
-            [card.answer.room for card in cards if card.answer.room and card.answer.word == "Go ahead"] or rooms
-        )
+        best = roomiest([card.answer.room for card in cards if card.answer.room and card.answer.is_yes] or rooms)
         cards = [card._replace(has_most_room=card.answer.room is best) for card in cards]
     if budgets:
         cards.append(Card(None, _rated(view, budgets), budgets_answer(view, budgets)))
@@ -101,11 +99,11 @@ def _stopping(gauges: list[Gauge]) -> Gauge | None:
     return next((gauge for gauge in gauges if gauge.account and gauge.is_full and gauge.window.stops == "all"), None)
 
 
-def answering(cards: list[Card]) -> list[Card]:
+def cards_to_answer(cards: list[Card]) -> list[Card]:
     """The cards whose answers head the page. The card of an account without a gauge says why, and that is enough."""
     gauged = [card for card in cards if card.rows]
     has_plan = any(card.limits for card in gauged)
-    return [card for card in gauged if card.limits or not has_plan or card.answer.word != "Go ahead"] or cards
+    return [card for card in gauged if card.limits or not has_plan or not card.answer.is_yes] or cards
 
 
 def most_telling_first(cards: list[Card]) -> list[Card]:
@@ -115,7 +113,7 @@ def most_telling_first(cards: list[Card]) -> list[Card]:
     """
 
     def rank(card: Card) -> tuple[bool, ...]:
-        is_spent_budget = card.limits is None and card.answer.word == "Hold off"
+        is_spent_budget = card.limits is None and card.answer.is_no
         return not is_spent_budget, not card.has_most_room, card.answer.tone == "unknown", card.limits is None
 
     return sorted(cards, key=rank)
@@ -150,7 +148,7 @@ def _close_up(view: LedgerView, card: Card, row: RatedGauge) -> CloseUp:
         consumers_of(view, cells),
         f"{card.title} · {window.label}",
         row,
-        running_total(cells, span[0], view.now, gauge.budget) if gauge.budget else gauge.points,
+        running_total(cells, span[0], view.now, gauge.budget_amount) if gauge.budget else gauge.points,
         evidence_of(view, gauge),
         room_in(view, gauge, card.limits.account.provider if card.limits else None),
         card.title.partition(" · ")[0] if card.limits else "",

@@ -57,19 +57,19 @@ def _window(view: LedgerView, gauge: Gauge) -> documents.LimitWindow:
 
 
 def _budget(gauge: Gauge) -> documents.BudgetUse:
-    terms, window = gauge.terms, gauge.window
-    assert terms
+    budget, window = gauge.budget, gauge.window
+    assert budget
     return documents.BudgetUse(
-        id=terms.id,
-        kind=terms.kind,
-        scope=cast("documents.BudgetScope", terms.scope or "all"),
-        name=terms.name or None,
-        limit_usd=terms.amount / UNITS_PER_USD,
-        spent_usd=round(window.used * terms.amount) / UNITS_PER_USD,
+        id=budget.id,
+        kind=budget.kind,
+        scope=cast("documents.BudgetScope", budget.scope or "all"),
+        name=budget.name or None,
+        limit_usd=budget.amount / UNITS_PER_USD,
+        spent_usd=round(window.used * budget.amount) / UNITS_PER_USD,
         used=window.used,
         partial=gauge.partial,
-        starts_at=terms.period.start,
-        resets_at=terms.period.end,
+        starts_at=budget.period.start,
+        resets_at=budget.period.end,
         pace=_pace(gauge),
         forecast=_forecast(gauge, most=float("inf")),
     )

@@ -12,7 +12,7 @@ from adeusage_tui.text.money import Locale
 
 Tone = Literal["good", "warn", "bad", "unknown"]
 
-SIGNS: dict[Tone, str] = {"good": "✓", "warn": "▲", "bad": "✕", "unknown": "?"}
+TONE_SIGNS: dict[Tone, str] = {"good": "✓", "warn": "▲", "bad": "✕", "unknown": "?"}
 _NEAR_MS = 3 * HOUR_MS
 _TONES: dict[Level, Tone] = {"ok": "good", "amber": "warn", "red": "bad"}
 
@@ -22,46 +22,46 @@ class Verdict(NamedTuple):
     text: str  # at most some 25 characters, so that a narrow pane can keep it
 
 
-def verdict_of(at: Locale, gauge: Gauge) -> Verdict:
+def verdict_of(locale: Locale, gauge: Gauge) -> Verdict:
     window, ahead = gauge.window, gauge.forecast
     if gauge.expired:
         return Verdict("unknown", "not read since reset")
     if gauge.is_full:
-        return Verdict("warn" if window.stops == "nothing" else "bad", _full(at, gauge))
+        return Verdict("warn" if window.stops == "nothing" else "bad", _full(locale, gauge))
     if window.stale:
         tone = "unknown" if window.level == "ok" else _TONES[window.level]
-        return Verdict(tone, f"as of {short_span(at.now - window.checked_at)} ago")
+        return Verdict(tone, f"as of {short_span(locale.now - window.checked_at)} ago")
     if ahead and ahead.full_at is not None:
         word = "spent" if gauge.budget else "full"
-        if ahead.full_at <= at.now:
+        if ahead.full_at <= locale.now:
             return Verdict("bad", f"may be {word} by now")
-        is_near = window.level == "red" or ahead.full_at - at.now < _NEAR_MS
-        return Verdict("bad" if is_near else "warn", f"{word} {when(ahead.full_at, at.now, at.zone)}")
+        is_near = window.level == "red" or ahead.full_at - locale.now < _NEAR_MS
+        return Verdict("bad" if is_near else "warn", f"{word} {when(ahead.full_at, locale.now, locale.zone)}")
     if gauge.partial:
         lack = "some days unknown" if gauge.has_unknown_days else "some calls unpriced"
         return Verdict("unknown" if window.level == "ok" else _TONES[window.level], lack)
     if not ahead:
-        return Verdict(_TONES[window.level], f"{amount(at, gauge, gauge.left)} left")
+        return Verdict(_TONES[window.level], f"{gauge_amount(locale, gauge, gauge.left)} left")
     if used_percent(ahead.at_reset) == window.percent:
         return Verdict(_TONES[window.level], "hardly rising" if ahead.rate else "not rising")
     tone = "warn" if level_of(ahead.at_reset) == "red" and window.level == "ok" else _TONES[window.level]
-    return Verdict(tone, f"on course for {_about(at, gauge, ahead.at_reset)}")
+    return Verdict(tone, f"on course for {_about(locale, gauge, ahead.at_reset)}")
 
 
-def amount(at: Locale, gauge: Gauge, share: float) -> str:
+def gauge_amount(locale: Locale, gauge: Gauge, share: float) -> str:
     """A part of a gauge: money for a budget, else a percentage."""
-    return at.currency.show(share * gauge.budget) if gauge.budget else share_text(share)
+    return locale.currency.show(share * gauge.budget_amount) if gauge.budget else share_text(share)
 
 
-def _about(at: Locale, gauge: Gauge, share: float) -> str:
+def _about(locale: Locale, gauge: Gauge, share: float) -> str:
     """A part of a gauge as an estimate: a large sum of money is shown without its cents."""
-    is_large = at.currency.amount(units := share * gauge.budget) >= 10
-    return at.currency.show(units, decimals=0) if is_large else amount(at, gauge, share)
+    is_large = locale.currency.amount(units := share * gauge.budget_amount) >= 10
+    return locale.currency.show(units, decimals=0) if is_large else gauge_amount(locale, gauge, share)
 
 
-def _full(at: Locale, gauge: Gauge) -> str:
+def _full(locale: Locale, gauge: Gauge) -> str:
     window = gauge.window
     if gauge.budget and window.used > 1:
-        return f"over by {at.currency.show((window.used - 1) * gauge.budget, partial=gauge.partial)}"
+        return f"over by {locale.currency.show((window.used - 1) * gauge.budget_amount, partial=gauge.partial)}"
     word = "blocked" if gauge.is_block else "full" if window.duration_ms and not gauge.budget else "spent"
-    return f"{word} until {short_time(window.resets_at, at.now, at.zone)}" if window.resets_at else word
+    return f"{word} until {short_time(window.resets_at, locale.now, locale.zone)}" if window.resets_at else word

@@ -10,7 +10,7 @@ from adeusage_tui.reports.tasks.calls import calls_of
 from adeusage_tui.reports.tasks.cost_breakdown import CostBreakdown, Rebuilds, cost_breakdown
 from adeusage_tui.reports.tasks.course import Course, course_of
 from adeusage_tui.reports.tasks.nodes import TaskNode, role_name, walk
-from adeusage_tui.reports.tasks.running import RunningTask, state_of
+from adeusage_tui.reports.tasks.running import TaskState, state_of
 from adeusage_tui.reports.tasks.tree import forest_of, task_node
 
 _MOST_ITEMS = 200
@@ -23,7 +23,7 @@ class CallFilter(NamedTuple):
 
 
 class TaskDetail(NamedTuple):
-    state: RunningTask
+    state: TaskState
     nodes: dict[str, TaskNode]  # itself and all beneath it
     parent: TaskNode | None
     fork_origin: TaskNode | None
@@ -32,7 +32,11 @@ class TaskDetail(NamedTuple):
     costs: CostBreakdown
     course: Course
     items: list[ItemLife] | None  # those that cost most over their life, if they were asked for
-    is_outline: bool = False  # it has its totals, and nothing that takes its calls
+    is_outline: bool = False  # only the totals are filled in, since reading its calls takes a while
+
+    @property
+    def node(self) -> TaskNode:
+        return self.state.task
 
 
 def task_outline(view: LedgerView, task: str, whole: bool) -> TaskDetail | None:

@@ -10,7 +10,7 @@ from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import ranked_trees
 from adeusage_tui.reports.tasks.nodes import TaskNode, walk
 from adeusage_tui.text.dates import iso_time
-from adeusage_tui.text.money import cost_text
+from adeusage_tui.text.money import exact_cost_text
 
 
 def flat_tasks(view: LedgerView, request: Request, top: int | None = None) -> list[TaskInPeriod]:
@@ -50,7 +50,7 @@ def call_document(row: CallRow) -> Call:
         output_tokens=tally.output,
         cache_creation_tokens=tally.cache_write,
         cache_read_tokens=tally.cache_read,
-        cost=cost_text(tally),
+        cost=exact_cost_text(tally),
         duration_ms=row.duration_ms,
         truncated=row.truncated,
         error=row.error or None,
@@ -64,4 +64,4 @@ def call_document(row: CallRow) -> Call:
 
 
 def _sums(tally: Tally) -> TaskSums:
-    return TaskSums(tally.totals(), cost_text(tally), tally.unpriced, tally.failed, tally.lower_bound)
+    return TaskSums(tally.totals(), exact_cost_text(tally), tally.unpriced, tally.failed, tally.lower_bound)

@@ -8,8 +8,8 @@ from adeusage_tui.query.request import Request, Selection
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.board import open_tasks
 from adeusage_tui.reports.tasks.in_period import PeriodTasks, TaskInPeriod, most_spent_first
-from adeusage_tui.reports.tasks.running import RunningTask, is_running, running_tasks, state_of
-from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.reports.tasks.running import TaskState, is_running, running_tasks, state_of
+from adeusage_tui.reports.tasks.sums import TaskTotals, TreeSums
 from adeusage_tui.reports.tasks.tree import Forest, forest_of
 from adeusage_tui.reports.usage.no_match import why_no_match
 
@@ -19,7 +19,7 @@ _MOST_SUB_AGENT_STATES = 40
 class TaskListing(NamedTuple):
     top_tasks: list[TaskInPeriod]  # in no order
     running: list[TaskInPeriod]  # those of the open agents, in the period or not
-    states: dict[str, RunningTask]  # of the tasks that run, or whose cache may still be warm
+    states: dict[str, TaskState]  # of the tasks that run, or whose cache may still be warm
     totals: TaskTotals
     no_match: str  # why the filters leave nothing
 
@@ -45,13 +45,13 @@ def task_listing(view: LedgerView, request: Request) -> TaskListing:
     return TaskListing(list(tasks.tops.values()), running, states, sums.totals(), no_match)
 
 
-_Kept = tuple[PeriodTasks, RunningSums]
+_Kept = tuple[PeriodTasks, TreeSums]
 
 
 def _listed(view: LedgerView, forest: Forest, selection: Selection) -> _Kept:
     tasks = PeriodTasks(view, forest, selection)
     forest.take_changes()
-    return tasks, RunningSums(tasks.tops.values())
+    return tasks, TreeSums(tasks.tops.values())
 
 
 def _caught_up(view: LedgerView, forest: Forest, selection: Selection, kept: _Kept, quarters: list[int]) -> _Kept:
@@ -65,7 +65,7 @@ def _caught_up(view: LedgerView, forest: Forest, selection: Selection, kept: _Ke
     return kept
 
 
-def _states(view: LedgerView, filters: Filters) -> dict[str, RunningTask]:
+def _states(view: LedgerView, filters: Filters) -> dict[str, TaskState]:
     states = running_tasks(view, filters, within_ms=HOUR_MS)
     most = len(states) + _MOST_SUB_AGENT_STATES
     for state in states:

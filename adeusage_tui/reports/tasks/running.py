@@ -16,7 +16,7 @@ from adeusage_tui.text.figures import short_span
 RUNNING_MS = 5 * MINUTE_MS
 
 
-class RunningTask(NamedTuple):
+class TaskState(NamedTuple):
     """What a task's last call left behind."""
 
     task: TaskNode  # `task.all` is the whole tree's cost
@@ -41,7 +41,7 @@ def is_running(node: TaskNode, now: int) -> bool:
     return now - node.ended_at < RUNNING_MS
 
 
-def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: int = RUNNING_MS) -> list[RunningTask]:
+def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: int = RUNNING_MS) -> list[TaskState]:
     """The top tasks of the trees with a recent call, most expensive first. Builds no other tree."""
     since = view.now - within_ms
     # Whole quarters are cached. The end leaves room for another machine's clock.
@@ -52,7 +52,7 @@ def running_tasks(view: LedgerView, filters: Filters = NO_FILTERS, within_ms: in
     return list(view.memo.for_each("running tasks", top_tasks, lambda node: state_of(view, node)).values())
 
 
-def state_of(view: LedgerView, node: TaskNode) -> RunningTask:
+def state_of(view: LedgerView, node: TaskNode) -> TaskState:
     """The context and the cache of any task."""
     context, requested_at = stored_calls.context_at(view.db, node.id, node.answered_at)
     writes = [cell for cell in forest_of(view).cells_of(node.id) if cell.tally.cache_write]
@@ -65,4 +65,4 @@ def state_of(view: LedgerView, node: TaskNode) -> RunningTask:
         again = (rates.cache_write_1h if lifetime > SHORT_CACHE_MS else rates.cache_write) if writes else rates.input
         cooling_cost = context * (again - rates.cache_read)
     is_estimate = not (writes and "claude" in node.model)  # other vendors' caches fade, also where writes are billed
-    return RunningTask(node, context, requested_at + lifetime if lifetime and context else 0, is_estimate, cooling_cost)
+    return TaskState(node, context, requested_at + lifetime if lifetime and context else 0, is_estimate, cooling_cost)

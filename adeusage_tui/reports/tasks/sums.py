@@ -28,7 +28,7 @@ class TaskTotals(NamedTuple):
     by_branch: list[Share[tuple[str, str] | None]]  # project and branch. None stands for all beyond the largest.
 
 
-class RunningSums:
+class TreeSums:
     def __init__(self, trees: Collection[TaskInPeriod] = ()) -> None:
         self._roles: dict[str, Tally] = {}
         self._models: dict[str, Tally] = {}

@@ -5,7 +5,7 @@ from collections import Counter
 from adeusage_tui.core.errors import InputError
 from adeusage_tui.query.filters import FIELDS
 from adeusage_tui.query.request import Request
-from adeusage_tui.query.typed_names import filters_text, known_values, listed, shown_names, spelled_out
+from adeusage_tui.query.typed_names import filters_text, known_values, listed, resolve_typed_names, shown_names
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.usage.grouped import pieces_of
 
@@ -17,7 +17,7 @@ def why_no_match(view: LedgerView, request: Request) -> str:
     if not in_force:
         return ""
     try:
-        spelled_out(view, request.filters, strict=True)
+        resolve_typed_names(view, request.filters, strict=True)
     except InputError as error:
         return str(error)
     instead: dict[str, Counter[str]] = {field: Counter() for field in in_force}

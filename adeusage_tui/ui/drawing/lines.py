@@ -68,7 +68,7 @@ def joined(lines: Iterable[Line], gap: str = "  ", ink: str = "") -> Line:
     return [span for line in lines if line for span in (Span(gap, ink), *line)][1:]
 
 
-def merged(cells: Iterable[Span]) -> Line:
+def merged_spans(cells: Iterable[Span]) -> Line:
     """Runs of cells of one ink as one span each, which is quicker to paint."""
     return [Span("".join(cell.text for cell in run), ink) for ink, run in groupby(cells, lambda cell: cell.ink)]
 
@@ -132,9 +132,9 @@ def tab(label: str, chosen: bool, action: str) -> Span:
     return Span(f" {label} ", "chosen" if chosen else "muted", action)
 
 
-def those_that_fit(parts: Sequence[Line], width: int, gap: str = "   ") -> Line:
+def those_that_fit(parts: Sequence[Line], width: int, gap: str = "   ", ink: str = "faint") -> Line:
     """The parts in a row, without as many of the last ones as it takes to fit."""
     parts = [part for part in parts if part]
     while len(parts) > 1 and width_of(joined(parts, gap)) > width:
         parts.pop()
-    return joined(parts, gap, "faint")
+    return joined(parts, gap, ink)

@@ -9,7 +9,17 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from adeusage_tui.ui.drawing.bars import Spacing, scale_of, stacked_cells
-from adeusage_tui.ui.drawing.lines import Line, Span, beside, centered, fitted, joined, merged, text_width, width_of
+from adeusage_tui.ui.drawing.lines import (
+    Line,
+    Span,
+    beside,
+    centered,
+    fitted,
+    merged_spans,
+    text_width,
+    those_that_fit,
+    width_of,
+)
 from adeusage_tui.ui.widgets.canvas import Canvas
 
 _ASIDE_WIDTH = 28
@@ -31,9 +41,8 @@ class Plot:
     label: Callable[[int], str]
     axis: Callable[[float], str]
     unit: str = "value"
-    merged: Callable[[range], Sequence[float]] | None = (
-        None  # the stack of a bar of several values, unless it sums them
-    )
+    # The stack of a bar that stands for several values. Without it, they are summed.
+    merged_stack: Callable[[range], Sequence[float]] | None = None
     merged_as: str = ""  # a word for that, such as "largest"
     marks: Mapping[int, str] = field(default_factory=dict)
     describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone
@@ -165,7 +174,7 @@ class BarChart(Canvas, can_focus=True):
                 cells.append(Span(text * thickness, ink))
             if gap := spacing.column_of(bar + 1) - spacing.column_of(bar) - thickness:
                 cells.append(Span(" " * gap, "" if " " in ink else ink))
-        return merged(cells)
+        return merged_spans(cells)
 
     def _draw_baseline(self, plot: Plot, here: int) -> Line:
         spacing = self._spacing
@@ -175,7 +184,7 @@ class BarChart(Canvas, can_focus=True):
         cells[first + spacing.thickness // 2] = Span("▲" if spacing.thickness % 2 else "━", "accent")
         for index, mark in plot.marks.items():
             cells[spacing.column_of(index // spacing.merged) + spacing.thickness // 2] = Span(mark, "warn")
-        return merged(cells)
+        return merged_spans(cells)
 
     def _draw_labels(self, plot: Plot, width: int) -> Line:
         spacing = self._spacing
@@ -239,8 +248,8 @@ class BarChart(Canvas, can_focus=True):
 
 def _stacks(plot: Plot, size: int) -> list[tuple[float, ...]]:
     columns = [series.values for series in plot.series]
-    if size > 1 and plot.merged:
-        return [tuple(plot.merged(range(plot.length)[at : at + size])) for at in range(0, plot.length, size)]
+    if size > 1 and plot.merged_stack:
+        return [tuple(plot.merged_stack(range(plot.length)[at : at + size])) for at in range(0, plot.length, size)]
     if size > 1:
         columns = [[sum(values[at : at + size]) for at in range(0, len(values), size)] for values in columns]
     return list(zip(*columns, strict=True))
@@ -254,6 +263,4 @@ def _spaced(line: Line, width: int) -> Line:
 def _in_a_row(lines: list[Line], width: int) -> Line:
     """As many whole lines as fit."""
     parts = [line if len(line) < 2 else [*line[:-1], Span(" "), line[-1]] for line in lines if line]
-    while len(parts) > 1 and width_of(joined(parts)) > width:
-        parts.pop()
-    return fitted(joined(parts), width)
+    return fitted(those_that_fit(parts, width, "  ", ink=""), width)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from adeusage_tui.core.windows import LEVEL_SIGNS
 from adeusage_tui.reports.limits.gauges import Gauge
 from adeusage_tui.reports.limits.planning import Card, RatedGauge
-from adeusage_tui.reports.limits.verdict import SIGNS as TONE_SIGNS
+from adeusage_tui.reports.limits.verdict import TONE_SIGNS
 from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import short_span
 from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.inks import SeriesInks
-from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged, shortened, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, fitted, joined, merged_spans, shortened, width_of
 
 PACE_MARK, WORK_MARK = "┃", "◆"
 TONES = {tone: Span(sign, "muted" if tone == "unknown" else tone) for tone, sign in TONE_SIGNS.items()}
@@ -94,10 +94,10 @@ def meter(row: RatedGauge, width: int) -> Line:
     for percent, mark in ((gauge.working_pace, Span(WORK_MARK, "accent")), (gauge.window.pace, Span(PACE_MARK))):
         if percent is not None:
             cells[min(percent * width // 100, width - 1)] = mark
-    return merged(cells)
+    return merged_spans(cells)
 
 
-def gauge_lines(named: Sequence[tuple[Line, RatedGauge]], width: int, at: Locale) -> list[Line]:
+def gauge_lines(named: Sequence[tuple[Line, RatedGauge]], width: int, locale: Locale) -> list[Line]:
     """A line for each gauge, in columns that line up. As room runs short, the verdict is the last to go."""
     if not named:
         return []
@@ -106,7 +106,7 @@ def gauge_lines(named: Sequence[tuple[Line, RatedGauge]], width: int, at: Locale
     longest_name = min(max(width_of(name) for name, _ in named), max(width // 3, 14))
     figures = _column([_figure(row) for row in rows], right=True)
     for least_meter, gap, after_figure, after_verdict in _LAYOUTS:
-        extras, resets = (_column([field(row, at) for row in rows]) for field in (after_figure, after_verdict))
+        extras, resets = (_column([field(row, locale) for row in rows]) for field in (after_figure, after_verdict))
         columns = zip(figures, extras, verdicts, resets, strict=True)
         tails = [joined((figure + extra, verdict, reset), gap) for figure, extra, verdict, reset in columns]
         if (room := width - longest_name - width_of(tails[0]) - 2 * len(gap)) >= least_meter:
@@ -138,29 +138,29 @@ def _figure(row: RatedGauge) -> Line:
     return [Span(f"{doubt}{gauge.window.percent}%", f"{ink_of(row)} bold")]
 
 
-def _sign(row: RatedGauge, at: Locale) -> Line:
+def _sign(row: RatedGauge, locale: Locale) -> Line:
     """Tells the levels apart where there is no colour."""
     gauge = row.gauge
     return [Span("" if gauge.expired or gauge.is_block else LEVEL_SIGNS[gauge.window.level], ink_of(row))]
 
 
-def _used(row: RatedGauge, at: Locale) -> Line:
+def _used(row: RatedGauge, locale: Locale) -> Line:
     gauge = row.gauge
     if gauge.expired or gauge.is_block:
         return []
-    return [Span(f" of {at.currency.show(gauge.budget)}" if gauge.budget else " used", "muted")]
+    return [Span(f" of {locale.currency.show(gauge.budget_amount)}" if gauge.budget else " used", "muted")]
 
 
-def _reset(row: RatedGauge, at: Locale) -> Line:
+def _reset(row: RatedGauge, locale: Locale) -> Line:
     gauge, end = row.gauge, row.gauge.window.resets_at
     if gauge.expired or end is None:
         return []
     if gauge.is_full and not (gauge.budget and gauge.window.used > 1):  # its verdict names the time
-        return [Span(f"resets in {short_span(end - at.now)}", "muted")]
-    return [Span(f"resets {short_time(end, at.now, at.zone)}", "muted")]
+        return [Span(f"resets in {short_span(end - locale.now)}", "muted")]
+    return [Span(f"resets {short_time(end, locale.now, locale.zone)}", "muted")]
 
 
-def _nothing(row: RatedGauge, at: Locale) -> Line:
+def _nothing(row: RatedGauge, locale: Locale) -> Line:
     return []
 
 

@@ -8,7 +8,6 @@ from adeusage_tui.reports.agents.states import AgentCounts
 from adeusage_tui.reports.header import HeaderFigures
 from adeusage_tui.text.figures import counted, short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
-from adeusage_tui.ui.state import following
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -61,7 +60,7 @@ class HeaderBar(Canvas):
         for number, name in enumerate(self._pages):
             action, title = f"show_page({name!r})", name.title()
             if name == self._page:
-                onward = action if width >= _ALL_NUMBERS_FROM else f"show_page({following(name, self._pages)!r})"
+                onward = action if width >= _ALL_NUMBERS_FROM else f"show_page({next_option(name, self._pages)!r})"
                 line.append(Span(f" {number} {title} ", "chosen", onward))
             elif width >= _ALL_NAMES_FROM:
                 line += [Span(f" {number}", "key", action), Span(f" {title} ", "muted", action)]

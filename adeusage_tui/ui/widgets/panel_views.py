@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from adeusage_tui.ui.drawing.lines import Line, Span, tab, width_of
-from adeusage_tui.ui.state import following
+from adeusage_tui.ui.state import next_option
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 
 Views = Mapping[str, Sequence[Widget]]
@@ -57,7 +57,7 @@ class PanelViews(Widget):
             self.screen.set_focus(shown[0])
 
     def action_view(self, name: str = "") -> None:
-        self.wanted_view = name or following(self.view, list(self._views))
+        self.wanted_view = name or next_option(self.view, list(self._views))
         self.place_panels()
         for canvas in self.query(FunctionCanvas):
             canvas.redraw()

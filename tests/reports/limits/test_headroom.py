@@ -3,7 +3,7 @@
 import pytest
 
 from adeusage_tui.reports.limits.percent_worth import weekly_percent_worth
-from adeusage_tui.reports.limits.planning import answering, limits_answer, most_telling_first
+from adeusage_tui.reports.limits.planning import cards_to_answer, limits_answer, most_telling_first
 from tests.reports.plans import USD, Plans
 
 WEEK = {"hours": 168, "resets": 3 * 1440}
@@ -160,6 +160,6 @@ def test_a_spent_budget_leads_with_or_without_a_plan(readings, open_workspace, p
     plans = Plans(open_workspace, places, "[budgets]\ndaily = 5")
     plans.spend({-1: 9.1})
     plans.read(readings)
-    heads = most_telling_first(answering(plans.ask(limits_answer).cards))
+    heads = most_telling_first(cards_to_answer(plans.ask(limits_answer).cards))
     assert heads[0].answer.brief == "Hold off: the daily budget is at 182%"
     assert {card.answer.word for card in heads} == {"Hold off"}

@@ -1,6 +1,6 @@
 """The answers to "can I start now?", one for each account."""
 
-from adeusage_tui.reports.limits.planning import Card, answering, most_telling_first
+from adeusage_tui.reports.limits.planning import Card, cards_to_answer, most_telling_first
 from adeusage_tui.ui.drawing.inks import SeriesInks
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.widgets.canvas import Canvas
@@ -14,7 +14,7 @@ class Banner(Canvas):
         self.cards: list[Card] = []
 
     def show(self, cards: list[Card]) -> None:
-        self.cards = answering(cards)
+        self.cards = cards_to_answer(cards)
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:

@@ -16,42 +16,46 @@ def title_of(card: Card, ink: str) -> Line:
     return title
 
 
-def age_of(card: Card, at: Locale, room: int) -> Line:
+def age_of(card: Card, locale: Locale, room: int) -> Line:
     if not ((limits := card.limits) and card.rows and limits.checked_at):
         return []
-    age, stale = age_text(at.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
+    age, stale = age_text(locale.now - limits.checked_at), not any(row.gauge.is_sure for row in card.rows)
     has_mark = any(map(shows_pace, card.rows))
     wordings = (f"{PACE_LEGEND} · read {age}",) * has_mark + (f"read {age}", age)
     return [Span(next((text for text in wordings if len(text) <= room), age), "warn" if stale else "muted")]
 
 
-def notes_of(card: Card, at: Locale, width: int) -> list[Line]:
+def notes_of(card: Card, locale: Locale, width: int) -> list[Line]:
     """What is wrong and what to do about it, and then money beyond the windows."""
     if not (limits := card.limits):
         return []
     notes: list[Line] = []
     if reason := why_no_gauge(card):
         if limits.has_no_plan:
-            notes += wrapped(_remedy(limits, at), width, "muted")
+            notes += wrapped(_remedy(limits, locale), width, "muted")
         else:
-            heading, *rest = wrapped(f"{reason.text}. {_remedy(limits, at)}", width, "muted")
+            heading, *rest = wrapped(f"{reason.text}. {_remedy(limits, locale)}", width, "muted")
             notes += [[reason, Span(heading[0].text[len(reason.text) :], "muted")], *rest]
-    return notes + flowed(_money_facts(card, limits, at), width)
+    return notes + flowed(_money_facts(card, limits, locale), width)
 
 
-def _remedy(limits: AccountLimits, at: Locale) -> str:
+def _remedy(limits: AccountLimits, locale: Locale) -> str:
     if limits.unavailable:
         retry_at = limits.retry_at if limits.unavailable.reason == "failed" else None
-        retry = f" Next try {when(retry_at, at.now, at.zone)}, or on r." if retry_at and retry_at > at.now else ""
+        retry = (
+            f" Next try {when(retry_at, locale.now, locale.zone)}, or on r."
+            if retry_at and retry_at > locale.now
+            else ""
+        )
         return limits.unavailable.message + retry
     return "Probes are off: one comes when you next use the CLI." if limits.probes_off else "Press r to ask the CLI."
 
 
-def _money_facts(card: Card, limits: AccountLimits, at: Locale) -> list[Line]:
+def _money_facts(card: Card, limits: AccountLimits, locale: Locale) -> list[Line]:
     facts: list[Line] = []
     if value := card.value:
         times = f"{'≥' if value.tally.is_partial else ''}{value.tally.cost / value.price:.1f}×"
-        use = f"{shown_cost(value.tally, at.currency)} of use since {short_day(value.since)}, "
+        use = f"{shown_cost(value.tally, locale.currency)} of use since {short_day(value.since)}, "
         facts.append([Span(use, "muted"), Span(times), Span(" the plan's price", "muted")])
     if extra := limits.extra_usage:
         facts.append([Span(f"{limits.extra_usage_name} ", "muted"), Span(extra.shown())])

@@ -12,7 +12,7 @@ from adeusage_tui.reports.limits.consumers import Consumer
 from adeusage_tui.reports.limits.planning import LimitsAnswer, limits_answer
 from adeusage_tui.text.dates import short_time
 from adeusage_tui.text.figures import share_text
-from adeusage_tui.text.money import cost_text, known_cost, shown_cost
+from adeusage_tui.text.money import exact_cost_text, known_cost, shown_cost
 from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.limits.banner import Banner
 from adeusage_tui.ui.pages.limits.cards import Cards, Form
@@ -83,7 +83,7 @@ class LimitsPage(Page[LimitsAnswer]):
         return lambda view: limits_answer(view, chosen_accounts(view, request.filters_in(view)), chosen, mask)
 
     def show(self, answer: LimitsAnswer) -> None:
-        close_up, at = answer.close_up, answer.locale
+        close_up, locale = answer.close_up, answer.locale
         self._answer = self._cards.answer = answer
         self._banner.show(answer.cards)
         if not any(row.gauge.key == self._chosen for card in answer.cards for row in card.rows):
@@ -93,7 +93,7 @@ class LimitsPage(Page[LimitsAnswer]):
         self._arrange()
         self._chart.show(answer)
         self._fit.show(answer)
-        consumers, since = close_up.consumers, short_time(close_up.span[0], at.now, at.zone)
+        consumers, since = close_up.consumers, short_time(close_up.span[0], locale.now, locale.zone)
         for (kind, table), rows in zip(self._tables.items(), consumers[:3], strict=True):
             more = (
                 f"{len(rows)} most expensive of {consumers.task_count:,}"
@@ -169,7 +169,7 @@ class LimitsPage(Page[LimitsAnswer]):
                 lambda row: known_cost(row.tally),
                 cost,
                 priority=90,
-                export=lambda row: cost_text(row.tally),
+                export=lambda row: exact_cost_text(row.tally),
             ),
             Column("share", "Share", lambda row: row.share, share, priority=60),
             Column("bar", "", lambda row: row.share, ink, kind="bar", priority=20),
@@ -211,8 +211,8 @@ class LimitsPage(Page[LimitsAnswer]):
         close_up = self._answer.close_up
         gauge = close_up.row.gauge if close_up.row else None
         chosen = self.request.filters
-        if gauge and gauge.terms:
-            counted = gauge.terms.filters
+        if gauge and gauge.budget:
+            counted = gauge.budget.filters
         else:
             counted = Filters(accounts=(gauge.account,) if gauge else None)
         filters = Filters(

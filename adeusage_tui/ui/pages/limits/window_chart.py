@@ -12,7 +12,7 @@ from adeusage_tui.reports.limits.planning import LimitsAnswer
 from adeusage_tui.text.dates import short_day
 from adeusage_tui.text.money import Locale
 from adeusage_tui.ui.drawing.bars import stacked_cells
-from adeusage_tui.ui.drawing.lines import Line, Span, centered, merged, wrapped
+from adeusage_tui.ui.drawing.lines import Line, Span, centered, merged_spans, wrapped
 from adeusage_tui.ui.widgets.canvas import Canvas
 from adeusage_tui.ui.widgets.gauge import LEVEL_INKS
 
@@ -61,7 +61,7 @@ def _ways(width: int, height: int) -> list[Line]:
 
 
 def _burn_up(
-    gauge: Gauge, span: tuple[int, int], points: Sequence[Point], at: Locale, width: int, height: int
+    gauge: Gauge, span: tuple[int, int], points: Sequence[Point], locale: Locale, width: int, height: int
 ) -> list[Line]:
     (start, end), columns, rows = span, width - _AXIS_WIDTH, height - 1
     if columns < 2 or rows < 1:
@@ -89,7 +89,7 @@ def _burn_up(
             return min(used + ahead.rate * (time - read_at), ahead.at_reset) if time > read_at else None
 
         trace(expected, _forecast_ink(gauge), 1)
-    now_column = min(max((at.now - start) * columns // (end - start), 0), columns - 1)
+    now_column = min(max((locale.now - start) * columns // (end - start), 0), columns - 1)
     for y in range(rows):
         cells.setdefault((now_column, y), Span("┊", "faint"))
     labels = {0: "0%", **({rows // 2: f"{top / 2:.0%}"} if rows >= 5 else {}), rows - 1: f"{top:.0%}"}
@@ -97,11 +97,11 @@ def _burn_up(
         [
             Span(f"{labels.get(y, ''):>{_AXIS_WIDTH - 1}}", "muted"),
             Span("┤" if y in labels else "│", "faint"),
-            *merged(cells.get((x, y), Span(" ")) for x in range(columns)),
+            *merged_spans(cells.get((x, y), Span(" ")) for x in range(columns)),
         ]
         for y in reversed(range(rows))
     ]
-    return [*lines, [Span(" " * _AXIS_WIDTH + _time_axis(span, at, columns), "muted")]]
+    return [*lines, [Span(" " * _AXIS_WIDTH + _time_axis(span, locale, columns), "muted")]]
 
 
 def _forecast_ink(gauge: Gauge) -> str:
@@ -123,20 +123,20 @@ def _area(
     return cells
 
 
-def _time_axis(span: tuple[int, int], at: Locale, columns: int) -> str:
+def _time_axis(span: tuple[int, int], locale: Locale, columns: int) -> str:
     """The start, the reset, and the hours or days between them that have room."""
     start, end = span
     by_day = end - start > DAY_MS + HOUR_MS
 
     def name(time: int, at_edge: bool = False) -> str:
-        local = local_time(time, at.zone)
+        local = local_time(time, locale.zone)
         if end - start > 8 * DAY_MS:
             return short_day(local.date())
         return f"{local:%a %H:%M}" if by_day and at_edge else f"{local:%a}" if by_day else f"{local:%H:%M}"
 
     last = name(end, True)
     text = name(start, True)
-    days = Period(day_of(start, at.zone), day_of(end, at.zone), at.zone)
+    days = Period(day_of(start, locale.zone), day_of(end, locale.zone), locale.zone)
     for bucket in days.buckets("day" if by_day else "hour"):
         column, label = (bucket.start - start) * columns // (end - start), name(bucket.start)
         if len(text) + 2 <= column <= columns - len(last) - len(label) - 2:

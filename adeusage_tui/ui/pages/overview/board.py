@@ -8,16 +8,15 @@ from adeusage_tui.sources.registry import source_of
 from adeusage_tui.text.agents import is_nearly_full, state_sentence
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_count, terse_span
-from adeusage_tui.text.money import cost_text, known_cost
+from adeusage_tui.text.money import exact_cost_text, known_cost
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, flowed
-from adeusage_tui.ui.widgets.agent_state import state_ink
+from adeusage_tui.ui.widgets.agent_state import state_ink, warmth_ink
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
 
 _WIDTH_FOR_LONG_WORDS = 104
 _WIDTH_FOR_FIGURES = 76
-_COOLS_SOON_MS = 120_000
 
 
 class Board(Table[Agent]):
@@ -66,8 +65,7 @@ def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> lis
         return last.warm_until - now if (last := words.warm_call(agent)) else None
 
     def warmth(agent: Agent) -> Line:
-        left = warm_ms(agent)
-        return [Span(words.warmth(agent), "muted" if not left else "warn" if left < _COOLS_SOON_MS else "good")]
+        return [Span(words.warmth(agent), warmth_ink(warm_ms(agent) or 0))]
 
     def cooling(agent: Agent) -> float | None:
         last = words.warm_call(agent)
@@ -93,7 +91,7 @@ def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> lis
             lambda one: known_cost(one.spent),
             dimmed(words.cost),
             priority=80,
-            export=lambda one: cost_text(one.spent),
+            export=lambda one: exact_cost_text(one.spent),
             unit="USD",
         ),
         Column("warm_ms", "Cache warm", warm_ms, warmth, priority=60),

@@ -18,7 +18,7 @@ from adeusage_tui.reports.overview import Overview, overview_of
 from adeusage_tui.reports.tasks.nodes import TaskNode, short_task_name
 from adeusage_tui.text.agents import NEARLY_FULL_PERCENT
 from adeusage_tui.text.dates import short_time
-from adeusage_tui.text.money import cost_text, known_cost, shown_cost
+from adeusage_tui.text.money import exact_cost_text, known_cost, shown_cost
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.messages import Tell, send
 from adeusage_tui.ui.page import Page
@@ -124,7 +124,9 @@ class OverviewPage(Page[Overview]):
             Column("model", "Model", attrgetter("model"), muted(attrgetter("model")), "text", 20),
             Column("calls", "Calls", attrgetter("all.calls"), muted(lambda task: f"{task.all.calls:,}"), priority=30),
             Column("last", "Last call", attrgetter("ended_at"), last, priority=60),
-            Column("cost", "Cost", lambda t: known_cost(t.all), cost, priority=90, export=lambda t: cost_text(t.all)),
+            Column(
+                "cost", "Cost", lambda t: known_cost(t.all), cost, priority=90, export=lambda t: exact_cost_text(t.all)
+            ),
         ]
 
     def on_table_moved(self) -> None:

@@ -16,7 +16,7 @@ from adeusage_tui.ui.drawing.lines import (
     clickable,
     first_fitting,
     fitted,
-    merged,
+    merged_spans,
     text_width,
     those_that_fit,
     width_of,
@@ -162,4 +162,6 @@ def _chart(bars: Bars, width: int, rows: int) -> list[Line]:
         step = (at + 1) * width // count - at * width // count
         gap = step - (width // count - 1) if width >= 2 * count and rows > 1 else 0
         columns += [cells or [Span("▁" if at <= present else "·", "track")]] * (step - gap) + [[]] * gap
-    return [merged(column[y] if y < len(column) else Span(" ") for column in columns) for y in reversed(range(rows))]
+    return [
+        merged_spans(column[y] if y < len(column) else Span(" ") for column in columns) for y in reversed(range(rows))
+    ]

@@ -17,7 +17,7 @@ from adeusage_tui.ui.page import Page
 from adeusage_tui.ui.pages.savings.panels import SavingsPanels
 from adeusage_tui.ui.pages.savings.plot import MEASURES
 from adeusage_tui.ui.shared import Question, Shared
-from adeusage_tui.ui.state import following
+from adeusage_tui.ui.state import next_option
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.table import Table
 from adeusage_tui.ui.wording import Wording
@@ -98,7 +98,7 @@ class SavingsPage(Page[Answer]):
         self._list_tasks(None)
 
     def action_next_measure(self) -> None:
-        self.measure = following(self.measure, MEASURES)
+        self.measure = next_option(self.measure, MEASURES)
         self.shared.remembered.set("savings.measure", self.measure)
         if not self.panels.chart.display:
             self.panels.action_view("Chart" if "Chart" in self.panels.views(self.screen.classes) else "Spending")

@@ -58,7 +58,7 @@ def plot_of(listing: SavingsListing, measure: str, words: Wording) -> Plot:
         label=label,
         axis=lambda value: f"{value:g}%" * (value <= 100) if measure == "share" else money_axis_label(value, money),
         unit=listing.resolution,
-        merged=stack,
+        merged_stack=stack,
         describe=describe,
         merges=_NATURAL_BARS[listing.resolution],
         home=max((index for index, bucket in enumerate(buckets) if bucket.calls), default=-1),

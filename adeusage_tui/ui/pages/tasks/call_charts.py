@@ -48,8 +48,8 @@ def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
         lines += _rebuild_lines(rows, words)
         if len(bar) > 1:
             lines.append([Span("together", "muted"), Span(words.cost(total_of(rows), 3))])
-        if detail.state.task.children:
-            one = series[top.task != detail.state.task.id]
+        if detail.node.children:
+            one = series[top.task != detail.node.id]
             lines.append([Span("■ ", one.ink), Span(one.name), Span("")])
         return [*lines, [Span(words.moment(rows[0].at), "muted")]]
 

@@ -45,7 +45,7 @@ class CallTable(Table[CallRow]):
 def _columns(
     detail: TaskDetail, words: Wording, has_agents: bool, shown: Callable[[], Sequence[CallRow]]
 ) -> list[Column[CallRow]]:
-    own = detail.state.task.id
+    own = detail.node.id
 
     def of_call(cell: Callable[[CallRow], str | Line]) -> Callable[[CallRow], str | Line]:
         return lambda row: cell(row) if row.turn else ""

@@ -94,4 +94,4 @@ class RebuildTable(Table[CallRow]):
 
 
 def _whose(task: str, detail: TaskDetail) -> Line:
-    return [] if task == detail.state.task.id else [Span(f" · {role_name(detail.nodes[task])}", "muted")]
+    return [] if task == detail.node.id else [Span(f" · {role_name(detail.nodes[task])}", "muted")]

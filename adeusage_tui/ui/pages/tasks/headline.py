@@ -2,7 +2,7 @@
 
 from adeusage_tui.reports.agents.states import counts_of
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod
-from adeusage_tui.reports.tasks.sums import RunningSums, TaskTotals
+from adeusage_tui.reports.tasks.sums import TaskTotals, TreeSums
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.row_order import RowOrder
@@ -15,13 +15,13 @@ class FoundSums:
     def __init__(self) -> None:
         self._text = ""
         self._found: dict[TaskInPeriod, list[TaskInPeriod]] = {}  # by top task
-        self._sums = RunningSums()
+        self._sums = TreeSums()
 
     def totals(self, order: RowOrder[TaskInPeriod]) -> TaskTotals | None:
         """None while there is no search."""
         text = order.search.text if order.search else ""
         if text != self._text:
-            self._text, self._found, self._sums = text, {}, RunningSums()
+            self._text, self._found, self._sums = text, {}, TreeSums()
         if not text:
             return None
         tops = set(order.tops)

@@ -14,13 +14,13 @@ from textual.widget import Widget
 
 from adeusage_tui.reports.tasks.course import COMPACTION_MARK, REBUILD_MARK
 from adeusage_tui.reports.tasks.detail import CallFilter, TaskDetail
-from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.ui.drawing.lines import Line, Span, spread, width_of
 from adeusage_tui.ui.messages import Tell, send
 from adeusage_tui.ui.pages.tasks.call_charts import context_plot, cost_plot
 from adeusage_tui.ui.pages.tasks.call_table import CallTable, call_key
 from adeusage_tui.ui.pages.tasks.context_tables import ItemTable, RebuildTable
-from adeusage_tui.ui.pages.tasks.shares import ShareTable
+from adeusage_tui.ui.pages.tasks.shares import ShareTable, role_label
 from adeusage_tui.ui.pages.tasks.task_head import figures_line, filter_name, name_line, prompt_name, switches
 from adeusage_tui.ui.pages.tasks.task_list import TaskChosen
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
@@ -73,7 +73,7 @@ class OpenedTask(PanelViews):
 
     @property
     def selected(self) -> TaskNode | None:
-        return self._shown[0].state.task if self._shown else None
+        return self._shown[0].node if self._shown else None
 
     def views(self, sizes: Collection[str]) -> Views:
         if "-short" in sizes or ("-narrow" in sizes and "-regular" in sizes):
@@ -102,7 +102,7 @@ class OpenedTask(PanelViews):
             send(self, self.Changed())
 
     def show(self, detail: TaskDetail, words: Wording) -> None:
-        if (before := self.selected) and before.id != detail.state.task.id:
+        if (before := self.selected) and before.id != detail.node.id:
             self._forget_places()
         self._shown, spending = (detail, words), detail.costs
         scope = "Calls" if len(detail.nodes) == 1 else "All calls" if self.whole else "Own calls"
@@ -119,7 +119,7 @@ class OpenedTask(PanelViews):
         self.items.show_items(detail, words)
         self.rebuilds.show_rebuilds(detail, words)
         self.models.show_shares(spending.by_model, words, words.model, lambda name: name and words.model_ink(name))
-        self.roles.show_shares(spending.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.roles.show_shares(spending.by_role, words, role_label)
         self.prompts.show_shares(spending.by_prompt, words, lambda number: [Span(prompt_name(number))])
         self.kinds.show_shares(spending.by_kind, words, lambda kind: [Span(kind)])
         self.place_panels()

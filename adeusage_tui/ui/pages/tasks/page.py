@@ -114,7 +114,7 @@ class TasksPage(Page[Answer]):
         elif self.opened:
             self.opened.show(found, words)
         states = found.states.values() if isinstance(found, TaskListing) else [found.state]
-        self.tick_s = 10 if any(state.warm_until > words.now for state in states) else 30
+        self.tick_s = 10 if any(state.is_warm(words.now) for state in states) else 30
 
     def on_task_chosen(self, event: TaskChosen) -> None:
         self.drill(task=event.task)
@@ -125,7 +125,7 @@ class TasksPage(Page[Answer]):
     @property
     def _selected(self) -> TaskNode | None:
         if self.outline.detail:
-            return self.outline.detail.state.task
+            return self.outline.detail.node
         return (self.opened if self.opened and self.opened.display else self.listed).selected
 
     def action_name(self) -> None:

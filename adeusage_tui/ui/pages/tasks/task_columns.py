@@ -7,10 +7,10 @@ from operator import attrgetter
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.nodes import role_name, short_task_name
-from adeusage_tui.reports.tasks.running import RunningTask
+from adeusage_tui.reports.tasks.running import TaskState
 from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_span
-from adeusage_tui.ui.drawing.lines import Line, Span
+from adeusage_tui.ui.drawing.lines import Line, Span, text_of
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.wording import Wording
 
@@ -19,19 +19,19 @@ TaskColumn = Column[TaskInPeriod]
 _NOT_WHILE_RUNNING = ("last", "took", "failed", "own", "in_period", "share", "branch")
 
 
-def tree_columns(words: Wording, states: Mapping[str, RunningTask], highest_cost: int) -> list[TaskColumn]:
+def tree_columns(words: Wording, states: Mapping[str, TaskState], highest_cost: int) -> list[TaskColumn]:
     """The columns of the task trees. A full bar is `highest_cost`."""
     return [*_names(words), *(_states(words, states) if states else []), *_counts(words), *_costs(words, highest_cost)]
 
 
-def running_columns(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColumn]:
+def running_columns(words: Wording, states: Mapping[str, TaskState]) -> list[TaskColumn]:
     """The columns of the open agents, where the state, the context and the cache are the last to go."""
 
     def urgency(task: TaskInPeriod) -> int | None:
         return activity.urgency if (activity := words.agents.get(task.node.id)) else None
 
     def label(task: TaskInPeriod) -> str:
-        return "".join(span.text for span in words.state(task.node))
+        return text_of(words.state(task.node))
 
     priorities = {"context": 80, "warm": 80, "all": 90}
     state = Column(
@@ -56,7 +56,7 @@ def _names(words: Wording) -> list[TaskColumn]:
         return [*words.task(task.node, short=True), *beneath]
 
     def exported_name(task: TaskInPeriod) -> str:
-        return "".join(span.text for span in words._replace(agents={}).task(task.node))
+        return text_of(words._replace(agents={}).task(task.node))
 
     def branch(task: TaskInPeriod) -> str:
         return words.mask("branch", task.node.branch)
@@ -71,8 +71,8 @@ def _names(words: Wording) -> list[TaskColumn]:
     ]
 
 
-def _states(words: Wording, states: Mapping[str, RunningTask]) -> list[TaskColumn]:
-    def state(task: TaskInPeriod) -> RunningTask | None:
+def _states(words: Wording, states: Mapping[str, TaskState]) -> list[TaskColumn]:
+    def state(task: TaskInPeriod) -> TaskState | None:
         return states.get(task.node.id)
 
     def context(task: TaskInPeriod) -> int | None:

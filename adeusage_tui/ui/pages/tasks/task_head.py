@@ -12,7 +12,7 @@ _FLAG_NAMES = {"rebuilt": "rebuilt the cache"}
 
 
 def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -> Line:
-    node = detail.state.task
+    node = detail.node
     name = [Span("‹ ", "key", "back"), *words.task(node, ink="bold")]
     if with_cost:
         return spread(name, [Span(words.cost(detail.costs.total), "accent bold")], width)
@@ -33,8 +33,8 @@ def name_line(detail: TaskDetail, words: Wording, width: int, with_cost: bool) -
 
 
 def figures_line(detail: TaskDetail, words: Wording, width: int) -> Line:
-    state, node, rebuilds = detail.state, detail.state.task, detail.costs.rebuilds
-    is_live = node.id in words.agents or state.warm_until > words.now
+    state, node, rebuilds = detail.state, detail.node, detail.costs.rebuilds
+    is_live = node.id in words.agents or state.is_warm(words.now)
     extra = words.money.show(rebuilds.cost, partial=bool(rebuilds.unpriced))
     failed = sum(not row.tally.calls for row in detail.costs.flagged["failed"])
     return those_that_fit(

@@ -11,12 +11,12 @@ from textual.message import Message
 
 from adeusage_tui.reports.tasks.in_period import TaskInPeriod
 from adeusage_tui.reports.tasks.listing import TaskListing
-from adeusage_tui.reports.tasks.nodes import MAIN_THREAD, TaskNode
+from adeusage_tui.reports.tasks.nodes import TaskNode
 from adeusage_tui.text.figures import counted, short_count
 from adeusage_tui.ui.drawing.lines import Line, Span, fitted, spread, those_that_fit, width_of
 from adeusage_tui.ui.messages import send
 from adeusage_tui.ui.pages.tasks.headline import FoundSums, headline_figures
-from adeusage_tui.ui.pages.tasks.shares import ShareTable
+from adeusage_tui.ui.pages.tasks.shares import ShareTable, role_label
 from adeusage_tui.ui.pages.tasks.task_columns import running_columns, tree_columns
 from adeusage_tui.ui.widgets.canvas import FunctionCanvas
 from adeusage_tui.ui.widgets.filter_bar import no_match_text
@@ -113,7 +113,7 @@ class TaskList(PanelViews):
             return [Span(words.mask("project", key[0]), "accent"), Span(" · ", "faint"), name]
 
         shown = found or listing.totals
-        self.roles.show_shares(shown.by_role, words, lambda role: [Span(role, "muted" * (role == MAIN_THREAD))])
+        self.roles.show_shares(shown.by_role, words, role_label)
         self.branches.show_shares(shown.by_branch, words, branch)
         self._figures = headline_figures(listing.totals, found, words, listing.running)
         self.headline.redraw()

@@ -10,7 +10,7 @@ from adeusage_tui.reports.usage.heat_maps import WEEKS, HeatMaps
 from adeusage_tui.text.dates import day_range, short_day
 from adeusage_tui.text.figures import counted
 from adeusage_tui.ui.drawing.inks import HEAT
-from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, merged, spread, width_of
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, merged_spans, spread, width_of
 from adeusage_tui.ui.pages.usage.wording import figure_of
 from adeusage_tui.ui.widgets.canvas import Canvas
 
@@ -67,7 +67,7 @@ class YearHeatMap(HeatMap):
         for weekday in range(7):
             days = (date.fromordinal(monday.toordinal() + weekday) for monday in mondays)
             cells = (cell(day) for day in days if day <= maps.year.last)
-            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged(cells)])
+            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged_spans(cells)])
         return [*lines, self.with_scale(width, *_summaries(maps, amounts))]
 
     def action_at(self, x: int, y: int) -> str:
@@ -87,7 +87,7 @@ class WeekHeatMap(HeatMap):
         lines = [[Span(" " * _MARGIN + "".join(f"{hour:02}".ljust(3 * step) for hour in range(0, 24, 3)), "muted")]]
         for weekday in range(7):
             cells = (swatches[level_of(hours.get((weekday, hour), 0))] for hour in range(24))
-            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged(cells)])
+            lines.append([Span(day_abbr[weekday].ljust(_MARGIN), "muted"), *merged_spans(cells)])
         dates = day_range(maps.period.first, maps.period.last, maps.year.last)
         if not any(hours.values()):
             return [*lines, self.with_scale(width, dates, "")]

@@ -27,7 +27,7 @@ from adeusage_tui.ui.pages.usage.plot import plot_of, series_inks
 from adeusage_tui.ui.pages.usage.welcome import Welcome
 from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES, price_note
 from adeusage_tui.ui.shared import Asker, Question, Shared
-from adeusage_tui.ui.state import following
+from adeusage_tui.ui.state import next_option
 from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.table import Table
@@ -160,7 +160,7 @@ class UsagePage(Page[UsageBreakdown]):
         }
         for name, (title, rows, columns) in contents.items():
             if (table := self._tables[name]).display:
-                next_table = following(name, TABLES)
+                next_table = next_option(name, TABLES)
                 table.set_title(title, "" if next_table in self._shown else f"v {contents[next_table][0]}")
                 table.empty = "No calls" if self._chart.display and usage.no_match else empty
                 table.set_columns(columns)
@@ -270,7 +270,7 @@ class UsagePage(Page[UsageBreakdown]):
         """Moves to the next table: from the chart, the first that is out of sight."""
         focused = self.screen.focused
         if isinstance(focused, Table) and focused.id:
-            self._chosen_panel = following(focused.id, ("chart", *TABLES) if self.has_class("-single") else TABLES)
+            self._chosen_panel = next_option(focused.id, ("chart", *TABLES) if self.has_class("-single") else TABLES)
         else:
             self._chosen_panel = next((name for name in TABLES if name not in self._shown), TABLES[0])
         self._rearrange()
@@ -282,12 +282,12 @@ class UsagePage(Page[UsageBreakdown]):
         self._rearrange()
 
     def action_next_measure(self) -> None:
-        self.measure = following(self.measure, MEASURES)
+        self.measure = next_option(self.measure, MEASURES)
         self.shared.remembered.set("usage.measure", self.measure)
         self.ask_again()
 
     def action_next_stacking(self) -> None:
-        self.stacking = following(self.stacking, _STACKINGS[: 2 if self.grouping == "provider" else None])
+        self.stacking = next_option(self.stacking, _STACKINGS[: 2 if self.grouping == "provider" else None])
         self.shared.remembered.set("usage.stacking", self.stacking)
         self.ask_again()
 
@@ -306,7 +306,7 @@ class UsagePage(Page[UsageBreakdown]):
 
     def action_next_resolution(self) -> None:
         if self.usage:
-            self.resolution = following(self.usage.resolution, resolutions_for(self.usage.period))
+            self.resolution = next_option(self.usage.resolution, resolutions_for(self.usage.period))
             self.ask_again()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
