@@ -14,7 +14,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.limits.accounts import AccountLimits, account_limits
 from adeusage_tui.reports.limits.budgets import in_units
 from adeusage_tui.reports.limits.gauges import Gauge, budget_gauges, window_gauge
-from adeusage_tui.reports.limits.verdict import verdict_of
+from adeusage_tui.reports.limits.verdict import gauge_amount, verdict_of
 from adeusage_tui.reports.limits.window_history import cycles_of
 from adeusage_tui.reports.tasks.nodes import task_name
 from adeusage_tui.reports.tasks.running import running_tasks

@@ -8,6 +8,7 @@ from adeusage_tui.reports.agents.states import AgentCounts
 from adeusage_tui.reports.header import HeaderFigures
 from adeusage_tui.text.figures import counted, short_span
 from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, joined, progress_bar, shortened, spread, width_of
+from adeusage_tui.ui.state import next_option
 from adeusage_tui.ui.widgets.agent_state import count_parts
 from adeusage_tui.ui.widgets.canvas import Canvas
 
