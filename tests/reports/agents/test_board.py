@@ -12,11 +12,6 @@ from tests.support import add_calls
 _CACHED = '[prices."cached"]\ninput = 10\noutput = 10\ncache_read = 1\ncache_write = 12\ncache_write_1h = 20\n'
 
 
-@pytest.fixture
-def plans(open_workspace, places):
-    return Plans(open_workspace, places)
-
-
 def document(plans):
     (agent,) = plans.ask(agents_of)
     return agent_document(agent, at(plans.minute))

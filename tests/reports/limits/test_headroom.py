@@ -9,11 +9,6 @@ from tests.reports.plans import USD, Plans
 WEEK = {"hours": 168, "resets": 3 * 1440}
 
 
-@pytest.fixture
-def plans(open_workspace, places):
-    return Plans(open_workspace, places)
-
-
 def cards(plans):
     return {card.name: card for card in plans.ask(limits_answer).cards}
 

@@ -8,11 +8,6 @@ from adeusage_tui.reports.overview import overview_of
 from tests.reports.plans import USD, Plans, at
 
 
-@pytest.fixture
-def plans(open_workspace, places):
-    return Plans(open_workspace, places)
-
-
 def verdict(plans):
     return plans.ask(limits_answer).close_up.row.verdict
 

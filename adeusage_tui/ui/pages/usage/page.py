@@ -9,21 +9,19 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from adeusage_tui.query.filters import FIELDS, Filters
 from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.request import PeriodChoice
-from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, summed, usage_breakdown
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, usage_breakdown
 from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
-from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
 from adeusage_tui.ui.messages import Pick, send
 from adeusage_tui.ui.page import Page
-from adeusage_tui.ui.pages.usage.columns import bucket_columns, group_columns, model_columns
 from adeusage_tui.ui.pages.usage.headline import Headline
 from adeusage_tui.ui.pages.usage.heat_maps import WeekHeatMap, YearHeatMap
 from adeusage_tui.ui.pages.usage.layout import LAYOUTS, TABLES, layout_for, panels_in
 from adeusage_tui.ui.pages.usage.plot import plot_of, series_inks
+from adeusage_tui.ui.pages.usage.tables import FIELD_OF, narrowed_to, table_contents, usage_table
 from adeusage_tui.ui.pages.usage.welcome import Welcome
 from adeusage_tui.ui.pages.usage.wording import GLOSSARY, MEASURES, price_note
 from adeusage_tui.ui.shared import Asker, Question, Shared
@@ -32,8 +30,7 @@ from adeusage_tui.ui.widgets.chart import BarChart
 from adeusage_tui.ui.widgets.filter_bar import no_match_text
 from adeusage_tui.ui.widgets.table import Table
 
-_FIELD_OF = {field.name: name for name, field in FIELDS.items()}  # by grouping
-_GROUPINGS = ("project", *(name for name in _FIELD_OF if name not in ("project", "model")))
+_GROUPINGS = ("project", *(name for name in FIELD_OF if name not in ("project", "model")))
 _STACKINGS = ("model", "provider", "group")
 
 
@@ -66,7 +63,7 @@ class UsagePage(Page[UsageBreakdown]):
         self._headline, self._welcome = Headline(id="headline"), Welcome(shared.workspace.places.home, id="welcome")
         self._chart = BarChart(id="chart", classes="panel")
         self._year, self._week = YearHeatMap(id="year", classes="panel"), WeekHeatMap(id="week", classes="panel")
-        self._tables = {name: _table(name) for name in ("models", "buckets", "projects")}
+        self._tables = {name: usage_table(name) for name in ("models", "buckets", "projects")}
         self._panels = [
             self._headline,
             self._chart,
@@ -143,25 +140,11 @@ class UsagePage(Page[UsageBreakdown]):
         if self._chart.display:
             self._title_chart()
             self._chart.show(plot_of(usage, measure, inks, self._mask_of(usage.stacking), empty))
-
-        def model_ink(model: UsageRow) -> str:
-            name = {"model": model.name, "provider": model.provider}.get(usage.stacking, "")
-            return inks.get(name, OTHER)
-
-        def group_ink(group: UsageRow) -> str:
-            return inks.get(group.name, OTHER) if usage.stacking == usage.grouping else "accent"
-
-        field, buckets = _FIELD_OF[usage.grouping], [bucket.row for bucket in usage.buckets if bucket.parts]
-        groups = group_columns(usage, measure, self._mask_of(usage.grouping), group_ink)
-        contents = {
-            "models": ("Models", usage.models, model_columns(usage, measure, model_ink)),
-            "projects": ("CLIs" if field == "providers" else field.title(), usage.groups, groups),
-            "buckets": (f"{usage.resolution.title()}s", buckets, bucket_columns(usage, measure)),
-        }
+        contents = table_contents(usage, measure, inks, self._mask_of(usage.grouping))
         for name, (title, rows, columns) in contents.items():
             if (table := self._tables[name]).display:
                 next_table = next_option(name, TABLES)
-                table.set_title(title, "" if next_table in self._shown else f"v {contents[next_table][0]}")
+                table.set_title(title, "" if next_table in self._shown else f"v {contents[next_table].title}")
                 table.empty = "No calls" if self._chart.display and usage.no_match else empty
                 table.set_columns(columns)
                 table.show(rows)
@@ -176,11 +159,11 @@ class UsagePage(Page[UsageBreakdown]):
             self._chart.set_title(f"{self.measure.title()} per {span}", price_note(usage))
 
     def _mask_of(self, grouping: str) -> Callable[[str], str]:
-        return partial(self.shared.mask.of_filter, _FIELD_OF[grouping])
+        return partial(self.shared.mask.of_filter, FIELD_OF[grouping])
 
     def _label_enter(self, usage: UsageBreakdown) -> None:
         filters = self.request.filters
-        is_set = _FIELD_OF[usage.grouping] in filters.in_force()
+        is_set = FIELD_OF[usage.grouping] in filters.in_force()
         opens = {"hour": "Tasks", "day": "Hours"}.get(usage.resolution, "Days")
         labels = {
             self._chart: opens,
@@ -223,15 +206,8 @@ class UsagePage(Page[UsageBreakdown]):
         if table.id == "buckets":
             self._open_span(usage, row.start, row.end, tasks)
             return
-        filters = self._filters_for(usage, row)
+        filters = narrowed_to(row, usage, self.request.filters)
         self.drill("tasks" if tasks or table.enter_label == "Tasks" else None, filters=filters)
-
-    def _filters_for(self, usage: UsageBreakdown, row: UsageRow) -> Filters:
-        filters = self.request.filters
-        if not row.provider:
-            return filters._replace(**{_FIELD_OF[usage.grouping]: (row.value,)})
-        has_namesake = sum(model.value == row.value for model in usage.models) > 1
-        return filters._replace(models=(row.value,), providers=(row.provider,) if has_namesake else filters.providers)
 
     def _open_span(self, usage: UsageBreakdown, start: int, end: int, tasks: bool) -> None:
         days = PeriodChoice.between(day_of(start, usage.period.zone), day_of(end - 1, usage.period.zone))
@@ -300,7 +276,7 @@ class UsagePage(Page[UsageBreakdown]):
             self.ask_again()
 
         unused = self.usage.unused_fields if self.usage else ()
-        offered = [name for name in _GROUPINGS if name == self.grouping or _FIELD_OF[name] not in unused]
+        offered = [name for name in _GROUPINGS if name == self.grouping or FIELD_OF[name] not in unused]
         labels = {name: GROUPINGS[name].field.heading for name in offered}
         send(self, Pick("Group by", labels, self.grouping, group))
 
@@ -313,14 +289,3 @@ class UsagePage(Page[UsageBreakdown]):
         if action == "next_resolution" and self.usage and len(resolutions_for(self.usage.period)) == 1:
             return False
         return "welcome" not in self._shown
-
-
-def _table(name: str) -> Table[UsageRow]:
-    return Table[UsageRow](
-        [],
-        key=lambda row: (row.provider, row.value, row.start),
-        total=summed,
-        sort="-start" if name == "buckets" else "-cost",
-        id=name,
-        classes="panel",
-    )

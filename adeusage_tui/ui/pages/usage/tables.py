@@ -1,22 +1,73 @@
-"""The columns of the model, group and bucket tables."""
+"""The usage page's tables of models, groups and buckets: their columns, and the filters that a row stands for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
+from typing import NamedTuple
 
 from adeusage_tui.core.zones import local_time
+from adeusage_tui.query.filters import FIELDS, Filters
 from adeusage_tui.query.grouping import GROUPINGS
-from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow
+from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, summed
 from adeusage_tui.text.figures import short_count
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.usage.wording import percent, span_name
 from adeusage_tui.ui.widgets.columns import Column
+from adeusage_tui.ui.widgets.table import Table
 
 _BASIS_SIGNS = {"family": " ≈", "override": " *", "unknown": " ?"}
 _TOTAL = "Total"
+FIELD_OF = {field.name: name for name, field in FIELDS.items()}  # the field of `Filters` for each grouping
 
 
-def model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRow], str]) -> list[Column[UsageRow]]:
+class TableContent(NamedTuple):
+    title: str
+    rows: list[UsageRow]
+    columns: list[Column[UsageRow]]
+
+
+def usage_table(name: str) -> Table[UsageRow]:
+    """An empty table, for one of `layout.TABLES`."""
+    return Table[UsageRow](
+        [],
+        key=lambda row: (row.provider, row.value, row.start),
+        total=summed,
+        sort="-start" if name == "buckets" else "-cost",
+        id=name,
+        classes="panel",
+    )
+
+
+def table_contents(
+    usage: UsageBreakdown, measure: str, inks: Mapping[str, str], mask: Callable[[str], str]
+) -> dict[str, TableContent]:
+    """What each table shows, by its name. `inks` are those of the chart's series, and `mask` is for groups' names."""
+
+    def model_ink(model: UsageRow) -> str:
+        name = {"model": model.name, "provider": model.provider}.get(usage.stacking, "")
+        return inks.get(name, OTHER)
+
+    def group_ink(group: UsageRow) -> str:
+        return inks.get(group.name, OTHER) if usage.stacking == usage.grouping else "accent"
+
+    groups_title = "CLIs" if usage.grouping == "provider" else FIELD_OF[usage.grouping].title()
+    buckets = [bucket.row for bucket in usage.buckets if bucket.parts]
+    return {
+        "models": TableContent("Models", usage.models, _model_columns(usage, measure, model_ink)),
+        "projects": TableContent(groups_title, usage.groups, _group_columns(usage, measure, mask, group_ink)),
+        "buckets": TableContent(f"{usage.resolution.title()}s", buckets, _bucket_columns(usage, measure)),
+    }
+
+
+def narrowed_to(row: UsageRow, usage: UsageBreakdown, filters: Filters) -> Filters:
+    """The filters, narrowed to the calls of a model's or a group's row."""
+    if not row.provider:
+        return filters._replace(**{FIELD_OF[usage.grouping]: (row.value,)})
+    has_namesake = sum(model.value == row.value for model in usage.models) > 1
+    return filters._replace(models=(row.value,), providers=(row.provider,) if has_namesake else filters.providers)
+
+
+def _model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRow], str]) -> list[Column[UsageRow]]:
     def name(row: UsageRow) -> Line:
         if not row.provider:
             return [Span(_TOTAL)]
@@ -30,7 +81,7 @@ def model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageRo
     ]
 
 
-def group_columns(
+def _group_columns(
     usage: UsageBreakdown, measure: str, mask: Callable[[str], str], ink_of: Callable[[UsageRow], str]
 ) -> list[Column[UsageRow]]:
     def name(row: UsageRow) -> str:
@@ -41,7 +92,7 @@ def group_columns(
     return [first, *_figures(usage, measure, ink_of, usage.groups)]
 
 
-def bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[UsageRow]]:
+def _bucket_columns(usage: UsageBreakdown, measure: str) -> list[Column[UsageRow]]:
     def started(row: UsageRow) -> str:
         moment = local_time(row.start, usage.period.zone)
         return moment.isoformat() if usage.resolution == "hour" else moment.date().isoformat()
