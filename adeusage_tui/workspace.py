@@ -48,7 +48,10 @@ class Overrides(NamedTuple):
 
 
 class Workspace:
-    """Safe to use from several threads. Questions never wait for a scan."""
+    """One user's ledger, config, prices and scanner.
+
+    It is safe to use from several threads, and questions never wait for a scan.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Workspace:
         read_only: bool = False,
         on_upgrade: OnProgress | None = None,
     ) -> None:
-        """Upgrades an older ledger, unless `read_only`. `on_upgrade` hears how far that has come."""
+        """Opens the ledger, and upgrades an older one unless `read_only`. `on_upgrade` hears how far that has come."""
         self._read_only = read_only
         self._on_upgrade = on_upgrade
         self.places = places
@@ -102,7 +105,10 @@ class Workspace:
             return question(view)
 
     def ask_later(self, question: Callable[[LedgerView], T]) -> "Future[T]":
-        """Questions take turns anyway, and on one thread they share the memory that sorting leaves behind."""
+        """Runs a report on the one thread that is kept for them.
+
+        Questions take turns anyway, and on one thread each can reuse the memory that the last one freed.
+        """
         from concurrent.futures import ThreadPoolExecutor
 
         self._answerer = self._answerer or ThreadPoolExecutor(1, "reports")
@@ -125,7 +131,10 @@ class Workspace:
             yield db
 
     def scan(self, hints: Collection[str] | None = None, progress: Progress = lambda _: True) -> None:
-        """A ledger that cannot be written is a warning, not an error: what it holds is still good."""
+        """Reads what is new in the files that `hints` names, or in all of them.
+
+        A ledger that cannot be written is a warning, not an error, since what it holds is still good.
+        """
         with self._write_lock:
             try:
                 try:
@@ -142,7 +151,7 @@ class Workspace:
             self._warn("stopped scan", _STOPPED_SCAN if self.scanner.met_stopped_scan else None)
 
     def catch_up(self, progress: Progress = lambda _: True) -> None:
-        """All that a dashboard's workers do over time, once."""
+        """Downloads, reloads, scans and syncs once, as an open dashboard's workers do over time."""
         self.download()
         self.reload()
         self.scan(None, progress)
@@ -174,7 +183,7 @@ class Workspace:
                     set_mark(self.places, "risk-told")
 
     def own_warnings(self) -> list[str]:
-        """The parts' warnings that the user has not dismissed. It asks the ledger nothing."""
+        """The workspace's own warnings that the user has not dismissed. The ledger is not asked."""
         passing = [text for part, text in self.warnings.copy().items() if part not in _DISMISSIBLE]
         return passing + undismissed(self.places, self.own_lasting_warnings())
 
@@ -185,7 +194,7 @@ class Workspace:
         return [*self.own_warnings(), *self.ask(warnings_of)]
 
     def dismiss_warnings(self, view: LedgerView) -> None:
-        """Dismisses all that can be."""
+        """Dismisses every present warning that can be dismissed."""
         dismiss(self.places, [*self.own_lasting_warnings(), *lasting_warnings(view)])
 
     def back_up(self) -> None:
@@ -212,7 +221,10 @@ class Workspace:
             refresh_exchange_rates(self.places, self.clock())
 
     def reload(self) -> bool:
-        """Applies a saved config or new prices. A wrong config is a warning, and the last good one stays."""
+        """Applies a saved config or new prices, and returns whether their files had changed.
+
+        A wrong config is a warning, and the last good one stays.
+        """
         if (stamp := self._stamp_of_setup()) == self._setup_stamp:
             return False
         self._setup_stamp = stamp
@@ -228,7 +240,7 @@ class Workspace:
         return True
 
     def data_version(self) -> tuple[object, int]:
-        """Changes whenever this or any other process has written to the ledger."""
+        """A value that changes whenever this or any other process has written to the ledger."""
         with self._read_lock:
             return self._ledger.identity, self._ledger.reader.execute("PRAGMA data_version").fetchone()[0]
 
@@ -242,6 +254,7 @@ class Workspace:
                 self._write_lock.release()
 
     def _warn(self, part: str, warning: str | None) -> None:
+        """Sets a part's warning or, given None, clears it."""
         if warning:
             self.warnings[part] = warning
         else:

@@ -25,7 +25,7 @@ _FILTER_OPTIONS = {  # by their fields in `Filters`
 
 
 def add_common_options(parser: ArgumentParser, *, demo: bool = True) -> None:
-    """With `demo`, the command must get its workspace from `scanned_workspace`."""
+    """Adds the options of every command. With `demo`, the command must get its workspace from `scanned_workspace`."""
     parser.add_argument("--time-zone", metavar="ZONE", help="an IANA zone (default: the config's, else the local one)")
     parser.add_argument("--currency", metavar="CODE", help="show money in this currency, such as EUR")
     parser.add_argument("--offline", action="store_true", help="download neither prices nor exchange rates")
@@ -45,7 +45,7 @@ def add_period_options(parser: ArgumentParser, default: str) -> None:
 
 
 def add_filter_options(parser: ArgumentParser, without: tuple[str, ...] = ()) -> None:
-    """`without` names fields of `Filters` that the command has no use for."""
+    """Adds an option for each filter, but for the fields of `Filters` that `without` names."""
     group = parser.add_argument_group("filters", "Each can be repeated, takes * for any text, and ignores letter case.")
     for field, (flag, metavar, meaning) in _FILTER_OPTIONS.items():
         if field not in without:
@@ -54,7 +54,7 @@ def add_filter_options(parser: ArgumentParser, without: tuple[str, ...] = ()) ->
 
 
 def add_format_options(parser: ArgumentParser, *, csv: bool = True) -> "_MutuallyExclusiveGroup":
-    """Returns the group, to which a command can add a format of its own."""
+    """Adds `--json` and `--csv`, and returns their group, to which a command can add a format of its own."""
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print JSON")
     if csv:

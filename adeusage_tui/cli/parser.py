@@ -37,7 +37,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
-    """The parser of all commands. With `only`, no other command's module is imported."""
+    """The parser of all commands. With `only`, no other command's module is imported, and with "" none is."""
     parser = _Parser(
         prog="adeusage",
         description="What your coding agents cost, and how much of your plan is left. "
@@ -59,7 +59,12 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 def parse(words: list[str]) -> argparse.Namespace:
     """The command's arguments. Options before a command count for it too, as in `adeusage --offline summary`."""
     named = [word for word in words if word in COMMANDS]
-    parser = build_parser(only=words[0] if words[:1] == named[:1] != [] else None if named else "")
+    if not named:
+        parser = build_parser(only="")
+    elif words[0] in COMMANDS:
+        parser = build_parser(only=words[0])
+    else:  # the word may be a command after some options, or an option's value
+        parser = build_parser()
     arguments = parser.parse_args(words)
     if arguments.module != "dashboard" and words[0] not in COMMANDS:
         at = words.index(arguments.module.rstrip("_"))

@@ -28,7 +28,7 @@ def overrides_of(arguments: Namespace) -> Overrides:
 
 
 def exit_on_signals() -> None:
-    """By way of the `finally` blocks, so that workers are ended and the cursor shown."""
+    """Makes a signal to end the process run the `finally` blocks, so that workers are ended and the cursor shown."""
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGTERM,) if sys.platform == "win32" else (signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda number, _: sys.exit(128 + number))
@@ -57,9 +57,10 @@ def temporary_demo(arguments: Namespace) -> Iterator["DemoWorkspace"]:
 
 @contextmanager
 def scanned_workspace(arguments: Namespace, *, warn: bool = True, only_reads: bool = False) -> Iterator[Workspace]:
-    """Afterwards says on standard error what may be missing from the result.
+    """The user's workspace, or the demo's, brought up to date for a command.
 
-    A command that `only_reads` the ledger can run beside its daily backup.
+    Afterwards it says on standard error what may be missing from the result. A command that `only_reads` the ledger can
+    run beside its daily backup.
     """
     exit_on_signals()
     if getattr(arguments, "demo", False):

@@ -68,7 +68,10 @@ def _value(value: Any, kind: Any, path: str) -> Any:
 
 
 def _named(tables: object, path: str) -> Iterator[tuple[str, object]]:
-    """Tables by name. TOML splits the unquoted name in `[prices.gpt-5.4]` at its dot, so it is joined again."""
+    """The tables beneath a key, by name.
+
+    TOML splits the unquoted name in `[prices.gpt-5.4]` at its dot, so it is joined again.
+    """
     if not isinstance(tables, dict):
         raise _wrong(path, tables, f'expected tables such as [{path}."NAME"]')
     for name, table in tables.items():

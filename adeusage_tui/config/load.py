@@ -24,7 +24,7 @@ _SLIPS = (
 
 
 def load_config(path: Path) -> Config:
-    """The defaults when there is no file. Raises InputError with the file, the key and what is wrong."""
+    """The config, or the defaults when there is no file. Raises InputError with the file, the key and what is wrong."""
     try:
         if not path.exists():
             return Config()

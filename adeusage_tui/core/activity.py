@@ -42,6 +42,8 @@ class Fill(NamedTuple):
 
 
 class Activity(NamedTuple):
+    """What one agent is doing, as far as its files and its process tell."""
+
     state: State
     reason: Reason | None = None
     since: int = 0  # 0 when not known
@@ -52,6 +54,7 @@ class Activity(NamedTuple):
     window_pid: int = 0  # the process whose terminal shows it, where that is certain
 
     def is_listed(self, now: int) -> bool:
+        """Whether it belongs on the board: it is alive, or was lately."""
         return self.is_alive or now - self.since < LISTED_FOR_MS
 
     @property

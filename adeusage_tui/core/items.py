@@ -56,7 +56,7 @@ _is_known = re.compile(VERSION + r"(?: [A-Za-z][0-9]{1,15})*").fullmatch
 
 @lru_cache(1024)
 def plain_name(name: str) -> str:
-    """The name, or "" for anything else. A model may put a path, a command or a sentence where a name belongs."""
+    """The name if it is safe to store, or else "". A model may put a path or a sentence where a name belongs."""
     return name if _is_a_name(name) else ""
 
 
@@ -69,7 +69,7 @@ def tool_entry(tool: str) -> tuple[str, str]:
 
 
 def packed(entries: list[Entry], keeps_names: bool = True) -> tuple[str, str]:
-    """`items` and `item_names`. The names must be plain."""
+    """The entries as a call's `items` and `item_names`. Their names must have passed `plain_name`."""
     if len(entries) == 1:  # as in most calls
         letter, number, name = entries[0]
         return f"{VERSION} {letter}{number}", name if keeps_names else ""
@@ -85,7 +85,10 @@ def packed(entries: list[Entry], keeps_names: bool = True) -> tuple[str, str]:
 
 
 def _fewer(entries: list[Entry]) -> list[Entry]:
-    """Adds up the entries of each letter and name. If none repeats, the smaller half lose their names."""
+    """A shorter list, for entries that are too many to store.
+
+    Those of one letter and name are added up or, if none repeats, the smaller half lose their names.
+    """
     sums: dict[tuple[str, str], int] = {}
     for letter, number, name in entries:
         sums[letter, name] = sums.get((letter, name), 0) + number
@@ -96,7 +99,7 @@ def _fewer(entries: list[Entry]) -> list[Entry]:
 
 
 def unpacked(items: str, item_names: str) -> list[Entry] | None:
-    """None where no items were read, or in a form that this release does not know."""
+    """The entries of a call. None where no items were read, or they are in a form that this release does not know."""
     if not _is_known(items):
         return None
     entries, names = [], item_names.split("|")

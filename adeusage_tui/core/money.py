@@ -51,10 +51,7 @@ class Currency(NamedTuple):
         return round(self.amount(units), 8)
 
     def show(self, units: float | None, *, partial: bool = False, decimals: int | None = None) -> str:
-        """`?` for an unknown price, and `≥` before a sum that lacks some calls.
-
-        `decimals` are those that dollars would get. A currency without cents, such as the yen, gets two fewer.
-        """
+        """An amount for people. It is `?` for an unknown price, and has `≥` before it if `partial`."""
         if units is None or (partial and not units):
             return "?"
         if decimals != 0:

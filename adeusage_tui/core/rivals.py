@@ -1,4 +1,7 @@
-"""Which of the readings under one window id still speak for a limit."""
+"""Picks the current readings of a window, where a CLI reports more than one limit under the same id.
+
+Such limits are "rivals": their readings come in turns, and only their resets tell them apart.
+"""
 
 from collections.abc import Sequence
 
@@ -7,7 +10,7 @@ from adeusage_tui.core.readings import Reading
 
 SAME_RESET_MS = 5 * MINUTE_MS
 CLOCK_SLACK_MS = MINUTE_MS  # a reading dated later than this from now was taken before the clock was set back
-PASSED_OVER_MS = 30 * MINUTE_MS  # a limit that its rival's readings pass over for this long is no longer reported
+PASSED_OVER_MS = 30 * MINUTE_MS  # a limit is dropped once only its rival has been reported for this long
 
 
 def same_reset(one: int | None, other: int | None) -> bool:
@@ -30,7 +33,7 @@ def standing_readings(readings: Sequence[Reading], now: int, probed_at: int) -> 
 
 
 def _replayed(readings: list[Reading]) -> list[Reading]:
-    """The limits that stand after these readings, the one that was reported last at the end."""
+    """The last reading of each limit that no later one has replaced, the one reported last at the end."""
     standing: list[Reading] = []
     resets: set[int] = set()  # of all that was reported so far
     for reading in readings:
@@ -52,7 +55,10 @@ def _has_ended(reading: Reading, now: int) -> bool:
 
 
 def _follows(one: Reading, other: Reading) -> bool:
-    """For when the clock was set back, so that dates do not tell. Resets are the server's, and use only rises."""
+    """Whether `one` was taken after `other`, judged without their dates, for when the clock was set back.
+
+    Resets are by the server's clock, and use only rises.
+    """
     if same_reset(one.resets_at, other.resets_at):
         return one.used > other.used
     return (one.resets_at or 0) > (other.resets_at or 0)

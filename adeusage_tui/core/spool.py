@@ -14,7 +14,7 @@ _BATCH = 500
 
 
 class Spool(Generic[T]):
-    """Items under keys, which can be gone through any number of times."""
+    """Lists of items in a temporary file, each under a key. They can be gone through any number of times."""
 
     def __init__(self, items: Iterable[T] = ()) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115

@@ -19,6 +19,8 @@ _NAMES = {SPEND_CAP: "Spend cap", EXTRA_CAP: "Extra usage", BLOCKED: "Blocked", 
 
 
 class Window(NamedTuple):
+    """One limit of a plan, as its latest reading shows it."""
+
     id: str  # "5h", "7d", "month"; with a scope, "sonnet:7d"; a second limit under one id, "5h#2"
     kind: WindowKind
     label: str  # "5 hours", "Week · Sonnet"
@@ -57,7 +59,7 @@ def level_of(used: float) -> Level:
 
 
 def percent_text(percent: int, stale: bool) -> str:
-    """`62%`, `93%!!`, or `~40%` when stale."""
+    """A gauge's percentage with its signs: `62%`, `93%!!`, or `~40%` when the reading is stale."""
     return f"{'~' * stale}{percent}%{LEVEL_SIGNS[level_of(percent / 100)]}"
 
 
@@ -78,7 +80,7 @@ def merged_windows(readings: Iterable[Reading], now: int) -> tuple[list[Window],
         for rank, reading in enumerate(standing_readings(own, now, probed_at), 1)
     ]
     windows.sort(key=window_order)
-    # Claude Code's turns never say that a window has left the plan, but a week of passing it over does.
+    # Claude Code never says that a window has left the plan, so one is dropped after a week without a reading.
     heard_at = max((window.checked_at for window in windows), default=0)
     current = [window for window in windows if window.ends_at > now]
     ended = [w for w in windows if heard_at - WEEK_MS <= w.ends_at <= now and w.scope != BLOCKED]
@@ -95,7 +97,7 @@ def tightest(windows: Iterable[Window]) -> Window | None:
 
 
 def _is_limit(reading: Reading) -> bool:
-    """A scope with neither a length nor a name is a code name for one-time credit."""
+    """Whether a reading is of a real limit. A scope with neither a length nor a name stands for one-time credit."""
     return bool(not reading.scope or reading.duration_ms or reading.name or reading.scope in _NAMES)
 
 
@@ -125,7 +127,10 @@ def _window_of(key: str, reading: Reading, now: int, rank: int) -> Window:
 
 
 def _stops(reading: Reading) -> Stops:
-    """A limit that the vendor gave no name, and whose key we do not know, is shown but never blocks."""
+    """The work that stops when a window is full.
+
+    A limit that has no name and an unknown key is shown, but stops none.
+    """
     if reading.scope in ("", SPEND_CAP, BLOCKED):
         return "all"
     return "model" if reading.scope != EXTRA_CAP and (reading.name or reading.scope in _NAMES) else "nothing"

@@ -14,7 +14,7 @@ from adeusage_tui.sources.kit.source import Source
 
 
 def probe(source: Source, env: Mapping[str, str], clock: Clock, stop: threading.Event, timeout_s: float) -> ProbeResult:
-    """Raises ProbeError."""
+    """Starts the CLI and returns what it says of its limits. Raises ProbeError where it cannot."""
     how: Probe = load(source.probe)
     if (command := find_command(source.provider, env)) is None:
         raise ProbeError("no-command")

@@ -23,7 +23,10 @@ def retry_at(attempt: Attempt) -> int:
 
 
 def may_force(attempt: Attempt | None, now: int) -> bool:
-    """A key that is held down, or pressed in several panes, makes one probe."""
+    """Whether a probe that the user asks for may run.
+
+    A key that is held down, or pressed in several panes, makes one.
+    """
     if attempt is None:
         return True
     return abs(now - attempt.at) >= (MINUTE_MS if attempt.cause == "rate-limited" else FORCED_GAP_MS)
@@ -32,8 +35,9 @@ def may_force(attempt: Attempt | None, now: int) -> bool:
 def is_due(
     current: list[Window], ended: list[Window], attempt: Attempt | None, now: int, is_busy: Callable[[], bool]
 ) -> bool:
+    """Whether to probe an account, given its windows and its last attempt. `is_busy` tells if it had a call lately."""
     if attempt and attempt.cause in NO_PLAN and all(window.checked_at <= attempt.at for window in current):
-        return False  # a start may cost such a login money, so only the user, or a turn that shows a plan, asks again
+        return False  # a probe may cost such a login money, so it waits for the user, or for a sign of a plan
     if attempt and attempt.at > now + CLOCK_SLACK_MS:
         return True  # the clock was set back; the probe puts our dates right
     if attempt and attempt.cause and now < retry_at(attempt):

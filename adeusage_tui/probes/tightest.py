@@ -24,7 +24,7 @@ def short_name(account: Account) -> str:
 
 
 def tightest_of(account: Account, current: list[Window], ended: list[Window]) -> Tightest:
-    """There must be at least one window."""
+    """The fullest of an account's windows. It must have at least one, current or ended."""
     if (window := tightest(current)) is None:
         return Tightest(short_name(account), ended[0].short, None, None, True)
     stale = window.stale or bool(ended)  # the window that ended may be the fullest by now

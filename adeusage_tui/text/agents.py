@@ -71,7 +71,7 @@ def is_nearly_full(fill: Fill) -> bool:
 
 
 def fill_text(fill: Fill) -> str:
-    """`48%`, `91%!` near the end, or the tokens where the window is not known."""
+    """How full a context is: `48%`, `91%!` near the end, or its tokens where its size is not known."""
     if fill.used is None:
         return short_count(fill.tokens) if fill.tokens else "–"
     return f"{used_percent(fill.used)}%{'!' * is_nearly_full(fill)}"

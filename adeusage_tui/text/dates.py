@@ -9,7 +9,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def short_day(day: date, today: date | None = None) -> str:
-    """`Mar 7`, with its year if that is not `today`'s."""
+    """A day such as `Mar 7`, with its year if that is not `today`'s."""
     return f"{day:%b} {day.day}" + (f", {day.year}" if today and day.year != today.year else "")
 
 
@@ -41,5 +41,5 @@ def when(at: int, now: int, zone: ZoneInfo) -> str:
 
 
 def iso_time(at: int, utc_sign: str = "Z") -> str:
-    """`2026-03-07T17:00:00.000Z`."""
+    """A moment in UTC, such as `2026-03-07T17:00:00.000Z`."""
     return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds").replace("+00:00", utc_sign)

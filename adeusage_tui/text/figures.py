@@ -5,7 +5,7 @@ from adeusage_tui.core.pace import used_percent
 
 
 def short_count(count: float) -> str:
-    """Three significant digits: 987, 12.3K, 1.24B."""
+    """A count to three significant digits: 987, 12.3K, 1.24B."""
     for suffix in ("", "K", "M", "B"):
         if abs(count) < 999.5:
             return f"{count:.3g}{suffix}"
@@ -14,7 +14,7 @@ def short_count(count: float) -> str:
 
 
 def short_span(ms: int) -> str:
-    """At most two units: 40 s, 38 min, 1 h 46 min, 3 d 4 h."""
+    """A span of time in at most two units: 40 s, 38 min, 1 h 46 min, 3 d 4 h."""
     ms = max(ms, 0)
     if ms < MINUTE_MS:
         return f"{ms // SECOND_MS} s"
@@ -28,7 +28,7 @@ def short_span(ms: int) -> str:
 
 
 def terse_span(ms: int) -> str:
-    """1h 46m."""
+    """A span of time for a status bar: 1h 46m."""
     return short_span(ms).replace(" min", "m").replace(" h", "h").replace(" d", "d").replace(" s", "s")
 
 

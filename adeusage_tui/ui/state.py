@@ -75,7 +75,7 @@ class Navigation:
 
 
 class Mask:
-    """Stands "project 1" and the like in for names while it is on, for screen sharing."""
+    """While it is on, replaces each private name with an alias such as "project 1", for screen sharing."""
 
     def __init__(self) -> None:
         self.is_on = False
@@ -88,7 +88,10 @@ class Mask:
         return aliases.setdefault(name, f"{noun} {len(aliases) + 1}")
 
     def of_filter(self, field: str, name: str) -> str:
-        """A filter's value. Models, CLIs and accounts give no work away; a machine can name a person."""
+        """A filter's value as it may be shown.
+
+        Models, CLIs and accounts are not private, but a machine can name a person.
+        """
         return name if field in ("models", "providers", "accounts") else self(FIELDS[field].name, name)
 
 
@@ -138,5 +141,5 @@ def opening(
 
 
 def next_option(current: str, options: Sequence[str]) -> str:
-    """The option after `current`, round and round. If that is no longer on offer, the first."""
+    """The option after `current`, and after the last the first. It is the first too if `current` is not on offer."""
     return options[(options.index(current) + 1) % len(options) if current in options else 0]

@@ -27,6 +27,8 @@ from adeusage_tui.ui.widgets.agent_state import state_ink, state_mark, warmth_in
 
 
 class Wording(NamedTuple):
+    """All that a page needs to put an answer into words. It is made together with the answer, off the UI thread."""
+
     now: int
     zone: ZoneInfo
     money: Currency

@@ -70,7 +70,10 @@ def _collect(arguments: Namespace) -> int:
 
 
 def _scan_for_status(arguments: Namespace) -> int:
-    """Neither probes nor downloads, and leaves the alerts to one who can show them."""
+    """The scan that the status line starts.
+
+    It neither probes nor downloads, and gives no alerts, which nobody would see.
+    """
     places = Places.of_user()
     with file_lock(places.data_dir / "status-scan.lock") as held:  # if not, the last one is still at work
         if held and not _puts_off_upgrade(places):
@@ -85,7 +88,10 @@ def _scan_for_status(arguments: Namespace) -> int:
 
 
 def _puts_off_upgrade(places: Places) -> bool:
-    """An upgrade is left for a day to a command that can show it. Waiting longer would put history at risk."""
+    """Whether to leave an older ledger alone for now.
+
+    Its upgrade waits a day for a command that can show the progress, and no longer, which would put history at risk.
+    """
     is_older = False
     with suppress(sqlite3.DatabaseError, LostLedgerError), closing(open_as_it_is(places.ledger_file)) as db:
         is_older = format_of(db) < FORMAT  # a damaged ledger is left to the workspace, which restores it

@@ -11,7 +11,7 @@ EXAMPLES = ("adeusage config", "mkdir -p ~/.config/adeusage && adeusage config >
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """This command has no arguments."""
 
 
 def run(arguments: Namespace) -> int:

@@ -127,7 +127,7 @@ def _check(arguments: Namespace) -> None:
 
 
 def _save(draft: IO[bytes], path: Path) -> None:
-    """A pipe or a device is written to, not replaced."""
+    """Writes the export to its path. A file is replaced whole, and a pipe or a device is written to."""
     try:
         is_special = path.exists() and not path.is_file()
         with open(path, "wb") if is_special else replacing(Path(os.path.realpath(path))) as file:

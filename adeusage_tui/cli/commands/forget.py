@@ -127,7 +127,7 @@ def _confirm(lines: list[str], is_agreed: bool) -> None:
 
 @contextmanager
 def _writing_alone(workspace: Workspace) -> Iterator[Connection]:
-    """A scan under way would save its readers' states again."""
+    """A transaction during which no scan runs, since one would store its readers' old states again."""
     with lock_in_turn(workspace.places.data_dir / "scan.lock") as turn:
         if turn != "held":
             raise AdeusageError(

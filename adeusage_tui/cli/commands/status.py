@@ -48,6 +48,7 @@ def add_arguments(parser: "ArgumentParser") -> None:
 
 
 def run_quickly(words: list[str]) -> int | None:
+    """Runs the usual forms of the command without argparse. Returns None for any other, which `run` then gets."""
     if not words or (len(words) == 2 and words[0] == "--format"):
         return _print_line(Places.of_user(), words[1] if words else "plain")
     return None
@@ -131,7 +132,10 @@ def _limits(gauges: Gauges, coloured: bool) -> str:
 
 
 def _costs(places: Places, request: "Request | None") -> dict[str, str]:
-    """These need the config and the prices, which take several times as long as all the rest."""
+    """The fields `today`, `month` and `budget`.
+
+    They need the config and the prices, which take several times as long to load as all the rest.
+    """
     from adeusage_tui.query.filters import NO_FILTERS
     from adeusage_tui.query.tally import total_of
     from adeusage_tui.reports.header import tightest_budget

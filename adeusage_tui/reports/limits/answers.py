@@ -55,7 +55,8 @@ class Answer(NamedTuple):
 def deciding_gauges(gauges: list[Gauge]) -> list[Gauge]:
     """The gauges that stop all of an account's work.
 
-    One that has reset is left out beside a fresh one: it was empty no longer ago than a fresh reading may be old.
+    One that has reset is left out if another has a fresh reading. It was empty at that reading or since, which is as
+    good as a fresh reading of its own.
     """
     own = [gauge for gauge in gauges if gauge.window.stops == "all"]
     if any(gauge.is_sure and not gauge.window.scope for gauge in own):

@@ -49,7 +49,7 @@ def verdict_of(locale: Locale, gauge: Gauge) -> Verdict:
 
 
 def gauge_amount(locale: Locale, gauge: Gauge, share: float) -> str:
-    """A part of a gauge: money for a budget, else a percentage."""
+    """A share of a gauge in words: money for a budget, else a percentage."""
     return locale.currency.show(share * gauge.budget_amount) if gauge.budget else share_text(share)
 
 

@@ -17,7 +17,7 @@ RUNNING_MS = 5 * MINUTE_MS
 
 
 class TaskState(NamedTuple):
-    """What a task's last call left behind."""
+    """What a task's last call left behind: the size of its context, and its prompt cache."""
 
     task: TaskNode  # `task.all` is the whole tree's cost
     context: int  # tokens in the prompt of its own last call; 0 when not known

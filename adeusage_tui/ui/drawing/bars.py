@@ -14,6 +14,8 @@ _EVEN_ENOUGH = 0.9  # the share of the width that bars with even gaps must fill
 
 
 class Spacing(NamedTuple):
+    """How a chart's values are spread over its columns."""
+
     merged: int  # values to a bar
     bars: int
     step: float  # columns from one bar to the next
@@ -50,7 +52,7 @@ def scale_of(peak: float, rows: int) -> tuple[float, int]:
 
 
 def stacked_cells(values: Sequence[float], inks: Sequence[str], per_row: float, blend: bool) -> list[Span]:
-    """One bar from the bottom up. A cell can hold two inks, if `blend` allows backgrounds."""
+    """The cells of one bar, from the bottom up. With `blend`, a cell can show two inks by using its background."""
     tops = [round(total / per_row * 8) for total in accumulate(values)]
     if not tops or not any(values):
         return []

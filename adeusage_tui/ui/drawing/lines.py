@@ -14,6 +14,8 @@ _EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
 
 
 class Span(NamedTuple):
+    """A run of text in one ink. An ink is the name of a style, which `Inks` looks up."""
+
     text: str  # shown as written: never markup
     ink: str = ""  # names from styles/inks.tcss or `#rrggbb`, with `on:` before a background
     action: str = ""  # run on a click, by the nearest widget around the span that has it
@@ -86,7 +88,10 @@ def wrapped(text: str, width: int, ink: str = "") -> list[Line]:
 
 
 def shortened(name: str, width: int, among: Iterable[str] = ()) -> str:
-    """The name without its end or, if one of those `among` would then look the same, without what they share."""
+    """The name cut to `width`.
+
+    Its end goes, unless it would then look like one of `among`: then what they share goes.
+    """
     name = printable(name)
     if text_width(name) <= width or width < 2:
         return set_cell_size(name, min(text_width(name), max(width, 0)))
@@ -113,7 +118,7 @@ def share_bar(share: float, width: int) -> str:
 
 
 def flowed(parts: list[Line], width: int) -> list[Line]:
-    """As many whole parts to a line as fit."""
+    """The parts in lines, with as many whole ones to a line as fit."""
     lines: list[Line] = []
     for part in parts:
         if lines and width_of(lines[-1]) + width_of(part) + 3 <= width:

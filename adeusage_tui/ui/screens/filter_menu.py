@@ -18,7 +18,7 @@ _ALL, _TYPE = "all", "type"
 
 
 class FilterMenus:
-    """`choose` is given a field of `Filters` and its new values."""
+    """Leads through the menus, and then calls `choose` with a field of `Filters` and its new values."""
 
     def __init__(self, owner: Widget, shared: Shared, choose: Callable[[str, tuple[str, ...] | None], None]) -> None:
         self._owner, self._shared, self._choose = owner, shared, choose

@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 class Overlay(Screen[Result]):
-    """A screen that closes once. Over ssh, two keys or clicks that would each close it can come in one read.
+    """A screen that closes only once, although over ssh two keys that would each close it can arrive together.
 
     Name it last among a class's bases: Textual takes styles from the first.
     """

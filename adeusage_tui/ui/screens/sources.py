@@ -65,7 +65,10 @@ class SourcesScreen(TextScreen):
         self.set_interval(1, self._follow_header)
 
     def _follow_header(self) -> None:
-        """Asks again if the header has. This report looks at all history, so once a second will do."""
+        """Asks again if the header has been answered since, as it is after any change.
+
+        This report looks at all history, so it is not asked for more than once a second.
+        """
         if self._shared.header_answers != self._asked_at:
             self._asker.ask()
 

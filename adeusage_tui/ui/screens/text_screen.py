@@ -22,7 +22,7 @@ _HEIGHTS = [(0, "-low"), (28, "-high")]
 
 
 class LongText(Canvas):
-    """As high as the lines that a function of its width gives."""
+    """A canvas that is as high as its lines need at its width."""
 
     def __init__(self, lines_for: Callable[[int], list[Line]]) -> None:
         super().__init__()

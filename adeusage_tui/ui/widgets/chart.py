@@ -37,14 +37,16 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
+    """What a chart shows. Where its values outnumber the columns, several are merged into one bar."""
+
     series: Sequence[Series]
-    label: Callable[[int], str]
-    axis: Callable[[float], str]
+    label: Callable[[int], str]  # beneath the value with this index
+    axis: Callable[[float], str]  # the label of a height
     unit: str = "value"
     # The stack of a bar that stands for several values. Without it, they are summed.
     merged_stack: Callable[[range], Sequence[float]] | None = None
     merged_as: str = ""  # a word for that, such as "largest"
-    marks: Mapping[int, str] = field(default_factory=dict)
+    marks: Mapping[int, str] = field(default_factory=dict)  # signs on the baseline, by the value's index
     describe: Callable[[range], list[Line]] | None = None  # the bar under the cursor; the first line can stand alone
     merges: Sequence[int] = ()  # numbers of values that make natural bars
     home: int = -1  # where the cursor rests until it is moved
@@ -108,7 +110,7 @@ class BarChart(Canvas, can_focus=True):
         self.redraw()
 
     def move_to(self, index: int | None) -> None:
-        """None sends the cursor home."""
+        """Puts the cursor on the bar of one value or, given None, back on the plot's `home`."""
         before, self._index = self.cursor, index
         if self.cursor != before:
             self.redraw()
@@ -256,11 +258,11 @@ def _stacks(plot: Plot, size: int) -> list[tuple[float, ...]]:
 
 
 def _spaced(line: Line, width: int) -> Line:
-    """The last span, which is a figure, goes to the right."""
+    """The line with its last span, which is a figure, at the right edge."""
     return line if len(line) < 2 else [*fitted(line[:-1], width - text_width(line[-1].text) - 1), Span(" "), line[-1]]
 
 
 def _in_a_row(lines: list[Line], width: int) -> Line:
-    """As many whole lines as fit."""
+    """As many of the lines as fit, side by side in one."""
     parts = [line if len(line) < 2 else [*line[:-1], Span(" "), line[-1]] for line in lines if line]
     return fitted(those_that_fit(parts, width, "  ", ink=""), width)

@@ -27,7 +27,7 @@ class Column(Generic[Row]):
     value: Callable[[Row], Any]  # sorted by, searched and exported; for a bar, a share from 0 to 1
     cell: Callable[[Row], str | Line] | None = None  # for a bar, its ink
     kind: Literal["figure", "name", "text", "bar"] = "figure"
-    priority: int = 50  # the lowest goes first
+    priority: int = 50  # where room is short, the column with the lowest is dropped first
     width: int = 0
     export: Callable[[Row], Any] | None = None
     unit: str = ""  # ends its heading in a CSV file
@@ -43,6 +43,7 @@ class Column(Generic[Row]):
         return [] if value is None else [Span(f"{value:,}" if isinstance(value, int) else str(value))]
 
     def laid_out(self, row: Row, line: Line, width: int, others: Sequence[Line]) -> Line:
+        """A cell fitted to its column's width. `others` are the column's cells, from which a cut name must differ."""
         if self.kind == "bar":
             ink = self.cell(row) if self.cell else ""
             return [Span(share_bar(self.value(row) or 0, width), ink if ink and isinstance(ink, str) else "accent")]

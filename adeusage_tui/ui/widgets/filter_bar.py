@@ -9,12 +9,12 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 
 
 class FilterBar(Canvas):
-    """Takes no room while there is no filter."""
+    """A chip for each filter. It takes no room while there is none."""
 
     _names: Mapping[str, str] = {}
 
     def show(self, names: Mapping[str, Sequence[str]], mask: Mask) -> None:
-        """`names` are what to call the values of each filter, by its field."""
+        """Shows the filters. `names` are what to call the values of each, by its field."""
         self._names = {field: ", ".join(mask.of_filter(field, name) for name in own) for field, own in names.items()}
         self.display = bool(names)
         self.redraw()

@@ -139,7 +139,7 @@ def _figure(row: RatedGauge) -> Line:
 
 
 def _sign(row: RatedGauge, locale: Locale) -> Line:
-    """Tells the levels apart where there is no colour."""
+    """The `!` or `!!` after a figure, which tells the levels apart where there is no colour."""
     gauge = row.gauge
     return [Span("" if gauge.expired or gauge.is_block else LEVEL_SIGNS[gauge.window.level], ink_of(row))]
 

@@ -15,7 +15,7 @@ from adeusage_tui.ui.widgets.canvas import Canvas
 # Green is left to the gauges, which also know how fast a window is filling.
 _LEVEL_INKS = {"ok": "", "amber": "warn bold", "red": "bad bold", None: "muted"}
 _SOURCES = "sources"
-# How tersely to word the limits and the state, from the widest terminal to the narrowest.
+# How tersely to word the limits and the state, each from 0 to 2, from the widest terminal to the narrowest.
 _WORDINGS = ((0, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 2))
 _ALL_NAMES_FROM = 76
 _ALL_NUMBERS_FROM = 56
@@ -56,7 +56,7 @@ class HeaderBar(Canvas):
         return [spread(left, right, width)]
 
     def _tabs(self, width: int) -> Line:
-        """The pages' names outrank the limits, since they are how a newcomer finds the rest."""
+        """The pages' tabs. They get their room before the limits do, since they are how a newcomer finds the rest."""
         line = []
         for number, name in enumerate(self._pages):
             action, title = f"show_page({name!r})", name.title()

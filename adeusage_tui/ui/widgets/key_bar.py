@@ -14,7 +14,10 @@ _RANKS = {"enter": 0, "escape": 0, "f": 1}  # these come first, so that a narrow
 
 
 class KeyBar(Canvas):
-    """As many keys as fit. Textual's Footer makes a widget of each, which costs more than a whole page of ours."""
+    """The footer, with as many keys as fit.
+
+    Textual's own makes a widget of each, which is slower than a page of ours.
+    """
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())

@@ -13,7 +13,10 @@ _MOST_MOVED = 200  # beyond that, sorting them all is quicker
 
 
 class SteadyOrder(RowOrder[Row]):
-    """Moves only the trees that are new. One that did not change must be the very same object as before."""
+    """A `RowOrder` that sorts in only the trees that changed.
+
+    One that did not must be the very same object as before.
+    """
 
     def __init__(self, key: Callable[[Row], Hashable], children: Callable[[Row], Sequence[Row]]) -> None:
         super().__init__(key, children)

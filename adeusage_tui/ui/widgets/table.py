@@ -21,6 +21,11 @@ _DEEPEST_INDENT = 6
 
 
 class Table(Canvas, Generic[Row], can_focus=True):
+    """Rows, or trees of rows, with a cursor, sorting, a search and export.
+
+    `Column` makes the cells and `RowOrder` the order. This class draws them, and follows the keys and the mouse.
+    """
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="Open the row"),
         Binding("down,j", "move(1)", "Next row", show=False),
@@ -87,7 +92,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
         self._cursor = self._top = 0
         self._was_moved = False  # until then, the cursor stays on whichever row is first
         self._visible_rows = 1
-        self._wanted: dict[str, int] = {}  # only grows while scrolling, so that columns hold still
+        self._wanted: dict[str, int] = {}  # each column's widest cell so far, so that scrolling moves no column
         self._widths: dict[int, int] = {}
 
     @property
@@ -122,6 +127,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         self.sort, self._was_moved = sort, False
         send(self, self.Sorted(self))
         self._arrange()
+
+    # Drawing
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self._given is None:
@@ -186,6 +193,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         mark, ink = (" ┃", "muted") if first <= y < first + length else (" │", "track")
         return Span(mark, ink, f"jump({y * (len(self.shown) - 1) // max(count - 1, 1)})")
 
+    # Order and cursor
+
     def _sort_column(self) -> Column[Row] | None:
         keys = (self.sort.lstrip("-"), self._default_sort.lstrip("-"))
         return next((column for key in keys for column in self.columns if column.key == key), None)
@@ -195,6 +204,7 @@ class Table(Canvas, Generic[Row], can_focus=True):
         return (self.sort if column and column.key == self.sort.lstrip("-") else self._default_sort).startswith("-")
 
     def _arrange(self) -> None:
+        """Sorts, searches and folds the rows anew, and keeps the cursor on its row."""
         before, words = self.current, self.search.casefold().split()
         searched = [column.value for column in self.columns if column.kind in ("name", "text")]
 
@@ -230,6 +240,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         }
         return bool(applies.get(action, True) and (self._given or action == "end_search"))
 
+    # Typing a search
+
     async def on_key(self, event: events.Key) -> None:
         """Opens the search without waiting for the binding, so that letters in the same read are not taken as keys."""
         if self._typing and self._search_box and event.is_printable and event.character:
@@ -262,6 +274,8 @@ class Table(Canvas, Generic[Row], can_focus=True):
         self._arrange()
         self.refresh_bindings()
         send(self, self.Searched())
+
+    # The mouse and the keys
 
     async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None or self.action_at(*offset):

@@ -21,8 +21,10 @@ _NARROWEST_CARD = 50
 
 
 class Form(NamedTuple):
-    boxes: bool = False
-    airy: bool = False
+    """A way to draw the cards."""
+
+    boxes: bool = False  # a border around each account
+    airy: bool = False  # an empty line between the gauges
     alone: bool = False  # only the gauge under the cursor
 
 

@@ -121,7 +121,7 @@ def _worth_lines(evidence: Evidence, locale: Locale, width: int) -> list[Line]:
 
 
 def _peak_lines(close_up: CloseUp, gauge: Gauge, locale: Locale, width: int, height: int) -> list[Line]:
-    """A list where there is room for every window, else columns, else one line of them."""
+    """How full earlier windows got: as a list where there is room, else as columns, else in one line."""
     if not (peaks := close_up.evidence.peaks) or height < 1:
         return []
     heading = [Span("How full earlier windows got", "muted")]

@@ -51,6 +51,7 @@ class WindowChart(Canvas):
 
 
 def _ways(width: int, height: int) -> list[Line]:
+    """The ways to get readings, as many as fit."""
     room = min(width, max(len(how) for _, how in _WAYS))
     blocks = [[[Span(way, "accent bold")], *wrapped(how, room, "muted")] for way, how in _WAYS]
     while len(blocks) > 1 and sum(map(len, blocks)) > height:
@@ -63,6 +64,7 @@ def _ways(width: int, height: int) -> list[Line]:
 def _burn_up(
     gauge: Gauge, span: tuple[int, int], points: Sequence[Point], locale: Locale, width: int, height: int
 ) -> list[Line]:
+    """The chart of a window from its start to its reset: use as an area, and the even pace and the forecast as dots."""
     (start, end), columns, rows = span, width - _AXIS_WIDTH, height - 1
     if columns < 2 or rows < 1:
         return []

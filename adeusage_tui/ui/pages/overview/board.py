@@ -20,7 +20,7 @@ _WIDTH_FOR_FIGURES = 76
 
 
 class Board(Table[Agent]):
-    """The agents. Where rows are scarce, that of the headings goes to one more agent."""
+    """The table of agents. Where rows are scarce, it drops its headings to show one more."""
 
     has_headings = True
 
@@ -36,7 +36,7 @@ class Board(Table[Agent]):
 
 
 def board_columns(words: AgentWords, inks: Mapping[str, str], width: int) -> list[Column[Agent]]:
-    """`inks` has the ink of each provider."""
+    """The board's columns for a width. `inks` has the ink of each provider."""
     is_narrow, now, money = width < _WIDTH_FOR_LONG_WORDS, words.locale.now, words.locale.currency
 
     def dimmed(text: Callable[[Agent], str]) -> Callable[[Agent], Line]:

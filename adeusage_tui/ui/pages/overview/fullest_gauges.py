@@ -42,7 +42,7 @@ class FullestGauges(Canvas):
 
 
 def _fullest(rows: list[tuple[Card, RatedGauge]], count: int) -> list[tuple[Card, RatedGauge]]:
-    """Those that are full or run out, and then the fullest."""
+    """The `count` gauges that matter most, in their order: those that are full or run out, and then the fullest."""
 
     def rank(row: RatedGauge) -> tuple[bool, float]:
         return row.verdict.tone != "bad", 0 if row.gauge.expired else -row.gauge.window.used

@@ -9,7 +9,7 @@ _AGENTS_BEFORE_LIMITS = 6
 
 
 class Needs(NamedTuple):
-    """In lines."""
+    """The lines that each part would fill."""
 
     agents: int
     fullest_gauges: int
@@ -27,7 +27,10 @@ class Heights(NamedTuple):
 
 
 def share_out(needs: Needs, width: int, height: int, border: int) -> Heights:
-    """`border` is the number of lines that a panel's frame takes."""
+    """The height of each part. `border` is the number of lines that a panel's frame takes.
+
+    Each part starts with its least, and the `grow` calls hand out what is spare in order of importance.
+    """
     lines = {"tiles": 1, "gauges": min(needs.fullest_gauges, 1), "agents": 1, "headings": 0, "details": 0}
     spare = height - sum(lines.values()) - border * (1 + lines["gauges"])
 

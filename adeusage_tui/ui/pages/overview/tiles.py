@@ -147,7 +147,7 @@ def _body(tile: Tile, money: Currency, width: int, height: int) -> list[Line]:
 
 
 def _drawn(bars: Bars, width: int) -> Bars:
-    """Where bars outnumber columns, neighbours are added up."""
+    """The bars that fit the width. Where they outnumber the columns, neighbours are added up."""
     size, count, *_ = Spacing.of(len(bars.costs), width)
     return Bars([sum(bars.costs[at * size : (at + 1) * size]) for at in range(count)], bars.present // size)
 

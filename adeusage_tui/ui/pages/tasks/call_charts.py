@@ -21,7 +21,10 @@ _EMPTY = "It made no calls of its own"
 
 
 def cost_plot(detail: TaskDetail, words: Wording) -> Plot:
-    """A bar of several calls is as high as the most expensive of them, so the axis always reads per call."""
+    """The cost of each call.
+
+    A bar of several calls is as high as the most expensive, so the axis always reads per call.
+    """
     course, money = detail.course, words.money
     series = [
         Series("own calls", _OWN_INK, course.own_costs),

@@ -111,7 +111,7 @@ def _columns(
 
 
 def _count_text(rows: Sequence[CallRow]) -> str:
-    """Counted as everywhere else: a sum as its calls, and a failure without usage apart."""
+    """The number of calls, counted as everywhere else: a sum as its calls, and a failure without usage apart."""
     counts = [row.tally.calls for row in rows]
     return f"{sum(counts):,} + {counts.count(0):,} failed" if 0 in counts else f"{sum(counts):,} shown"
 

@@ -18,7 +18,7 @@ class FoundSums:
         self._sums = TreeSums()
 
     def totals(self, order: RowOrder[TaskInPeriod]) -> TaskTotals | None:
-        """None while there is no search."""
+        """The sums of what the table's search finds. None while there is no search."""
         text = order.search.text if order.search else ""
         if text != self._text:
             self._text, self._found, self._sums = text, {}, TreeSums()
@@ -35,7 +35,7 @@ class FoundSums:
 def headline_figures(
     totals: TaskTotals, found: TaskTotals | None, words: Wording, open_tasks: list[TaskInPeriod]
 ) -> list[Line]:
-    """The most important first."""
+    """The headline's parts, the most important first."""
     agents = counts_of(filter(None, (words.agents.get(task.node.id) for task in open_tasks)))
     shown, cost = found or totals, [Span(words.cost((found or totals).spent), "accent bold")]
     return [

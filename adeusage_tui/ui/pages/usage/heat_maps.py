@@ -97,7 +97,10 @@ class WeekHeatMap(HeatMap):
 
 
 def _levels(amounts: Iterable[int]) -> Callable[[int], int]:
-    """What gives an amount its level: by quartile, so that one huge day does not leave the others blank."""
+    """A function from an amount to its level.
+
+    It goes by quartile, so that one huge day does not leave the others blank.
+    """
     ranked = sorted(amount for amount in amounts if amount > 0)
     bounds = [0, *(ranked[len(ranked) * quarter // 4 - 1] if len(ranked) > 3 else 0 for quarter in (1, 2, 3))]
     return lambda amount: bisect_left(bounds, amount)

@@ -28,7 +28,7 @@ def series_inks(usage: UsageBreakdown, measure: str, inks: SeriesInks) -> dict[s
 
 
 def plot_of(usage: UsageBreakdown, measure: str, inks: dict[str, str], mask: Callable[[str], str], empty: str) -> Plot:
-    """`mask` is given a series' name, and `empty` is shown in place of no calls."""
+    """The chart of one measure. `mask` is given a series' name, and `empty` is shown in place of no calls."""
     buckets, currency = usage.buckets, usage.currency
     if measure == "cost" and usage.total.tally.unpriced and not usage.total.tally.cost:
         return Plot([], str, str, empty="No price is known: m charts tokens")
