@@ -6,6 +6,7 @@ python -m benchmarks.crashes [--kills 200] [--seed 1] [--only migration]
 import argparse
 import json
 import operator
+import os
 import random
 import shutil
 import sqlite3
@@ -85,7 +86,7 @@ class Trial:
         home.mkdir()
         if work == "scan":
             for name in (".claude", ".codex"):
-                (home / name).symlink_to(self._source / name)
+                shutil.copytree(self._source / name, home / name, copy_function=os.link)
             return home, (*ADEUSAGE, "summary", "--json")
         if work == "import":
             return home, (*ADEUSAGE, "import", str(self._folder / "export"))
@@ -125,7 +126,8 @@ def _copy_as_format_1(ledger: Path, copy: Path) -> None:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    return {**Places.under(home).env, "ADEUSAGE_OFFLINE": "1", "TZ": "UTC"}
+    needed = {name: os.environ[name] for name in ("SYSTEMROOT", "PYTHONPATH") if name in os.environ}
+    return {**needed, **Places.under(home).env, "ADEUSAGE_HOME": str(home), "ADEUSAGE_OFFLINE": "1", "TZ": "UTC"}
 
 
 def crash(folder: Path, kills: int, seed: int, calls: int, works: Sequence[str] = WORKS) -> list[str]:

@@ -24,7 +24,7 @@ from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.pages import PAGES
 from adeusage_tui.workspace import Overrides, Workspace
 from tests.lines import NOON, answer, append
-from tests.support import install, recordings
+from tests.support import install, readable_recordings
 from tests.ui.driving import settle
 
 HOMES = ("demo", "recordings", "demo", "unpriced", "demo", "empty")
@@ -131,7 +131,7 @@ def workspace_of(home, folder):
     if home == "demo":
         return demo_workspace(folder, lambda: NOON, Overrides("UTC"), days=20)
     if home == "recordings":
-        for recording in recordings():
+        for recording in readable_recordings():
             if recording.endswith(("/subagent", "/errors", "/api-errors", "/fork")):
                 install(recording, folder)
     elif home == "unpriced":

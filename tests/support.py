@@ -7,9 +7,12 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from adeusage_tui.core.rows import NO_ROOT, Call
 from adeusage_tui.ledger.calls import select_calls
 from adeusage_tui.ledger.writer import store, store_repositories
+from tests.systems import can_open
 
 RECORDINGS = Path(__file__).parent / "recordings"
 
@@ -20,8 +23,15 @@ def recordings(*providers):
     return [f"{path.parent.name}/{path.name}" for path in found if not providers or path.parent.name in providers]
 
 
+def readable_recordings():
+    """For a test that takes them all at once, and would otherwise be skipped with an old SQLite."""
+    return [name for name in recordings() if can_open(name.partition("/")[0])]
+
+
 def install(recording, home, place=None):
     """Put a recording where its CLI would have written it, and return what the mock API billed."""
+    if not can_open(recording.partition("/")[0]):
+        pytest.skip("this SQLite is too old for the CLI's store")
     expected = json.loads((RECORDINGS / recording / "expected.json").read_text(encoding="utf-8"))
     shutil.copytree(RECORDINGS / recording / "files", home / (place or expected["place"]), dirs_exist_ok=True)
     return expected

@@ -2,12 +2,14 @@
 
 import ctypes
 import os
+import sqlite3
 import sys
 
 import pytest
 
 ON_WINDOWS = sys.platform == "win32"
 ON_WINE = ON_WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
+PROGRAM_ENDING = ".cmd" if ON_WINDOWS else ""
 
 
 def native(text):
@@ -21,6 +23,11 @@ def not_on_windows(reason):
 
 def not_on_wine(reason):
     return pytest.mark.skipif(ON_WINE, reason=f"Wine: {reason}")
+
+
+def can_open(provider):
+    """OpenClaw's store has STRICT tables."""
+    return provider != "openclaw" or sqlite3.sqlite_version_info >= (3, 37)
 
 
 only_on_windows = pytest.mark.skipif(not ON_WINDOWS, reason="only Windows behaves so")

@@ -10,7 +10,7 @@ from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.backups import backups, make_backup
 from adeusage_tui.ledger.connection import open_ledger, transaction
 from tests.exchange.machines import NOON, dump, exported, forget_in, imported, machine_in, marks, summary_of
-from tests.support import add_calls, install, ledger_calls, ledger_tasks, recordings, write_config
+from tests.support import add_calls, install, ledger_calls, ledger_tasks, readable_recordings, write_config
 
 DAY = ("--from", "2026-12-17", "--to", "2026-12-17")
 
@@ -120,7 +120,7 @@ def test_a_wipe_that_a_reader_held_up_is_finished_later(two_projects, places, cl
 
 
 def test_no_rescan_or_old_export_brings_anything_back(home, workspace, cli):
-    for recording in recordings():
+    for recording in readable_recordings():
         if recording.endswith(("/fork", "/subagent", "0-fork")):
             install(recording, home)
     workspace.scan()

@@ -35,7 +35,7 @@ from tests.exchange.machines import (
     travelling_calls,
 )
 from tests.ledger.rows import filled
-from tests.support import add_calls, ledger_calls, ledger_tasks, recordings, write_config
+from tests.support import add_calls, ledger_calls, ledger_tasks, readable_recordings, write_config
 
 TESTS = Path(__file__).parents[1]
 WORK = '[[accounts]]\nid = "work"\nkind = "claude"\nlabel = "{}"\n'
@@ -69,7 +69,7 @@ def test_a_fork_and_its_origin_on_different_machines_count_each_call_once(machin
 
 
 def test_every_recording_arrives_unchanged_and_without_its_text(machine):
-    source, target = machine("source", *recordings()), machine("target")
+    source, target = machine("source", *readable_recordings()), machine("target")
     imported(target, data := exported(source, titles=True))
     assert ledger_calls(target) == ledger_calls(source) != []
     assert ledger_tasks(target) == ledger_tasks(source)

@@ -9,6 +9,7 @@ from adeusage_tui.core.rows import Call, Task
 from adeusage_tui.ledger.accounts import root_id
 from adeusage_tui.ledger.limits import store_attempt, store_readings
 from tests.support import add_calls, write_config
+from tests.systems import PROGRAM_ENDING
 
 NOW = int(datetime(2026, 3, 11, 14, tzinfo=UTC).timestamp()) * 1000  # a Wednesday
 USD = 10**11
@@ -27,7 +28,7 @@ class Plans:
         for folder in (".claude", ".codex", ".claude-work"):
             (places.home / folder).mkdir(exist_ok=True)
         for name in installed:
-            (places.home / "bin" / name).touch(0o755)
+            (places.home / "bin" / f"{name}{PROGRAM_ENDING}").touch(0o755)
         account = f'[[accounts]]\nid = "work"\nkind = "claude"\nlabel = "Day job"\nfolder = "~/.claude-work"\n{work}'
         write_config(places, f'time_zone = "UTC"\n{config}\n{account}\n{_PRICES}')
         self.minute = 0

@@ -13,6 +13,7 @@ from adeusage_tui.core.processes import system_processes
 from adeusage_tui.live.alerts import fire_alerts
 from adeusage_tui.live.lookout import Lookout
 from tests.support import write_config
+from tests.systems import not_on_wine
 
 _SESSION_FILE = ".claude/sessions/*.json"
 
@@ -52,6 +53,7 @@ def test_the_first_agent_of_a_new_cli_is_noticed(replay):
     assert step() == ["change"]
 
 
+@not_on_wine("a file's access time cannot be set back")
 def test_tmux_is_asked_about_a_prompt_only_once_the_user_has_typed_there(replay):
     replay.add("codex/permission-prompt")
     step, table = started(replay), replay.table

@@ -21,7 +21,7 @@ async def test_each_trouble_says_what_to_do(plans, home):
     plans.read({-50: 30})
     plans.fail("hung")
     plans.fail("api-key", "work")
-    (home / "bin/codex").unlink()
+    next(home.glob("bin/codex*")).unlink()
     async with opened(plans.workspace, "limits", (200, 50)) as pilot:
         wanted = (
             "~30%",
