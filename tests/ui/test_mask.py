@@ -3,7 +3,7 @@ from adeusage_tui.ledger.accounts import name_machine
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.state import Mask
-from tests.reports.plans import NOW
+from tests.reports.plans import NOW, Plans
 from tests.support import add_calls
 from tests.ui.driving import opened, press, screen_text, settle
 
@@ -32,3 +32,13 @@ async def test_the_sources_screen_masks_an_imported_machine_and_its_folder(plans
         assert "adas-laptop:/home/ada/.claude" in screen_text(pilot)
         await press(pilot, "x")
         assert [name for name in ("adas-laptop", "/home/ada") if name in screen_text(pilot)] == []
+
+
+async def test_the_sources_screen_masks_the_projects_that_a_budgets_warning_lists(open_workspace, places):
+    plans = Plans(open_workspace, places, "[budgets.projects.secrett]\ndaily = 10")
+    plans.spend({-1: 4}, project="secret")
+    async with opened(plans.workspace, size=(140, 50)) as pilot:
+        await press(pilot, "i")
+        assert "did you mean secret?" in screen_text(pilot)
+        await press(pilot, "x")
+        assert ("counts nothing" in screen_text(pilot), "secret" in screen_text(pilot)) == (True, False)

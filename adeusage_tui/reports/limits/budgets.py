@@ -19,6 +19,7 @@ from adeusage_tui.reports.limits.forecast import Point, lookback_ms, rate_of
 
 BudgetKind = Literal["daily", "weekly", "monthly"]
 
+COUNTS_NOTHING = "a budget in the config counts nothing"  # begins a warning whose rest names projects or clients
 _SCOPES = ("accounts", "projects", "clients")  # keys of the config, and fields of `Filters`
 
 
@@ -99,7 +100,7 @@ def budget_warnings(view: LedgerView) -> list[str]:
         try:
             resolve_typed_names(view, typed, strict=True)
         except InputError as error:
-            warnings.append(f"a budget in the config counts nothing: {error}")
+            warnings.append(f"{COUNTS_NOTHING}: {error}")
     return warnings
 
 

@@ -8,6 +8,7 @@ from textual.message import Message
 
 from adeusage_tui.documents.doctor import Checkup, RootReport, UnmatchedClientFolder, UnmatchedFolder
 from adeusage_tui.reports.health.doctor import checkup
+from adeusage_tui.reports.limits.budgets import COUNTS_NOTHING
 from adeusage_tui.text.doctor import Emphasis, Section, config_to_paste, sections_of
 from adeusage_tui.ui.drawing.lines import Line, Span, beside
 from adeusage_tui.ui.messages import Copy, send
@@ -107,7 +108,7 @@ def _masked(report: Checkup) -> Checkup:
     def hidden(warnings: list[str]) -> list[str]:
         for message in filter(None, (root.message for root in report.roots)):
             warnings = [warning.replace(message, _MASKED) for warning in warnings]
-        return warnings
+        return [f"{COUNTS_NOTHING}: {_MASKED}" if text.startswith(COUNTS_NOTHING) else text for text in warnings]
 
     def hidden_root(root: RootReport) -> RootReport:
         path = _MASKED if root.status == "imported" else root.path
