@@ -16,6 +16,7 @@ from adeusage_tui.query.tally import Tally, total_of
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.board import Agent, agents_of
 from adeusage_tui.reports.health.history import has_unknown_days
+from adeusage_tui.reports.limits.accounts import chosen_accounts
 from adeusage_tui.reports.limits.budgets import Spending, budget_periods, spending_in
 from adeusage_tui.reports.limits.planning import Card, RatedGauge, cards_of
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -58,6 +59,7 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Masker = 
     periods = budget_periods(view)
     day, month = periods["daily"], periods["monthly"]
     today, end = view.cells(day.start, day.end, filters), quarter_end(view.now)
+    cards = cards_of(view, chosen_accounts(view, filters), mask)
     return Overview(
         view.locale,
         total_of(today),
@@ -68,7 +70,7 @@ def overview_of(view: LedgerView, filters: Filters = NO_FILTERS, mask: Masker = 
         has_unknown_days(view, month, filters),
         total_of(view.cells(view.now - BURN_MS, end, filters)),
         _bars(view.cells(end - BURN_CHART_MS, end, filters), range(end - BURN_CHART_MS, end, QUARTER_MS), view.now),
-        [card._replace(rows=_tightest_first(card.rows)) for card in cards_of(view, filters.accounts, mask)],
+        [card._replace(rows=_tightest_first(card.rows)) for card in cards],
         agents,
         _earlier_tasks(view, filters, {agent.task for agent in agents}),
     )

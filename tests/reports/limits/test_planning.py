@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.limits.budgets import billing_month
 from adeusage_tui.reports.limits.planning import limits_answer
 from adeusage_tui.reports.overview import overview_of
@@ -116,3 +117,10 @@ def test_a_clients_budget_is_masked_as_a_client(open_workspace, places):
     plans.spend({-1: 4})
     answer = plans.ask(lambda view: limits_answer(view, mask=lambda noun, name: f"{noun} 1"))
     assert [row.gauge.window.label for row in answer.cards[0].rows] == ["Day · client 1"]
+
+
+def test_a_filter_on_the_cli_narrows_the_overviews_gauges_as_it_does_the_limits_page(plans):
+    plans.read({0: 50})
+    plans.read({0: 20}, "codex")
+    seen = plans.ask(lambda view: overview_of(view, Filters(providers=("codex",))))
+    assert [card.name for card in seen.cards] == ["codex"]
