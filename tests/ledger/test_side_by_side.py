@@ -7,11 +7,13 @@ import pytest
 from adeusage_tui.ledger.connection import open_ledger, transaction
 from adeusage_tui.ledger.meta import next_generation, next_revision, set_meta
 from adeusage_tui.ledger.side_by_side import side_by_side
+from tests.systems import ON_WINDOWS
 
 
 @pytest.fixture
 def ledger(tmp_path):
-    with closing(open_ledger(path := tmp_path / "a #? ledger.sqlite")) as db:
+    path = tmp_path / ("a # ledger.sqlite" if ON_WINDOWS else "a #? ledger.sqlite")
+    with closing(open_ledger(path)) as db:
         set_meta(db, "word", "old")
         with transaction(db, "DEFERRED"):
             yield db, path

@@ -36,6 +36,15 @@ async def press(pilot, *keys):
         await settle(pilot)
 
 
+async def resize(pilot, *size):
+    """Textual passes a new size on by a timer, which on Windows can outlast `settle`."""
+    await pilot.resize_terminal(*size)
+    async with asyncio.timeout(30):
+        while pilot.app.screen.outer_size != size:
+            await pilot.pause(0.02)
+    await settle(pilot)
+
+
 async def click_on(pilot, text):
     """Clicks the first place where the screen shows `text`."""
     y, line = next((y, line) for y, line in enumerate(screen_text(pilot).splitlines()) if text in line)

@@ -9,7 +9,7 @@ from adeusage_tui.ui.pages import PAGES
 from adeusage_tui.ui.screens.frame import Frame
 from adeusage_tui.ui.shared import Asker
 from tests.reports.plans import Plans
-from tests.ui.driving import in_one_read, opened, press, screen_text, settle
+from tests.ui.driving import in_one_read, opened, press, resize, screen_text, settle
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -90,6 +90,18 @@ async def test_paging_a_palette_before_and_after_it_is_laid_out(opener, plans):
         assert commands.highlighted == 0
 
 
+async def test_a_palettes_timer_can_end_while_it_is_taken_apart(plans):
+    async with opened(plans.workspace) as pilot:
+        await press(pilot, "ctrl+p")
+        await pilot.app.workers.wait_for_complete()
+        await settle(pilot)
+        palette = pilot.app.screen
+        await palette.query(OptionList).remove()
+        palette._start_no_matches_countdown("zzz")
+        await pilot.pause(palette._NO_MATCHES_COUNTDOWN + 0.2)
+        assert pilot.app.return_code is None
+
+
 @pytest.mark.parametrize("size", [(1, 1), (2, 24), (3, 10)])
 async def test_every_screen_opens_in_a_sliver_of_a_pane(size, plans):
     async with Dashboard(plans.workspace).run_test(size=size, notifications=True) as pilot:
@@ -99,8 +111,7 @@ async def test_every_screen_opens_in_a_sliver_of_a_pane(size, plans):
             assert pilot.app.screen is not pilot.app.frame
             await press(pilot, "escape")
         await press(pilot, "r", "0", "2", "3")
-        await pilot.resize_terminal(80, 24)
-        await settle(pilot)
+        await resize(pilot, 80, 24)
         assert "Add paging" in screen_text(pilot)
 
 

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tests.support import install, write_config
+from tests.systems import native
 from tests.ui.driving import opened, press, screen_text, settle
 
 NOW = 1_798_300_000_000
@@ -38,7 +39,7 @@ async def test_paging_shows_all_of_the_report_uncut_and_escape_goes_back(trouble
             "1 line skipped",
             "● ok",
             "other CLIs",
-            '"~/.claude-work"',
+            json.dumps(native("~/.claude-work")),
             "[red]模型\ufffd",
             "bundled",
             "Version",
@@ -54,7 +55,7 @@ async def test_paging_shows_all_of_the_report_uncut_and_escape_goes_back(trouble
 async def test_masking_hides_project_names_and_the_copied_config_mends_the_open_screen(troubled, places):
     async with opened(troubled, size=(200, 50)) as pilot:
         await press(pilot, "i")
-        assert "secret-project/a.jsonl:1" in screen_text(pilot)
+        assert native("secret-project/a.jsonl:1") in screen_text(pilot)
         await press(pilot, "x", "c")
         assert "secret-project" not in screen_text(pilot)
 

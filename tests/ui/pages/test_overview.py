@@ -6,7 +6,7 @@ import pytest
 
 from adeusage_tui.ui.pages.overview.heights import Needs, share_out
 from tests.situations import Replay
-from tests.ui.driving import opened, press, screen_text, settle
+from tests.ui.driving import opened, press, resize, screen_text, settle
 
 
 @pytest.fixture
@@ -28,8 +28,7 @@ async def test_the_board_keeps_the_spend_and_a_limit_in_sight(replay, size):
 
 async def test_a_pane_that_was_shrunk_shows_as_much_as_one_that_began_small(replay):
     async with opened(replay.open(), "overview", (120, 35)) as pilot:
-        await pilot.resize_terminal(60, 15)
-        await settle(pilot)
+        await resize(pilot, 60, 15)
         assert re.search(r"◆ permission +\d+[sm]  shop.* 15% +\$0.06", screen_text(pilot))
 
 

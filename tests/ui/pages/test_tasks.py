@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.support import install
+from tests.systems import ON_WINDOWS
 from tests.ui.driving import opened, press, screen_text, settle
 
 
@@ -18,7 +19,8 @@ async def test_a_recorded_tree_unfolds_and_opens_to_own_and_all_calls(home, work
         assert f"{sum(not call.get('agent') for call in expected['calls'])} shown" in screen_text(pilot)
         assert "CANARY" not in screen_text(pilot)
         await press(pilot, "c")
-        assert pilot.app.clipboard.endswith(f"claude --resume {expected['calls'][0]['session']}")
+        quote = "'" if ON_WINDOWS else ""  # for PowerShell
+        assert pilot.app.clipboard.endswith(f"claude --resume {quote}{expected['calls'][0]['session']}{quote}")
 
 
 async def test_filters_and_the_most_expensive_call(demo):

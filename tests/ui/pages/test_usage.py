@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.systems import native
 from tests.ui.driving import click_on, opened, press, screen_text, settle
 
 
@@ -86,4 +87,4 @@ async def test_the_heat_maps_add_up_and_a_day_opens(plans):
 async def test_without_transcripts_it_says_where_it_looked(workspace):
     workspace.scan()
     async with opened(workspace) as pilot:
-        assert re.search(r"~/\.claude/projects +not there", screen_text(pilot))
+        assert re.search(re.escape(native("~/.claude/projects")) + " +not there", screen_text(pilot))
