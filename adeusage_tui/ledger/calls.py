@@ -44,6 +44,7 @@ class CallType(NamedTuple):
     after_compaction: int
     lower_bound: int
     approximate_date: int
+    approximate_cost: int
 
 
 class StoredOrigin(Struct, array_like=True, gc=False):

@@ -102,7 +102,9 @@ class Cells:
             origin, of = origins[row.origin], self._types[row.call_type]
             rates = rates_of(origin.provider, of.model, row.first_at, row.prompt_tokens, of.speed, of.tier, of.geo)
             failed = row.rows if of.error else 0
-            tally, basis = priced(rates, row.counts, row.searches, row.charge, failed, of.lower_bound == 1)
+            tally, basis = priced(
+                rates, row.counts, row.searches, row.charge, failed, of.lower_bound == 1, of.approximate_cost == 1
+            )
             cells.append(
                 Cell(
                     start=row.quarter * QUARTER_MS,

@@ -95,11 +95,13 @@ def walk(
                     format = format_of(entry.path)
                     if format and (transcript := look_at(entry.path, root, source, format)):
                         yield transcript
-                elif depth > 0 and entry.is_symlink():
+                elif depth <= 0 or entry.name in source.passed_over:
+                    continue
+                elif entry.is_symlink():
                     target = os.path.realpath(entry.path)
                     if not Path(real_folder).is_relative_to(target):
                         pending.insert(0, (entry.path, target, depth - 1))  # last, so a folder goes by its own name
-                elif depth > 0 and entry.name not in source.passed_over:
+                else:
                     pending.append((entry.path, real_folder + os.sep + entry.name, depth - 1))
             except OSError as error:
                 if os.path.exists(entry.path) or isinstance(error, PermissionError):  # else a dead or looping link

@@ -32,17 +32,30 @@ def test_a_resumed_sessions_growth_is_dated_by_its_new_answer(home, workspace):
 
 
 @pytest.mark.parametrize("has_log", [True, False])
-def test_two_models_are_split_by_the_log_or_else_by_their_answers(has_log, home, workspace):
+def test_two_models_are_split_by_the_log_or_else_by_their_answers(has_log, home, workspace, cli):
     expected = install("droid/plain", home)
-    replace_in(only(home, TRANSCRIPT), "custom:glm-5.2-0", "other", 1)
+    replace_in(only(home, TRANSCRIPT), "custom:glm-5.2-0", "gpt-5.4", 1)
     log = only(home, ".factory/logs/*")
     lines = [line for line in log.read_text(encoding="utf-8").splitlines(True) if "Streaming result" in line]
-    lines[0] = lines[0].replace("custom:glm-5.2-0", "other")
+    lines[0] = lines[0].replace("custom:glm-5.2-0", "gpt-5.4")
     log.write_text("".join(lines if has_log else lines[:-1]), encoding="utf-8")
     calls = scanned(workspace)
-    other = totals_of([call for call in calls if call.model == "other"])
+    other = totals_of([call for call in calls if call.model == "gpt-5.4"])
     assert totals_of(calls) == expected["totals"]
     assert (other["calls"], other["output"]) == (1, billed(expected["calls"][:1])["output"] if has_log else 1844 // 4)
+    bases = {row["model"]: row["priceBasis"] for row in cli("summary", "--period", "all", "--json")["models"]}
+    assert bases["gpt-5.4"] == ("exact" if has_log else "family")
+    assert ("approximate cost" in cli("calls", calls[0].task)) is not has_log
+
+
+def test_a_second_model_makes_an_estimate_of_what_was_exact(home, workspace):
+    install("droid/plain", home)
+    before = scanned(workspace)
+    answer = {"role": "assistant", "modelId": "gpt-5.4"}
+    append(only(home, TRANSCRIPT), {"type": "message", "id": "n", "timestamp": before[-1].at + 5, "message": answer})
+    replace_in(only(home, ".factory/sessions/*/*.settings.json"), "1844", "1944")
+    assert not any(call.approximate_cost for call in before)
+    assert {call.model for call in scanned(workspace) if call.approximate_cost} == {"glm-5.2", "gpt-5.4"}
 
 
 def test_a_sub_agent_hangs_beneath_its_caller_and_counts_once(home, workspace):

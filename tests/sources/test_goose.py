@@ -107,3 +107,9 @@ def test_a_store_that_this_sqlite_cannot_parse_fails_with_the_reason(home, store
     (root,) = (root for root in workspace.scanner.status.roots if root.status == "failed")
     assert f"SQLite {sqlite3.sqlite_version} is too old" in root.message
     assert ledger_tasks(workspace) == {}
+
+
+@pytest.mark.parametrize(("recording", "basis"), [("goose/v1.37-plain", "family"), ("goose/plain", "exact")])
+def test_an_old_sum_that_hides_its_cached_tokens_is_an_estimate(recording, basis, home, cli):
+    install(recording, home)
+    assert [row["priceBasis"] for row in cli("summary", "--period", "all", "--json")["models"]] == [basis]

@@ -76,3 +76,12 @@ def test_a_renamed_sum_is_reported(home, workspace):
         replace_in(path, '"tokenUsage"', '"usage"')
     assert scanned(workspace) == []
     assert [reason for _, reason in skips(workspace)] == ["missing or impossible value at tokenUsage"]
+
+
+@pytest.mark.parametrize("recording", ["vibe/plain", "vibe/v2-plain"])
+@pytest.mark.parametrize(("model", "basis"), [("claude-sonnet-4-5", "family"), ("gpt-4.1", "exact")])
+def test_a_model_whose_cache_writes_pass_for_input_is_an_estimate(recording, model, basis, home, cli):
+    install(recording, home)
+    for path in (*home.rglob("meta.json"), *home.rglob("runtime-state.json")):
+        replace_in(path, "devstral-medium-latest", model)
+    assert [row["priceBasis"] for row in cli("summary", "--period", "all", "--json")["models"]] == [basis]

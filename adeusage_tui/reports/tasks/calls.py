@@ -154,6 +154,7 @@ def _priced_rows(view: LedgerView, provider: str, tasks: Iterable[str], since: i
             prompt_in_file=call.prompt,
             prompt_key=call.prompt_key,
             approximate_date=of.approximate_date == 1,
+            approximate_cost=of.approximate_cost == 1,
         )
 
 
