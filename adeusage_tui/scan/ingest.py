@@ -54,7 +54,8 @@ class Ingest:
     def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], failures: list[ReadFailure]) -> bool:
         provider, log_file = transcript.root.provider, Path(self._options.log_file)
         source = call_log_source(provider) if transcript.is_call_log else SOURCES[provider]
-        format, found = source.format_of(transcript.path), Found(transcript.root, source.version, self._options.titles)
+        format = source.format_of(transcript.path)
+        found = Found(transcript.root, source.version, self._options.titles, self._options.home)
         saved = load_bookmark(self._db, transcript.path)
         assert format is not None
         checkpoints = read_file(transcript, format, saved, found, log_file)
