@@ -45,6 +45,7 @@ class CallType(NamedTuple):
     lower_bound: int
     approximate_date: int
     approximate_cost: int
+    shortfall: str
 
 
 class StoredOrigin(Struct, array_like=True, gc=False):

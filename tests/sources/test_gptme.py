@@ -100,3 +100,8 @@ def test_a_sub_agent_is_not_charged_for_the_conversation_that_it_starts_with(hom
     calls = scanned(workspace)
     assert totals_of([call for call in calls if call.task.startswith("gptme:work")]) == expected["totals"]
     assert [call.output for call in calls if call.task.startswith("gptme:subagent")] == [2]
+
+
+def test_the_project_is_in_the_home_that_was_read(tmp_path, open_workspace):
+    install("gptme/plain", tmp_path)
+    assert {call.folder for call in scanned(open_workspace(Places.under(tmp_path)))} == {f"{tmp_path}/code/shop"}

@@ -93,3 +93,13 @@ def test_the_settings_may_move_the_sessions(home, workspace):
     (home / ".pi/agent").mkdir(parents=True)
     (home / ".pi/agent/settings.json").write_text(json.dumps({"sessionDir": "~/elsewhere/sessions"}))
     assert totals_of(scanned(workspace)) == expected["totals"]
+
+
+def test_an_extensions_copy_in_an_unknown_layout_is_no_skipped_line(home, workspace):
+    expected = install("pi/plain", home)
+    event = {
+        "type": "message_end",
+        "message": {"role": "assistant", "usage": {"input": 1, "output": 2, "cacheRead": 3}},
+    }
+    append(home / ".pi/agent/sessions/--shop--/subagent-artifacts/a.jsonl", event)
+    assert (totals_of(scanned(workspace)), skips(workspace)) == (expected["totals"], [])

@@ -97,7 +97,7 @@ class Reader(StatefulReader[_State]):
         """At a reading's first call, by when the files beside the conversation have been written."""
         state, folder = self._state, self._folder
         agent = decode_neighbour(folder / "subagent-meta.json", side_files.SubAgent) or side_files.SubAgent()
-        state.folder = agent.workdir or side_files.workspace_of(folder)
+        state.folder = agent.workdir or side_files.workspace_of(folder, self._found.home)
         state.is_sub_agent = bool(agent.parent)
         if agent.parent:
             self._parent = side_files.session_in(folder.parent / agent.parent)

@@ -56,12 +56,12 @@ def origin_of(folder: Path, first_at: int) -> str:
     return ""
 
 
-def workspace_of(folder: Path) -> str:
+def workspace_of(folder: Path, home: str) -> str:
     """Nothing else is taken from the file, which may hold keys."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         if (path := folder / "config.toml").is_file():
             workspace = tomllib.loads(path.read_text(encoding="utf-8-sig"))["chat"]["workspace"]
             if isinstance(workspace, str) and re.match(r"~([/\\]|$)", workspace):
-                return str(Path.home()) + workspace[1:]
+                return home + workspace[1:]
             return str(workspace)
     return ""

@@ -64,7 +64,7 @@ class Reader(StatefulReader[_State]):
                 pass
             case None if b'"recordType"' in line:  # an extension's copy of a sub-agent's session
                 pass
-            case _:
+            case _ if self._path.parent.name != "subagent-artifacts":  # which holds only copies, in any layout
                 refuse_unknown_usage(line, b"cacheRead")
 
     def _begin(self, header: Line) -> None:
