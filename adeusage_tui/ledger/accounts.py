@@ -22,6 +22,7 @@ class StoredRoot(NamedTuple):
 
 
 def root_id(db: Connection, machine: str, provider: str, path: str) -> int:
+    """The id of a root, which is stored first if it is new."""
     key = (machine, provider, path)
     row = db.execute("SELECT id FROM roots WHERE machine = ? AND provider = ? AND path = ?", key).fetchone()
     if row:

@@ -10,7 +10,7 @@ _OF_TASK = "+origin IN (SELECT id FROM origins WHERE task = ?)"  # `+`: a task's
 
 
 def recent_sessions(db: Connection, root: int, since: int) -> set[str]:
-    """A root's sessions that began or had a call since then. It works on every format."""
+    """A root's sessions that began or had a call after `since`. It works on every format of the ledger."""
     query = """
         SELECT session FROM tasks WHERE root = ?1 AND agent = '' AND (started_at > ?2 OR id IN (
             SELECT task FROM calls CROSS JOIN origins ON origins.id = origin WHERE at > ?2))

@@ -29,11 +29,12 @@ RECOVERED_AT = "recovered_at"
 
 
 class StoppedBackupError(AdeusageError):
-    pass
+    """The backup lock is held by a process that has been suspended."""
+
 
 
 def backups(ledger: Path) -> list[Path]:
-    """Newest first. A name is `ledger-<epoch ms>-<revision>.sqlite`."""
+    """The ledger's backups, newest first. Each is named `ledger-<epoch ms>-<revision>.sqlite`."""
     found = (ledger.parent / BACKUP_FOLDER).glob("ledger-*.sqlite")
     return sorted((path for path in found if re.fullmatch(r"ledger-\d{13}-\d+", path.stem)), reverse=True)
 
@@ -47,7 +48,10 @@ def revision_of(backup: Path) -> int:
 
 
 def backup_is_due(db: sqlite3.Connection, ledger: Path, now: int) -> bool:
-    """At most daily, and only when there is something new to keep. A wrong clock may have dated any of them."""
+    """Whether the ledger holds something new, and no backup is dated within a day of now.
+
+    All backups are asked, not only the newest, since a wrong clock may have dated any of them.
+    """
     known, current = backups(ledger), revision(db)
     return current > 0 and all(abs(now - made_at(one)) >= DAY_MS and revision_of(one) != current for one in known)
 
@@ -61,7 +65,7 @@ def backup_lock(ledger: Path) -> Iterator[None]:
 
 
 def make_daily_backup(ledger: Path, now: int) -> None:
-    """Leaves it to another process that is at it, or has just done it."""
+    """Backs the ledger up if that is due, unless another process is doing so."""
     with file_lock(ledger.with_name("backup.lock")) as held, closing(open_as_it_is(ledger)) as db:
         if held and backup_is_due(db, ledger, now):
             add_backup(db, ledger, now)
@@ -69,7 +73,7 @@ def make_daily_backup(ledger: Path, now: int) -> None:
 
 
 def make_backup(ledger: Path, now: int, keep: int | None = None) -> None:
-    """With `keep=1` it takes the place of all others. A damaged ledger raises its error, and pushes none out."""
+    """Backs the ledger up now. A damaged ledger raises its error, and no older backup is deleted."""
     with backup_lock(ledger), closing(open_as_it_is(ledger)) as db:
         older = backups(ledger)
         add_backup(db, ledger, now)
@@ -80,7 +84,10 @@ def make_backup(ledger: Path, now: int, keep: int | None = None) -> None:
 
 
 def _rotate(ledger: Path, now: int) -> None:
-    """A backup that is dated before the others, or long after them, may come of a wrong clock and pushes none out."""
+    """Deletes the surplus backups.
+
+    One that is dated before the others, or long after them, may come of a wrong clock and pushes none out.
+    """
     known = backups(ledger)
     past = [backup for backup in known if made_at(backup) < now + DAY_MS]
     has_leapt = len(past) > 1 and now - made_at(past[1]) >= 2 * DAY_MS
@@ -92,7 +99,10 @@ def _rotate(ledger: Path, now: int) -> None:
 
 
 def add_backup(db: sqlite3.Connection, ledger: Path, now: int, on_progress: OnProgress | None = None) -> None:
-    """Needs the backup lock. The copy gets its name only once it is whole, checked and on the disk."""
+    """Copies the ledger, under the caller's backup lock.
+
+    The copy gets its name only once it is whole, checked and on the disk.
+    """
     folder = ledger.parent / BACKUP_FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     older, draft = backups(ledger), folder / "draft"
@@ -140,6 +150,7 @@ def recover(ledger: Path, now: int) -> None:
 
 
 def recovery_note(db: sqlite3.Connection, since: int) -> str:
+    """What to tell the user of a recovery that took place at `since` or later, or ""."""
     return get_meta(db, RECOVERY_NOTE) if int(get_meta(db, RECOVERED_AT, "0")) >= since else ""
 
 
@@ -154,6 +165,7 @@ def _losses(backup: Path | None) -> str:
 
 
 def _restore(backup: Path, draft: Path) -> bool:
+    """Copies a backup to `draft`, and returns whether it is sound. If not, the copy is deleted."""
     shutil.copy(backup, draft)
     if draft.stat().st_size and _is_sound(draft):
         return True

@@ -11,12 +11,14 @@ from msgspec.structs import astuple
 from adeusage_tui.ledger.tables import IN_LIST, as_list
 
 MAX_LISTED_SKIPS = 100  # per file; all are counted
-HARMLESS = "; it held no call"  # ends the reason for which such a line was skipped
+HARMLESS = "; it held no call"  # is added to the reason for skipping a line that cannot have been a call
 # Signs of a changed format: this many of the newest files, or one long one, hold no call.
 _QUIET_FILES, _QUIET_LINES, _LONG_QUIET_LINES = 3, 15, 100
 
 
 class Bookmark(Struct):
+    """How far one file has been read, and what its reader needs in order to go on."""
+
     stamp: str = ""  # equal to the file's own once all of it has been read
     version: int = 0
     size: int = 0
@@ -24,7 +26,7 @@ class Bookmark(Struct):
     offset: int = 0
     lines: int = 0
     mark: int = 0  # a checksum that tells a rewritten file from one that grew
-    calls: int = 0  # sightings
+    calls: int = 0  # how many sightings it gave
     expects_calls: bool = False
     skipped: int = 0
     state: bytes | None = None
@@ -34,6 +36,8 @@ _COLUMNS = ", ".join(Bookmark.__struct_fields__)
 
 
 class FileProgress(NamedTuple):
+    """The part of a bookmark that says whether a file needs reading, and how much of it."""
+
     stamp: str = ""
     version: int = 0  # of its reader; 0 for a file that was never read
     done_bytes: int = 0
@@ -60,6 +64,7 @@ class Stamps:
         return is_saved
 
     def unmatched_paths(self) -> list[str]:
+        """The files that `match` was never true for: they have changed, or are gone."""
         query, ids = f"SELECT path FROM files WHERE rowid {IN_LIST}", filter(None, self._unmatched_ids.values())
         return [os.fsdecode(path) for (path,) in self._db.execute(query, (as_list(ids),))]
 
@@ -75,7 +80,7 @@ def load_bookmark(db: Connection, path: str) -> Bookmark:
 
 
 def save_bookmark(db: Connection, path: str, root: int, bookmark: Bookmark, skips: list[tuple[int, str]]) -> None:
-    """`skips` are those since the bookmark was last saved."""
+    """Stores a bookmark. `skips` are the lines that were skipped since it was last saved, with the reasons."""
     name, values = os.fsencode(path), astuple(bookmark)
     db.execute(
         f"INSERT OR REPLACE INTO files (path, root, {_COLUMNS}) VALUES (?, ?{', ?' * len(values)})",

@@ -20,7 +20,7 @@ def lacks_columns(db: Connection) -> bool:
 
 
 def add_declared_columns(db: Connection) -> None:
-    """Rows that are already there get each field's default."""
+    """Adds the missing tables, columns and indexes. Rows that are already there get each field's default."""
     for extra in EXTRA_TABLES:
         key = ", ".join(f'"{name}"' for name in extra.key)
         db.execute(f"CREATE TABLE IF NOT EXISTS {extra.name} ({key}, PRIMARY KEY ({key})) WITHOUT ROWID")
@@ -41,6 +41,10 @@ def show_as_current(db: Connection) -> None:
 
 
 def _views(db: Connection) -> Iterator[tuple[str, str]]:
+    """The name and query of a view for each table that lacks columns, or is missing.
+
+    Format 1 called call types `kinds`.
+    """
     renamed = {"call_types": "kinds"} if _columns_in(db, "kinds") else {}
     for table in (*declared_columns(), *_PLAIN_COLUMNS):
         source = renamed.get(table, table)
@@ -57,7 +61,7 @@ def _columns_in(db: Connection, table: str) -> list[str]:
 
 
 def _missing_columns(db: Connection, table: str, source: str = "") -> dict[str, tuple[str, str]]:
-    """The SQL type and default of each."""
+    """The SQL type and default of each column that a table lacks. `source` is its name in the file, if that differs."""
     present = _columns_in(db, source or table)
     if table in _PLAIN_COLUMNS:
         return {name: column for name, column in _PLAIN_COLUMNS[table].items() if name not in present}

@@ -17,7 +17,8 @@ OnProgress = Callable[[int, int], None]
 
 
 class NewerLedgerError(AdeusageError):
-    pass
+    """The ledger has a format that only a newer release can read."""
+
 
 
 class LostLedgerError(AdeusageError):
@@ -56,7 +57,7 @@ def open_as_it_is(path: Path, wait_s: float = 60) -> sqlite3.Connection:
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
-    """The ledger as if it had the current format, which it is not given."""
+    """The ledger for reading only. An older one looks as if it had the current format, and is not changed."""
     from adeusage_tui.ledger.columns import show_as_current
 
     try:
@@ -74,7 +75,10 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-    """Refuses a ledger that a newer release has upgraded since it was opened."""
+    """Commits the block, or rolls it back.
+
+    It refuses a ledger that a newer release has upgraded since it was opened.
+    """
     db.execute(f"BEGIN {mode}")
     try:
         if format_of(db) > FORMAT:
@@ -93,11 +97,12 @@ def is_damage(error: BaseException) -> bool:
 
 
 def format_of(db: sqlite3.Connection) -> int:
-    """0 for an empty file."""
+    """The ledger's format, which is 0 for an empty file."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _readable_format(db: sqlite3.Connection, path: Path) -> int:
+    """The ledger's format. Raises `NewerLedgerError` if this release cannot read it."""
     if (found := format_of(db)) > FORMAT:
         raise NewerLedgerError(f"{path} has format {found} and this adeusage reads up to {FORMAT}; upgrade adeusage")
     return found
@@ -113,7 +118,7 @@ def _closed_on_error(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def _switch_to_wal(db: sqlite3.Connection, wait_s: float) -> None:
-    """SQLite does not wait for this lock itself, and several panes may be making the ledger at once."""
+    """Keeps trying, since SQLite does not wait for this lock and several panes may be making the ledger at once."""
     deadline = time.monotonic() + wait_s
     while True:
         try:

@@ -11,12 +11,17 @@ State = Literal["", "repository", "plain", "gone"]  # empty until the folder's o
 
 
 class Folder(NamedTuple):
+    """What the disk said of a working folder."""
+
     repository: str  # the folder itself when it is in none
     state: State = ""
     remote: str = ""  # a host and a path, such as github.com/acme/shop
 
     def updated(self, later: "Folder") -> "Folder":
-        """A folder stays in the repository in which it was once found, so that deleting a worktree moves nothing."""
+        """This folder after a later look.
+
+        It stays in the repository in which it was once found, so that deleting a worktree moves nothing.
+        """
         if self.state == "repository":
             is_told = later.remote and (later[:2] == self[:2] or (later.state == "gone" and not self.remote))
             return self._replace(remote=later.remote) if is_told else self
@@ -32,13 +37,13 @@ def stored_folders(db: Connection) -> dict[Place, Folder]:
 
 
 def _folder(path: str, repository: str, state: State, remote: str) -> Folder:
-    """Format 1 has no states, but it names another folder only where it found a repository."""
+    """A folder from its row. Format 1 has no states, but it names another folder only where it found a repository."""
     is_inside = repository.replace("\\", "/").rstrip("/") != path.replace("\\", "/").rstrip("/")
     return Folder(repository, state or ("repository" if is_inside else ""), remote)
 
 
 def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
-    """Adds the new ones, and updates the others."""
+    """Stores the folders that are new, and updates the others."""
     from adeusage_tui.ledger.writer import store_repositories  # late, since most runs write nothing
 
     select = "SELECT repository, state, remote FROM folders WHERE machine = ? AND path = ?"

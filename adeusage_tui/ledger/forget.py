@@ -23,6 +23,8 @@ _UNWIPED = "unwiped"  # a key of `meta`, set until the forgotten bytes are gone 
 
 
 class Removal(NamedTuple):
+    """What `forget` is to remove."""
+
     calls: set[int]  # keys
     tasks: set[str]  # ids
 
@@ -38,12 +40,13 @@ def calls_from(db: Connection, origins: Collection[int], start: int, end: int) -
 
 
 def with_copies(db: Connection, keys: Collection[int]) -> set[int]:
-    """A fork's hidden copy has a key and a time of its own, and would count once its original is gone."""
+    """These keys and those of their forks' hidden copies, which would count once their originals are gone."""
     query = f"SELECT key FROM calls WHERE shadowed AND echo IN (SELECT echo FROM calls WHERE echo AND key {IN_LIST})"
     return {*keys, *(row[0] for row in db.execute(query, (as_list(keys),)))}
 
 
 def tasks_with_calls(db: Connection, besides: Collection[int] = ()) -> set[str]:
+    """The tasks that have a call whose key is not among `besides`."""
     query = f"""
         SELECT task FROM origins WHERE EXISTS (SELECT 1 FROM calls WHERE origin = origins.id AND key NOT {IN_LIST})
     """
@@ -64,7 +67,7 @@ def with_those_above(ids: Iterable[str], tasks: Mapping[str, Task], *, forks: bo
 
 
 def forget(db: Connection, removal: Removal) -> None:
-    """Runs inside the caller's transaction."""
+    """Removes calls and tasks, and leaves tombstones for them. Runs inside the caller's transaction."""
     add_tombstones(db, map(Tombstone, [*removal.calls, *map(task_key, removal.tasks)]))
     clear_traces(db)
     # A reader's state holds its file's folder and last calls. Without it, a file that grows is read from its start.
@@ -86,7 +89,7 @@ def apply_tombstones(db: Connection, tombstones: Collection[Tombstone]) -> int:
 
 
 def outline_of(task: Task) -> Task:
-    """What stays of a forgotten task while calls or other tasks hang on it."""
+    """What stays of a forgotten task while calls or other tasks still refer to it."""
     return replace(task, role="", title="", title_order=0, user_title="", user_title_at=0, folder="", branch="")
 
 
@@ -107,7 +110,10 @@ def clear_traces(db: Connection, outlines: Iterable[Task] = ()) -> None:
 
 
 def _clear_tasks(db: Connection, outlines: Iterable[Task]) -> bool:
-    """Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies."""
+    """Deletes the forgotten tasks or cuts them to outlines, and returns whether any changed.
+
+    Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies.
+    """
     stored = {task.id: task for task in select_tasks(db)}
     tasks = {task.id: task for task in outlines} | stored
     forgotten = forgotten_tasks(db, tasks)

@@ -23,7 +23,7 @@ class _Sighting(NamedTuple):
 
 
 def hide_copies(db: Connection, touched_tasks: Collection[str]) -> None:
-    """Decides anew for every family of forks that holds one of these tasks."""
+    """Decides anew which calls are copies, in every family of forks that holds one of these tasks."""
     origin_of = _family_links(db, touched_tasks)
     if not origin_of:
         return
@@ -36,6 +36,7 @@ def hide_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         by_echo[echo].append(_Sighting(*row))
 
     def copies(one: _Sighting, other: _Sighting) -> bool:
+        """Whether `one` is a copy of `other`."""
         descends, precedes = other.task in ancestors[one.task], one.task in ancestors[other.task]
         if descends != precedes:
             return descends
@@ -44,6 +45,7 @@ def hide_copies(db: Connection, touched_tasks: Collection[str]) -> None:
         return related and one.task != other.task and other < one
 
     def keys_above(echo: int, one: _Sighting) -> Iterator[int]:
+        """The keys that this call would have in each task that its own was forked from."""
         return (echo ^ key_of(ancestor) for ancestor in ancestors[one.task])
 
     every = [(echo, one) for echo, sightings in by_echo.items() for one in sightings]
@@ -59,6 +61,7 @@ def hide_copies(db: Connection, touched_tasks: Collection[str]) -> None:
 
 
 def _family_links(db: Connection, tasks: Collection[str]) -> dict[str, str]:
+    """For each fork that is related to one of these tasks, the task that it was forked from."""
     query = f"""
         SELECT id, forked_from FROM tasks WHERE forked_from != '' AND id {IN_LIST}
         UNION SELECT id, forked_from FROM tasks WHERE forked_from != '' AND forked_from {IN_LIST}

@@ -79,14 +79,16 @@ def growth_of(totals: Iterable[RunningTotal]) -> dict[int, Counts]:
 
 
 def _recency(total: RunningTotal) -> tuple[int, ...]:
+    """Orders totals by how far they are believed: the newer reader's, then the later reading."""
     return total.version, total.as_of, total.at
 
 
 def _parts(row: Call | RunningTotal) -> Counts:
-    """Counts that do not overlap, so that no step can give a part more than its whole."""
+    """A row's counts without overlap, such as output less reasoning, so that no step has a part above its whole."""
     counts = {name: getattr(row, name) for name in _COUNTS}
     return counts | {whole: max(counts[whole] - counts[part], 0) for part, whole in _WHOLE_OF.items()}
 
 
 def _joined(parts: Counts) -> Counts:
+    """The reverse of `_parts`: counts in which each whole includes its part again."""
     return parts | {whole: parts[whole] + parts[part] for part, whole in _WHOLE_OF.items()}

@@ -4,7 +4,7 @@ from sqlite3 import Connection
 
 
 def sample_origins(db: Connection, after_id: int) -> list[int]:
-    """The id of the latest origin for each CLI folder, working folder and branch."""
+    """The id of the latest origin for each CLI folder, working folder and branch, among those above `after_id`."""
     query = """
         SELECT max(origins.id) FROM origins LEFT JOIN tasks ON tasks.id = task WHERE origins.id > ?
         GROUP BY origins.root, origins.folder, origins.branch, tasks.folder, tasks.branch

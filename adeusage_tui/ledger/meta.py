@@ -49,7 +49,7 @@ def _location(db: Connection) -> str:
 
 
 def revision(db: Connection) -> int:
-    """Rises whenever calls or tasks change."""
+    """A number that rises whenever calls or tasks change."""
     return int(get_meta(db, "revision", "0"))
 
 
@@ -60,6 +60,7 @@ def next_revision(db: Connection) -> int:
 
 
 def mark_changed(db: Connection, quarters: Iterable[int]) -> None:
+    """Notes that the calls of these quarters of an hour have changed, under a new revision."""
     if quarters := set(quarters):
         now = next_revision(db)
         db.executemany("INSERT OR REPLACE INTO changes VALUES (?, ?)", [(quarter, now) for quarter in quarters])
@@ -70,7 +71,7 @@ def changed_quarters(db: Connection, since_revision: int) -> list[int]:
 
 
 def generation(db: Connection) -> int:
-    """Rises when anything but calls and tasks is relabelled, or rows are removed: readers then drop their caches."""
+    """A number that rises when names change or rows are removed. Whoever has cached answers then drops them."""
     return int(get_meta(db, "generation", "0"))
 
 

@@ -9,7 +9,7 @@ ME = "me"  # what the user calls themselves in options
 
 
 def is_user(name: str, user: str | None) -> bool:
-    """`user` is the name in the config."""
+    """Whether a person's name means the user, whose own name in the config is `user`."""
     return name.casefold() in ("", ME, (user or "").casefold())
 
 

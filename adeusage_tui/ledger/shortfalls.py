@@ -13,7 +13,7 @@ class InexactCalls(NamedTuple):
 
 
 def short_calls(db: Connection) -> list[InexactCalls]:
-    """The lower bounds of each CLI, by their shortfall."""
+    """Each CLI's calls whose cost is a lower bound, summed by their shortfall."""
     return _summed(db, "shortfall != ''", "shortfall")
 
 

@@ -1,4 +1,4 @@
-"""Puts a run of like queries to the ledger on two cores, which works because SQLite needs no lock of Python's."""
+"""Runs many similar queries on two cores, which works because SQLite releases Python's lock while it works."""
 
 import sqlite3
 import threading

@@ -41,11 +41,12 @@ EXTRA_TABLES = [RUNNING_TOTALS]
 
 
 def call_fields(shared: str) -> list[Field]:
-    """The fields of a call that lie in a shared table, or with "" those in its own row."""
+    """The fields of a call that lie in the table `shared`, or with "" those that lie in `calls` itself."""
     return [field for field in stored_fields(Call) if field.stored.shared == shared]
 
 
 def declared_columns() -> dict[str, Sequence[Field]]:
+    """The fields that each table must have a column for."""
     return {
         "calls": call_fields(""),
         "origins": call_fields("origins"),
@@ -60,6 +61,7 @@ def column_list(fields: Iterable[Field]) -> str:
 
 
 def as_list(values: Iterable[int] | Iterable[str]) -> str:
+    """The parameter for `IN_LIST`."""
     return json.encode(list(values)).decode()
 
 

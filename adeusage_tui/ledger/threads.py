@@ -40,7 +40,7 @@ _ROWS = f"'[' || ifnull(group_concat(json_array({', '.join(ThreadCall.__struct_f
 
 
 def thread_calls(db: Connection, origins: Collection[int], since: int = 0) -> list[ThreadCall]:
-    """In the order of `calls_of_origins`. The latest calls are found by time, so a long task is not read again."""
+    """The calls of these origins from `since` on, in the same order as `calls_of_origins` gives them."""
     where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
     (text,) = db.execute(
         f"SELECT {_ROWS} FROM calls WHERE {where} AND NOT shadowed", (since, as_list(origins))

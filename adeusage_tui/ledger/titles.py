@@ -32,6 +32,7 @@ def follow_titles_setting(db: sqlite3.Connection, ledger: Path, keeps_titles: bo
 
 
 def _remove_from_copies(db: sqlite3.Connection, ledger: Path) -> None:
+    """Removes the titles from every backup, and then from the ledger."""
     with backup_lock(ledger):
         for backup in backups(ledger):
             with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(backup, isolation_level=None)) as copy:
@@ -40,7 +41,7 @@ def _remove_from_copies(db: sqlite3.Connection, ledger: Path) -> None:
 
 
 def _remove(db: sqlite3.Connection) -> None:
-    """Works on every format, since a backup may be of an older one."""
+    """Empties the private fields of one file. It works on every format, since a backup may be of an older one."""
     with transaction(db):
         for table, fields in declared_columns().items():
             present = {name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))}

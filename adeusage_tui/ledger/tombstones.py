@@ -21,7 +21,7 @@ def all_tombstones(db: Connection) -> Iterator[Tombstone]:
 
 
 def tombstone_count(db: Connection) -> int:
-    """Tombstones are never removed, so this tells whether there are new ones."""
+    """How many tombstones there are. None is ever removed, so this tells whether there are new ones."""
     return int(db.execute("SELECT count(*) FROM tombstones").fetchone()[0])
 
 
@@ -42,7 +42,7 @@ def forgotten_tasks(db: Connection, ids: Iterable[str]) -> set[str]:
 
 
 def add_tombstones(db: Connection, tombstones: Iterable[Tombstone]) -> set[int]:
-    """Returns the keys of the calls that this removed."""
+    """Stores tombstones, deletes the calls that they keep out, and returns those calls' keys."""
     offered = {one.key: one for one in sorted(tombstones, key=_strength)}
     stored = tombstones_of(db, offered)
     fresh = {key: one for key, one in offered.items() if key not in stored or _strength(one) > _strength(stored[key])}
@@ -65,4 +65,5 @@ def add_tombstones(db: Connection, tombstones: Iterable[Tombstone]) -> set[int]:
 
 
 def _strength(tombstone: Tombstone) -> tuple[bool, int]:
+    """Orders the tombstones of one key: what the user forgot outranks a rejection, and a newer reader an older."""
     return tombstone.reason == "forgotten", tombstone.version

@@ -12,7 +12,10 @@ from adeusage_tui.ledger.schema import run_steps
 
 
 def upgrade(db: Connection, path: Path, on_progress: OnProgress | None = None) -> None:
-    """Does nothing to a current ledger. The backup takes nearly all the time, and pushes no older one out."""
+    """Backs up and upgrades a ledger that needs it.
+
+    The backup takes nearly all the time, and pushes no older one out.
+    """
     if not _needs_upgrade(db):
         return
     with backup_lock(path):

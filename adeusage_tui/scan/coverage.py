@@ -24,12 +24,14 @@ _SESSION_ENDS = """
 
 
 class Coverage(Struct):
+    """How far a root's history is known to be whole."""
+
     read_at: int  # all that the CLI had written by then has been read; 0 before the first scan
     gaps: list[tuple[int, int]] = []  # one that starts at 0 is all the time before the first scan's reach
 
 
 def retention_of(cli: CliFolder) -> Retention | None:
-    """None for a CLI that keeps its transcripts."""
+    """How long the CLI in a folder keeps its transcripts, or None if it keeps them for good."""
     return load(cli.source.retention)(cli.path) if cli.source.retention else None
 
 
@@ -53,7 +55,7 @@ def begin_scan(db: Connection, folders: Iterable[CliFolder], now: int) -> list[C
 
 
 def finish_scan(db: Connection, folders: Iterable[CliFolder], started_at: int) -> None:
-    """For folders that were read to their end."""
+    """Notes that these folders were read to their end, and any gap since the scan before."""
     for cli in folders:
         retention = retention_of(cli)
         with transaction(db):
@@ -66,7 +68,10 @@ def finish_scan(db: Connection, folders: Iterable[CliFolder], started_at: int) -
 
 
 def _gap(db: Connection, root: int, cli: CliFolder, read_at: int, kept_ms: int) -> tuple[int, int] | None:
-    """Goes by the times of the calls, so that neither a wrong clock nor a copied folder makes one up."""
+    """The span after `read_at` whose transcripts were probably deleted unread, if there is one.
+
+    It goes by the times of the calls, so that neither a wrong clock nor a copied folder makes one up.
+    """
     query = f"SELECT min(last), max(last) FROM ({_SESSION_ENDS}) WHERE last > ?"
     oldest, newest = db.execute(query, (root, read_at)).fetchone()
     if newest is None or (edge := newest - kept_ms) <= read_at or oldest < edge - _LONGEST_RUN_MS:
@@ -77,12 +82,14 @@ def _gap(db: Connection, root: int, cli: CliFolder, read_at: int, kept_ms: int) 
 
 
 def _was_used_before(cli: CliFolder, at: int) -> bool:
+    """Whether anything in the CLI's folder is older than that moment."""
     with suppress(OSError), os.scandir(cli.path) as entries:
         return any(entry.stat(follow_symlinks=False).st_mtime * 1000 < at for entry in entries)
     return False
 
 
 def _named(cli: CliFolder) -> tuple[str, str, str]:
+    """The arguments by which `root_id` knows a folder."""
     return cli.root.machine, cli.root.provider, cli.root.path
 
 

@@ -23,6 +23,8 @@ from adeusage_tui.sources.registry import SOURCES, source_of
 
 
 class CliFolder(NamedTuple):
+    """A folder that is read, and its CLI."""
+
     source: Source
     path: Path  # as the user names it
     root: Root
@@ -57,7 +59,7 @@ def cli_folders(places: Places, config: Config, machine: str) -> list[CliFolder]
 
 
 def remember_accounts(db: Connection, places: Places, config: Config, folders: list[CliFolder]) -> None:
-    """Brings the ledger's names up to date with the config. Writes nothing when they are."""
+    """Brings the ledger's names up to date with the config. It writes nothing if they already are."""
     machine, name = this_machine(db), config.machine or platform.node() or "local"
     if stored.machine_names(db).get(machine) == name and not _new_assignments(db, places, folders):
         return
@@ -69,7 +71,10 @@ def remember_accounts(db: Connection, places: Places, config: Config, folders: l
 
 
 def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -> dict[Root, Account]:
-    """A root keeps the account it had, also when the config no longer names it or the machine has a new id."""
+    """The account of each root that has none yet, or that the config now gives another.
+
+    A root keeps the account it had, also when the config no longer names it or the machine has a new id.
+    """
     accounts, machine = stored.stored_accounts(db), this_machine(db)
     owners = {Root(row.machine, row.provider, row.path): row.account for row in stored.stored_roots(db)}
     logs = {folder.root for folder in folders if folder.source.is_call_log}
@@ -105,6 +110,7 @@ def _default_account(provider: str, taken: dict[str, Account]) -> Account:
 
 
 def unnamed_account(places: Places, root: Root, taken: dict[str, Account]) -> Account:
+    """The account for a root that the config does not name. It is called after the root's folder."""
     provider = root.provider
     if _is_default(places, root):
         return _default_account(provider, taken)

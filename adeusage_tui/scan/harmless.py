@@ -1,4 +1,4 @@
-"""Tells the damaged lines that cannot have held a call, such as a tool's output that a crash cut off."""
+"""Tells which damaged lines cannot have held a call, such as a tool's output that a crash cut off."""
 
 import re
 

@@ -33,5 +33,5 @@ SOURCES: dict[str, Source] = {name: import_module(f"adeusage_tui.sources.{name}"
 
 
 def source_of(provider: str) -> Source:
-    """Any other name is that of a call log."""
+    """A provider's source. A name that is no CLI's is that of a call log."""
     return SOURCES.get(provider) or call_log_source(provider)

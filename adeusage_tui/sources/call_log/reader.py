@@ -71,7 +71,10 @@ class Reader(StatefulReader[_State]):
                 self._found.add_task(state.child(parent, started_at=state.started_at))
 
     def _nth(self, content: str) -> str:
-        """Equal lines in one file are separate calls, and stay the same calls in a copy of that file."""
+        """A name for a line without an id.
+
+        Equal lines are separate calls, and stay the same calls in a copy of the file.
+        """
         recent, key = self._state.recent, key_of(content)
         recent[key] = recent.pop(key, 0) + 1
         if len(recent) > _REMEMBERED_LINES:

@@ -23,7 +23,7 @@ _USUAL_WINDOW, _LARGE_WINDOW = 200_000, 1_000_000
 
 
 class _Registration(Struct, rename="camel"):
-    """The file's `name` is a digest of the prompt, and is not read."""
+    """A running Claude Code's `sessions/PID.json`. Its `name` is a digest of the prompt, and is not read."""
 
     pid: int
     session_id: str
@@ -49,7 +49,7 @@ class _Usage(Struct):
 
     @property
     def prompt_tokens(self) -> int:
-        """The counts of a call with several iterations are their sums."""
+        """The size of the last prompt. A call with several iterations has their sum as its own counts."""
         last = next((one for one in reversed(self.iterations or ()) if one.type == "message"), self)
         return (last.input_tokens or 0) + (last.cache_read_input_tokens or 0) + (last.cache_creation_input_tokens or 0)
 
@@ -157,7 +157,7 @@ def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activ
 
 
 def _registration(path: Path) -> _Registration | None:
-    """A file that is caught while it is written still says what it said before."""
+    """A registration, or what it last said if it is caught while it is written."""
     if own := decode_neighbour(path, _Registration):
         _last_read[path] = own
     return _last_read.get(path)
@@ -168,6 +168,7 @@ def _ending(folder: Path, session: str, look: Look) -> _Ending:
 
 
 def _registered(folder: Path, own: _Registration, sessions: Collection[str], look: Look) -> Activity | None:
+    """The activity of a registered session. None for one that is not worth listing."""
     is_here = _is_here(own.pid_domain or "", look.processes.domain())
     process = look.process(own.pid) if is_here else None
     if process and not _is_the_same(own, process):
@@ -188,6 +189,7 @@ def _registered(folder: Path, own: _Registration, sessions: Collection[str], loo
 
 
 def _doing(own: _Registration, ending: _Ending) -> Activity:
+    """The activity of a session whose process is running."""
     if own.status == "busy":
         return Activity("working", "subagent" if ending.has_sub_agents_out else None)
     if own.status == "waiting" and own.waiting_for != "dialog open":  # that is only a menu
@@ -212,7 +214,7 @@ def _is_here(written: str, domain: tuple[str, str, str]) -> bool:
 
 
 def _is_the_same(own: _Registration, process: Process) -> bool:
-    """False where the system has since given the pid to another program."""
+    """Whether a process is the one that registered. The system may since have given its pid to another."""
     if process.start_ticks and str(own.proc_start).isdecimal():
         return process.start_ticks == str(own.proc_start)
     return process.started_at <= epoch_ms_or_zero(own.started_at) + _CLOCK_SLACK_MS

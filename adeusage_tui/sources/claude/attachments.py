@@ -69,7 +69,11 @@ _not_in_tool_names = re.compile(r"[^A-Za-z0-9_-]").sub
 
 
 def attachment_entries(raw: bytes, renders: bool) -> list[Entry]:
-    """Where a version `renders`, an attachment without that was not sent. In older ones its fields give its size."""
+    """The entries for an attachment line.
+
+    A version that `renders` writes down the text that it sent, so an attachment without that was not sent. In older
+    versions the attachment's fields give its size.
+    """
     if _is_not_sent(raw):
         return []
     try:

@@ -49,7 +49,7 @@ _RESULTS_FROM = len(b'[{"tool_use_id":"')
 _UNKNOWN_TOOL = (items.TOOL, "")
 _MOST_KEPT = 20  # shapes, and places to which a rewind may lead
 _CALL_FRAME = 40  # bytes that a tool call takes besides its input
-_NOT_TYPED = ("<command-name>", "<local-command-", "<bash-", "<system-reminder>", "[Request interrupted")
+_NOTICE_OPENINGS = ("<command-name>", "<local-command-", "<bash-", "<system-reminder>", "[Request interrupted")
 _command_in = re.compile(r"<command-name>/([\w.:-]+)</command-name>").search
 
 
@@ -59,19 +59,19 @@ class Items(Struct, omit_defaults=True):
     entries: list[Entry] = field(default_factory=list)
     answered_at: int = 0  # of the latest call
     tools: dict[str, tuple[str, str]] = field(default_factory=dict)  # the latest answer's, by id; "" for a command
-    prompt_parents: list[str] = field(default_factory=list)
+    prompt_parents: list[str] = field(default_factory=list)  # the uuids of the lines that recent prompts follow
     renders: bool = False  # whether this version writes down what each attachment sent
 
     shapes: dict[str, list[Entry]] = field(default_factory=dict)  # base prompts, by their hashes
     shape: str = ""  # of the latest request
-    told_shape: str = ""
+    told_shape: str = ""  # the one that was last given to a call
 
-    answer_bytes: int = 0
-    answer_thought: bool = False  # and has no count of that
+    answer_bytes: int = 0  # this and the next two are about the latest answer
+    answer_thought: bool = False  # it held thinking, and no count of it
     answer_is_final: bool = True
 
     def give_to(self, call: Call, answer: Answer, keeps_names: bool) -> None:
-        """At the first line of an answer."""
+        """Gives a call all that was noted since the call before. It is called at the first line of an answer."""
         entries = self.entries
         if not self.answer_is_final:
             entries.append((items.UNCOUNTED, self.answer_bytes, ""))
@@ -88,7 +88,7 @@ class Items(Struct, omit_defaults=True):
         self.answer_bytes, self.answer_thought = 0, False
 
     def note_answer(self, answer: Answer, call: Call) -> None:
-        """At each of its lines."""
+        """Measures one line of an answer, and notes the tools that it calls."""
         self.answer_is_final = answer.stop_reason is not None
         for block in answer.content or ():
             if type(block) is not BlockHead:
@@ -104,9 +104,9 @@ class Items(Struct, omit_defaults=True):
                 self.answer_thought = not call.reasoning
 
     def add_usual_results(self, raw: bytes, id_start: int) -> None:
-        """For a line as the CLI lays it out. Decoding a result would slow a scan by half.
+        """Adds the results on a usual line, mostly without decoding them, which would slow a scan by half.
 
-        So the text of a lone one is measured as it is spelled: its size hardly matters, since the counts give it.
+        A lone result is measured with its JSON escapes: its size hardly matters, since the counts give it.
         """
         end = raw.find(b'}]},"', id_start)
         if len(self.tools) == 1 and (start := raw.find(b'"content":"', id_start, id_start + 100)) > 0:
@@ -141,7 +141,10 @@ class Items(Struct, omit_defaults=True):
                 self._add(self._sort_of(line, part.text), part.text or [part])
 
     def note_prompt(self, parent_uuid: str | None) -> None:
-        """Before its line is added. A second prompt beneath one line means that the user went back to there."""
+        """Notes a prompt, before its line is added.
+
+        A second prompt beneath one line means that the user went back to there.
+        """
         if parent_uuid in self.prompt_parents:
             self.entries = [(items.REWIND, 0, "")]
         elif parent_uuid:
@@ -154,6 +157,7 @@ class Items(Struct, omit_defaults=True):
         self.entries += attachment_entries(raw, self.renders)
 
     def add_shape(self, raw: bytes) -> None:
+        """Notes a base prompt, which Claude Code calls a request's shape."""
         if shape := base_entries(raw):
             self.shape, self.shapes[shape[0]] = shape
             if len(self.shapes) > _MOST_KEPT:
@@ -163,7 +167,7 @@ class Items(Struct, omit_defaults=True):
         self.shape = shape_hash[:SHORT_HASH] if isinstance(shape_hash, str) else self.shape
 
     def note_compaction(self, raw: bytes) -> None:
-        """Messages that it keeps are not written again. They end with the latest answer and what followed that."""
+        """Starts the context anew. The messages that are kept end with the latest answer, and are not written again."""
         keeps_some = b'"preservedSegment":' in raw or b'"preservedMessages":' in raw
         self.entries = [(items.KEPT_OUTPUT, self.answer_bytes, ""), *self.entries] if keeps_some else []
         self.told_shape, self.answer_thought, self.answer_is_final = "", False, True
@@ -179,7 +183,7 @@ class Items(Struct, omit_defaults=True):
             return items.SUMMARY, ""
         if text.startswith("<task-notification>"):
             return items.REPORT, ""
-        if text.startswith(_NOT_TYPED):
+        if text.startswith(_NOTICE_OPENINGS):
             return items.NOTICE, ""
         if line.is_meta:
             skills = (sort for sort in reversed(self.tools.values()) if sort[0] == items.SKILL)

@@ -16,7 +16,7 @@ _REFUSAL = re.compile(
 
 
 def limit_reading(line: SyntheticLine, at: int) -> Reading | None:
-    """From `quotaLimits` or, in versions without it, from the words. None of those are kept but a model's name."""
+    """The reading in a refusal: from `quotaLimits`, or in older versions from its words, of which none are kept."""
     if (quota := line.quota_limits) and quota.status == "rejected" and quota.rate_limit_type:
         scope, duration_ms = claude_window(quota.rate_limit_type)
         return possible_reading(at, 100, epoch_ms_or_zero(quota.resets_at), duration_ms, scope)

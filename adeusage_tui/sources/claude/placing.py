@@ -49,6 +49,7 @@ class Placer:
         return call
 
     def _announce(self, first: Call) -> None:
+        """Adds the file's own task, which starts where and when its first call does."""
         task = self._owner.task()
         task.folder, task.branch, task.started_at = first.folder, first.branch, first.requested_at or first.at
         if self._state.forked_from:
@@ -56,16 +57,20 @@ class Placer:
         self._found.add_task(task)
 
     def note_fork(self, line: Line) -> None:
-        """The latest other session wins: a fork of a fork holds the lines of its parent last."""
+        """Notes the session that this one was forked from.
+
+        The latest wins: a fork of a fork has its parent's lines last.
+        """
         parent = (line.forked_from and line.forked_from.session_id) or session_of(line, self._file)
         if parent not in (self._file.session, self._state.forked_from) and not self._file.agent:
             self._state.forked_from, self._state.announced = parent, False
 
     def is_inline(self, line: Line) -> bool:
-        """Whether it is a sub-agent's line that version 1 wrote into the session's own file."""
+        """Whether a line is a sub-agent's that Claude Code 1 wrote into the session's own file."""
         return bool(line.is_sidechain and not line.agent_id and not self._file.agent)
 
     def read_inline_user(self, line: Line, content: records.Content) -> None:
+        """Follows an inline sub-agent's user line. Its first one adds its task."""
         spawns = self._state.spawns
         if line.parent_uuid:
             spawns.follow(line)
@@ -85,7 +90,7 @@ class Placer:
         self._found.add_task(task)
 
     def set_title(self, line: Line, title: str, order: int) -> None:
-        """A name that the user chose has its time as its order, and so outranks the CLI's, which are counted."""
+        """Titles the session. The highest `order` wins: a time for a name that the user chose, else a count."""
         if not self._file.agent:
             task = Owner(session_of(line, self._file)).task()
             task.title, task.title_order = title, order

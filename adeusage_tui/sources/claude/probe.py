@@ -52,7 +52,10 @@ class _Limits(Struct):
 
 
 def _rules_out(folder: Path, env: Mapping[str, str]) -> str:
-    """On a cloud's API the CLI makes billed calls as it starts, and may run the user's sign-in command."""
+    """Why the CLI must not be asked, or "".
+
+    On a cloud's API it makes billed calls as it starts, and may run a sign-in.
+    """
     return _cause_in_settings([folder / "settings.json"], env)
 
 
@@ -65,7 +68,10 @@ def _managed_rules_out(shared: Path) -> str:
 
 
 def _cause_in_settings(files: list[Path], env: Mapping[str, str]) -> str:
-    """A later file outranks an earlier one. Claude Code too passes over one that is not JSON."""
+    """The cause `cloud` or `api-key` if the settings show one. A later file outranks an earlier one.
+
+    A file that is not JSON is passed over, as Claude Code does.
+    """
     settings: Frame = {}
     variables: Frame = dict(env)
     for file in files:

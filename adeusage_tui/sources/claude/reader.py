@@ -88,7 +88,7 @@ class Reader:
         return encode(replace(self._state, titles=replace(self._state.titles, waiting="")))
 
     def _read_opening(self, line: Line) -> None:
-        """The first line of the conversation itself."""
+        """Notes the first line of the conversation itself, which tells what program wrote the file."""
         state = self._state
         state.opened_at = state.opened_at or 0
         if title := state.titles.note_writer(line.entrypoint):
@@ -133,6 +133,7 @@ class Reader:
                 self._found.add_call(side)
 
     def _goes_on(self, response: Response, line: Line, answer: Answer, usage: records.TokenCounts) -> bool:
+        """Whether a line with a known message id is more of that response."""
         if response.goes_on_in(line, answer, usage):
             return True
         if not response.plainly_goes_on_in(line, answer, usage):
@@ -202,7 +203,10 @@ class Reader:
         state.prompt, state.prompt_key, state.in_turn, state.after_command = state.prompt + 1, key, True, False
 
     def _read_untyped(self, user: records.UserLine, text: str) -> None:
-        """A slash command is a prompt if the model answers it, which only later lines show."""
+        """Reads a user line that is no prompt.
+
+        A slash command becomes one if the model answers it, as later lines show.
+        """
         state = self._state
         if text.startswith("<command-name>"):
             state.after_command, state.command_key = True, key_of(user.prompt_id) if user.prompt_id else 0
@@ -217,7 +221,7 @@ class Reader:
         return next(reversed(self._state.responses.values()), None)
 
     def _amend_last(self, **changes: object) -> None:
-        """For what a later line tells of the latest answer."""
+        """Adds the latest call again, with what a later line has told of it."""
         if last := self._last_response():
             last.call = replace(last.call, **changes)
             self._found.add_call(last.call)
@@ -259,6 +263,7 @@ class Reader:
             self._found.readings.append(reading)
 
     def _fail(self, line: Line, error: str, asked_at: Stamp) -> int:
+        """Adds a failed call, and returns its time."""
         sent_at = self._state.requests.popitem()[1] if self._state.requests else None
         key = key_of(f"claude:{line.uuid or (line.session_id, line.timestamp)}")
         call = self._placer.place(line, b"", key, epoch_ms(line.timestamp), sent_at or asked_at)

@@ -48,6 +48,8 @@ class TokenCounts(Struct, gc=False, kw_only=True):
 
 
 class BlockHead(Struct, gc=False):
+    """The little that is needed of each block of an answer."""
+
     id: Any = None
     input: Raw = Raw()  # this and the text are only measured
     text: Raw = Raw()
@@ -69,7 +71,10 @@ class ForkedFrom(Struct, gc=False, rename="camel"):
 
 
 class Line(Struct, gc=False, rename="camel"):
-    """What places a line. Every line is first decoded as this, so it also has all that an answer needs."""
+    """The fields that every line is first decoded for.
+
+    They include all that an answer needs, so most are decoded once.
+    """
 
     parent_uuid: str | None = None
     is_sidechain: bool | None = None
@@ -181,7 +186,10 @@ _ANY = Decoder(dict[str, Any])
 
 
 def decode_odd(raw: bytes) -> Line | None:
-    """A line that did not decode at once. Types that we do not read may use our field names in other ways."""
+    """Decodes a line that `LINE` refused.
+
+    None for a type that we do not read, which may use our fields in other ways.
+    """
     try:
         return decode_line(LINE, raw)
     except ValidationError:

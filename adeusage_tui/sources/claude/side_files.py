@@ -41,6 +41,7 @@ _TITLE = Decoder(_Title)
 
 
 def read_meta(path: Path, _state: bytes | None, found: Found) -> None:
+    """Reads a sub-agent's role, title and parent."""
     meta, owner = _load(_META, path), Owner.of_file(path)
     if not owner.session:
         return
@@ -52,7 +53,7 @@ def read_meta(path: Path, _state: bytes | None, found: Found) -> None:
 
 
 def read_title(path: Path, _state: bytes | None, found: Found) -> None:
-    """`/branch` cuts a title from a prompt and `/clear` carries any title on, so only the user's own are taken.
+    """Reads a session's name, if the user chose it: `/branch` cuts one from a prompt, and `/clear` carries any on.
 
     A transcript's `custom-title` lines do not say who chose the title, and count only in Claude Desktop.
     """

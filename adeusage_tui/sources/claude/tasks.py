@@ -23,7 +23,10 @@ class Owner(Struct, frozen=True, gc=False):
 
     @classmethod
     def of_file(cls, path: Path) -> "Owner":
-        """What a file's place says. Version 2.0 keeps sub-agents' files where it says nothing of the session."""
+        """The owner that a file's path shows.
+
+        In version 2.0 the path of a sub-agent's file does not name the session.
+        """
         name = printable(path.name).partition(".")[0]
         upwards = list(takewhile(lambda folder: folder != "projects", reversed(path.parts[:-1])))
         if "subagents" in upwards[:-1]:
@@ -47,7 +50,7 @@ def session_of(line: Line, file: Owner) -> str:
 
 
 def is_unmarked_copy(raw: bytes) -> bool:
-    """A fork in version 2.0 names its parent on one prompt only. Its copied answers differ just in the order of keys.
+    """Whether an answer is a copy in a fork of version 2.0, which differs only in the order of its keys.
 
     This decides no count, only which of two equal sightings is the owner's.
     """
@@ -73,6 +76,8 @@ _INPUT = Decoder[_Input | str | None](_Input | str | None)
 
 
 class Spawn(Struct, gc=False):
+    """What a tool call that starts a sub-agent says of it."""
+
     role: str = ""
     title: str = ""
     brief: int = 0  # a key of the text that the sub-agent was given
@@ -106,7 +111,10 @@ class Spawns(Struct, omit_defaults=True):
         return (tool_use_id, self.waiting.pop(tool_use_id)) if tool_use_id else ("", Spawn())
 
     def follow(self, line: Line, agent: str = "") -> Link:
-        """The link before an inline line, or a first one for `agent` where the line starts a chain."""
+        """Notes an inline line, and returns the link before it.
+
+        A line that starts a chain gets a first one, for `agent`.
+        """
         before = self.links.get(line.parent_uuid or "") or Link(agent or line.uuid or "inline", None)
         self.links[line.uuid or ""] = Link(before.agent, line.timestamp)
         if len(self.links) > _MOST_KEPT:

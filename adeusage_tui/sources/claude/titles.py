@@ -11,7 +11,10 @@ renamed_to = re.compile(r"<local-command-stdout>Session renamed to: ([^\n]+)</lo
 
 
 class Titles(Struct, omit_defaults=True):
-    """Claude Desktop names a session on `custom-title` lines. In a terminal those may hold a piece of a prompt."""
+    """Decides which `custom-title` lines are taken: Claude Desktop's.
+
+    In a terminal they may hold a piece of a prompt.
+    """
 
     count: int = 0
     in_desktop: bool | None = None  # unknown until a line names its writer
@@ -22,7 +25,7 @@ class Titles(Struct, omit_defaults=True):
         return self.count + is_custom * _ABOVE_AI_TITLES
 
     def offer(self, custom_title: str) -> str:
-        """The title, if it can be taken now."""
+        """Returns the title if it can be taken now, else "". It waits if the file's writer is not known yet."""
         if _is_of_a_branch(custom_title):
             return ""
         if self.in_desktop is None:
@@ -30,7 +33,7 @@ class Titles(Struct, omit_defaults=True):
         return custom_title if self.in_desktop else ""
 
     def note_writer(self, entrypoint: object) -> str:
-        """The title that was waiting for this, if any."""
+        """Notes what program wrote the file, and returns the waiting title if that can now be taken."""
         self.in_desktop = isinstance(entrypoint, str) and entrypoint.startswith(_DESKTOP)
         title, self.waiting = self.waiting, ""
         return title if self.in_desktop else ""

@@ -27,7 +27,7 @@ class TurnReport(NamedTuple):
 
 
 def parse_report(data: bytes, now: int) -> TurnReport:
-    """A field that is missing or impossible is left out, and the others still count."""
+    """Reads a report. A field that is missing or impossible is left out, and the others still count."""
     document, readings = json.loads(data), list[Reading]()
     for key in _field(document, dict, "rate_limits") or ():
         percent, resets_s = (_number(document, "rate_limits", key, name) for name in ("used_percentage", "resets_at"))
@@ -46,7 +46,10 @@ def parse_report(data: bytes, now: int) -> TurnReport:
 
 
 def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> None:
-    """A session repeats its last values, which must not pass for new ones, nor hide what another has seen since."""
+    """Stores what is new in a report.
+
+    A session repeats its last values, which must not pass for new ones, nor hide what another has seen since.
+    """
     name, cost = f"{_LAST_SEEN}{_checksum(report.session)}", _checksum(report.session_usd)
     values = {_checksum(reading[1:]): reading for reading in report.readings}  # without its time, as in format 1
     seen = stored.fact_of(db, [root_id], name)
@@ -55,7 +58,7 @@ def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> N
         return
     known, _ = merged_windows(stored.latest_readings(db, [root_id], now), now)
 
-    def is_news(reading: Reading, repeated: bool) -> bool:
+    def is_fresh(reading: Reading, repeated: bool) -> bool:
         own = [w for w in known if (w.scope, w.duration_ms) == (reading.scope, reading.duration_ms)]
         if reading.resets_at and reading.resets_at <= now:
             return False
@@ -63,7 +66,7 @@ def keep_report(db: Connection, root_id: int, report: TurnReport, now: int) -> N
             return not own
         return not repeated or (cost != cost_before and not any(_is_behind(reading, window) for window in own))
 
-    unseen = [reading for value, reading in values.items() if is_news(reading, value in before)]
+    unseen = [reading for value, reading in values.items() if is_fresh(reading, value in before)]
     remembered = list(dict.fromkeys([*values, *before]))[: max(_REMEMBERED, len(values))]
     at = now
     if not seen and os.path.isfile(report.transcript):  # it may have been idle since before we first saw it

@@ -15,7 +15,7 @@ _REMOTE_EDITORS = (".vscode-server", ".cursor-server")  # on a machine reached b
 
 
 def task_folders(places: Places, *extensions: str) -> list[Path]:
-    """Those that exist."""
+    """The task folders of these extensions that exist, in any of the editors."""
     settings = _SETTINGS.in_use(places) if places.system == "linux" else _SETTINGS.default(places)
     editors = [*(settings / name for name in _EDITORS), *(places.home / name / "data" for name in _REMOTE_EDITORS)]
     installed = filter(os.path.isdir, editors)

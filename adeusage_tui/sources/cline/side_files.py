@@ -45,7 +45,7 @@ class _Sent(Struct):
 
 
 class SideFiles:
-    """Each file is opened only if the task's own messages leave something out."""
+    """The files beside a task. Each is opened only if the task's own messages leave something out."""
 
     def __init__(self, messages: Path) -> None:
         self._messages = messages

@@ -89,7 +89,7 @@ def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activ
 
 
 def _may_be_held_unseen(lock: Path, ending: RolloutEnd, look: Look) -> bool:
-    """A lock that is held in a virtual machine, on another one or outside our container looks like a killed one's."""
+    """Whether a lock may have a holder that we cannot see, as on another machine or outside our container."""
     stamp = look.stamp(lock)
     if lock not in _unheld or _unheld[lock][0] != stamp:
         _unheld[lock] = stamp, ending.written_at
@@ -144,7 +144,10 @@ class _Living:
         return any(thread.open_calls and thread.ending.may_ask for thread in self._trees[main.id])
 
     def _by_title(self, main: _Thread, called_at: int) -> Activity | None:
-        """A prompt for permission leaves the same lines as a long tool. None where it is sure to be the tool."""
+        """Tells by the pane's title whether an open call waits for permission, since the rollout does not show that.
+
+        None where it is sure that the tool is running.
+        """
         if not self._may_ask(main):
             return None
         panes = list(self._panes_for(main).values())
@@ -160,6 +163,7 @@ class _Living:
         return Activity("unknown", "tool-or-permission", called_at)
 
     def _window_of(self, main: _Thread) -> int:
+        """The pid of the program that shows a thread, or 0 if that cannot be told."""
         if not main.is_served:
             return main.holder
         panes, lookalikes = self._panes_for(main), self._lookalikes(main)
@@ -190,6 +194,7 @@ class _Living:
         return [one for one in self._lookalikes(main) if one.turn.state == "working"]
 
     def _title_ending(self, main: _Thread) -> str:
+        """How the title of a thread's pane ends: with its name and its folder's."""
         name = self._look.ending(self._folder / "session_index.jsonl", _Names).get(main.id)
         return " | ".join(filter(None, (name, PurePath(main.meta.cwd or "").name)))
 

@@ -68,6 +68,8 @@ class _Head(Struct):
 
 
 class RolloutEnd:
+    """The `Ending` of a rollout: its turn, the tool calls that have no output yet, and how full its context is."""
+
     def __init__(self) -> None:
         self.turn: Activity | None = None  # by the last start or end of a turn
         self.open_calls: dict[str | None, tuple[str | None, int]] = {}  # each one's tool, and when it was called

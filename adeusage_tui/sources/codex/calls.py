@@ -11,7 +11,7 @@ from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 
 class Stopwatch(Struct, gc=False, omit_defaults=True):
-    """A request goes out just after the last input that was written before the model's first item."""
+    """Times calls. A request goes out just after the last input that was written before the model's first item."""
 
     input_at: Stamp = None  # the latest prompt or tool output that no answer has followed
     started_at: Stamp = None  # of the answer under way
@@ -26,6 +26,7 @@ class Stopwatch(Struct, gc=False, omit_defaults=True):
         self.input_at, self.answered_at = None, timestamp
 
     def stop(self, call: Call) -> None:
+        """Gives a call that was just counted its start and duration."""
         end = call.at
         if self.started_at is None:
             start = epoch_ms_or_zero(self.input_at)
@@ -49,7 +50,7 @@ def hit_output_limit(error: TurnError) -> bool:
 
 
 def describe_error(error: TurnError) -> str:
-    """The message may quote the server, so only a status and a known kind are taken from it."""
+    """Words a turn's error. Its message may quote the server, so only a status and a known kind are taken from it."""
     message, kind, status = error.message or "", error.codex_error_info, None
     if isinstance(kind, dict) and kind:
         kind, details = next(iter(kind.items()))

@@ -94,14 +94,15 @@ class Items(Struct, omit_defaults=True):
     # A tool's output may be written before the count of the call that asked for it, so an answer sets these apart.
     sent: list[Entry] | None = None
     answer_bytes: int = 0
-    begun: bool = False
+    begun: bool = False  # the conversation has had a call
     tools: dict[str, list[Sort]] = field(default_factory=dict)  # by call id, until the output comes
     inner_calls: list[Entry] | None = None  # while a script of several tools runs
     skills: dict[str, str] = field(default_factory=dict)  # those on offer, by the keys of their folders' names
     base: dict[str, int] = field(default_factory=dict)  # bytes, by letter
-    base_is_told: bool = False
+    base_is_told: bool = False  # a call has been given the base prompt as it is now
 
     def give_to(self, call: Call, keeps_names: bool) -> None:
+        """Gives a call that was just counted all that it sent for the first time."""
         if (entries := self.sent) is None:
             entries, self.entries = self.entries, []
         if not self.begun:
@@ -112,18 +113,19 @@ class Items(Struct, omit_defaults=True):
         self.sent, self.answer_bytes, self.begun, self.base_is_told = None, 0, True, True
 
     def add_meta(self, instructions: Raw, continues: bool) -> None:
-        """For a file's own first line. It `continues` a conversation whose earlier lines are in another file."""
+        """Notes a file's own first line. It `continues` a conversation whose earlier lines are in another file."""
         self.begun = continues
         if len(instructions) > len('{"text":""}'):
             self.base[items.SYSTEM] = len(instructions)
 
     def start_turn(self) -> None:
-        """An answer that was never counted, as in a sub-agent's copy of its parent, is sent like any other item."""
+        """Notes a new turn. An answer that was never counted, as in a copy of a parent, is sent like any other item."""
         if self.sent is not None:
             self.entries = [*self.sent, (items.KEPT_OUTPUT, self.answer_bytes, ""), *self.entries]
         self.sent, self.answer_bytes, self.tools, self.inner_calls = None, 0, {}, None
 
     def note_answer(self) -> None:
+        """Notes that the model is answering, so that what comes later is for the next call."""
         if self.sent is None:
             self.sent, self.entries = self.entries, []
 
@@ -149,6 +151,7 @@ class Items(Struct, omit_defaults=True):
         self.tools[call.call_id] = sorts
 
     def note_inner_call(self, raw: bytes) -> None:
+        """Notes one of the tools that a running script called, by which the script's output is divided."""
         if self.inner_calls is not None and (event := _payload(_COMPLETED, raw)):
             if event.item.server:  # as the user spelled it, which its tools' names do not
                 server = plain_name(re.sub(r"[^A-Za-z0-9]", "_", event.item.server))
@@ -164,14 +167,14 @@ class Items(Struct, omit_defaults=True):
             self.add_item(raw)
 
     def add_item(self, raw: bytes) -> str | None:
-        """Returns the role of a message."""
+        """Adds any item by decoding it, and returns its role if it is a message."""
         if (item := _payload(_ITEM, raw)) is None:
             return None
         self._add_item(item)
         return item.role
 
     def note_compaction(self, raw: bytes) -> None:
-        """Its history is all that the next call sends, and has the list of tools if that is written at all."""
+        """Starts the context anew with a compaction's history, which has the list of tools if any line has."""
         self.entries, self.sent, self.base_is_told = [], None, False
         self.base.pop(items.BUILT_IN_TOOLS, None)
         if compacted := _payload(_COMPACTED, raw):
@@ -219,7 +222,7 @@ class Items(Struct, omit_defaults=True):
             self.inner_calls = [] if any(len(open) > 1 for open in self.tools.values()) else None
 
     def _add_block(self, block: _Block, kind: str, is_users: bool, first: int) -> None:
-        """`first` is the place of its message's first entry. Older versions name no `kind`."""
+        """Adds a block of a message whose first entry is at index `first`. Older versions name no `kind`."""
         text, size, entries = block.text, size_of(block.text), self.entries
         if block.type == "input_image":
             entries += [(items.USER, 0, ""), (items.IMAGES, 1, "")]
@@ -250,7 +253,7 @@ class Items(Struct, omit_defaults=True):
 
 
 def _folder_key(folder: str) -> str:
-    """What is saved between scans holds no part of a path."""
+    """A hash of a skill's folder, so that what is saved between scans holds no part of a path."""
     return str(key_of(folder))
 
 

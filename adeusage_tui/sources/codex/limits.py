@@ -62,7 +62,7 @@ class LimitsState(Struct):
 
 
 class LimitsReader:
-    """Reports a run of equal limits at its first and at its latest time."""
+    """Makes readings of the limits on a thread's lines. A run of equal ones gives two: at its start and at its end."""
 
     def __init__(self, found: Found, state: LimitsState) -> None:
         self._found = found
@@ -73,6 +73,7 @@ class LimitsReader:
         self._repeated_at: Stamp = None
 
     def see(self, raw: Raw, timestamp: Stamp, counters: Raw, model: str) -> None:
+        """Takes the limits that came with a token count."""
         state, limits_sum, counters_sum = self._state, crc32(raw), crc32(counters)
         answered, repeated = counters_sum != state.counters and len(counters) > len("null"), limits_sum == state.limits
         state.limits, state.counters = limits_sum, counters_sum
@@ -86,7 +87,7 @@ class LimitsReader:
             raise BadRecordError("impossible time")
 
     def see_error(self, message: object, timestamp: Stamp) -> None:
-        """A refusal names its reset, in the machine's own zone, but not its window."""
+        """Makes a reading of a refusal, which names its reset in the machine's own zone, but not its window."""
         at, refusal = epoch_ms_or_zero(timestamp), _REFUSAL.search(str(message)[:1000])
         if refusal and self._state.full_until < at <= self._latest_ms and (end := reset_in_words(refusal["reset"], at)):
             self.flush()
@@ -94,11 +95,13 @@ class LimitsReader:
             self._found.readings.append(Reading(at, 1.0, end, None, name.lower() or BLOCKED, name))
 
     def flush(self) -> None:
+        """Reports the end of the present run of equal limits."""
         if self._limits and self._repeated_at:
             self._report(self._limits, epoch_ms_or_zero(self._repeated_at), True)
         self._repeated_at = None
 
     def _report(self, limits: _Limits, at: int, answered: bool) -> bool:
+        """Adds the readings and facts of one moment. False if that moment is impossible."""
         if not EARLIEST_MS <= at <= self._latest_ms:
             return False
         scope, name = _scope_of(limits, self._model)

@@ -1,4 +1,4 @@
-"""What only the file of a fork's origin can tell. Few forks need it, so it is looked for when one does."""
+"""What only the file of a fork's original can tell. Few forks need it, so it is looked for when one does."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -59,6 +59,7 @@ def model_before(fork: Path, base: object) -> str:
 
 
 def opens_with_a_copy(rollout: Path, written_at: int) -> bool:
+    """Whether a rollout's first count came too soon after its start to be its own."""
     return any(count.at - written_at < COPY_MS for count in islice(_counts(rollout), 1))
 
 

@@ -23,12 +23,13 @@ def thread_task_id(thread: str) -> str:
 
 
 def bare_task(thread: str, session: str | None = None) -> Task:
+    """A thread's task, with no more than its ids."""
     session = session or thread
     return Task(thread_task_id(thread), session, "" if session == thread else thread)
 
 
 def describe(meta: SessionMeta) -> Task:
-    """Where a thread stands in its tree."""
+    """A thread's task, with its parent, its role and what it was forked from."""
     subagent = meta.source.get("subagent") if isinstance(meta.source, dict) else None
     spawn = subagent.get("thread_spawn") if isinstance(subagent, dict) else None
     parent = meta.parent_thread_id or _text(spawn, "parent_thread_id")
@@ -51,7 +52,7 @@ def writes_records(meta: SessionMeta) -> bool:
 
 
 def may_have_lost_its_link(meta: SessionMeta) -> bool:
-    """`migrate-rollouts` removes the second `session_meta`, which is all that names an old fork's origin."""
+    """Whether `migrate-rollouts` may have removed a second `session_meta`, which alone names an old fork's original."""
     return meta.history_mode == "paginated" and not meta.forked_from_id and _version(meta) < _FIRST_NAMING_FORKS
 
 

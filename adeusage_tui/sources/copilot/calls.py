@@ -36,17 +36,17 @@ class Tokens(Struct, rename="camel"):
 
 
 def compaction_name(tokens: Tokens) -> str:
-    """A compaction's row and its event share no id, and only the events tell its reasoning."""
+    """The name by which a compaction's row and its event merge. They share no id, and only the event has reasoning."""
     return f"compaction:{tokens.input_tokens}:{tokens.cache_read_tokens or 0}:{tokens.output_tokens}"
 
 
 def stand_in_name(session: str, model: str) -> str:
-    """The sum that stands in for a session's rows while the store is missing, and which those rows withdraw."""
+    """The name of the sum that stands in for a session's rows while the store has none. Those rows withdraw it."""
     return f"sum:{session}:{model}"
 
 
 def unfinished_name(session: str, run: int) -> str:
-    """What stands in for a run until it writes its sums, or the store has its rows."""
+    """The name of what stands in for a run until it writes its sums, or the store has its rows."""
     return f"unfinished:{session}:{run}"
 
 

@@ -52,7 +52,7 @@ def _request(number: int, method: str) -> Frame:
 
 
 def _why_signed_out(channel: Channel) -> str:
-    """The CLI also calls itself signed out when the server could not confirm its login."""
+    """The true cause. The CLI also calls itself signed out when the server could not confirm its login."""
     with suppress(ProbeError, ValidationError):
         if errors := convert(channel.call(_request(2, "account.getCurrentAuth")), _Auth).auth_errors:
             return cause_in(" ".join(errors))
@@ -60,13 +60,16 @@ def _why_signed_out(channel: Channel) -> str:
 
 
 def _fetched_at(result: _Result, now: int) -> int:
-    """The CLI answers from a cache for about an hour, which shows where it gives its fetch as the reset."""
+    """When the quotas were fetched.
+
+    The CLI answers from a cache for about an hour, and may give that time as the reset.
+    """
     dates = (epoch_ms_or_zero(quota.reset_date) for quota in result.quota_snapshots.values() if quota)
     return max((date for date in dates if now - 2 * HOUR_MS < date < now and date % DAY_MS), default=now)
 
 
 def _reset_of(quota: _Quota, now: int) -> int:
-    """Where the server names no reset, the CLI gives the time of its fetch. The month then ends on the 1st, UTC."""
+    """A quota's reset. Where the server names none, the CLI gives the time of its fetch, and the 1st (UTC) is taken."""
     if now + HOUR_MS < (named := epoch_ms_or_zero(quota.reset_date)) <= now + 32 * DAY_MS:
         return named
     first = datetime.fromtimestamp(now // 1000, UTC).replace(day=1, hour=0, minute=0, second=0)

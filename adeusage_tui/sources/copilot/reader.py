@@ -138,7 +138,10 @@ class Reader(StatefulReader[_State]):
                 self._exited(decode(line, _Event))
 
     def _is_copy(self, event: _Event) -> bool:
-        """A fork's copies keep their times, and come before the line that names their parent."""
+        """Whether a fork copied this event.
+
+        Copies keep their times, and come before the line that names their original.
+        """
         return 0 < epoch_ms_or_zero(event.timestamp) < self._state.started_at
 
     def _started(self, kind: str, event: _Event) -> None:
@@ -199,7 +202,7 @@ class Reader(StatefulReader[_State]):
             state.add(self._found, call, agent=event.agent_id or "")
 
     def _compacted(self, event: _Event) -> None:
-        """No shutdown's sums include this call."""
+        """Adds a compaction's call, which no shutdown's sums include."""
         state, compaction = self._state, decode(event.data, _Compaction)
         raw = compaction.compaction_tokens_used
         if self._is_copy(event) or bytes(raw) in (b"{}", b"null"):
@@ -235,6 +238,7 @@ class Reader(StatefulReader[_State]):
             self._found.reject(key_of(f"copilot:{unfinished_name(state.session, run.number)}"))
 
     def _has_rows(self, until: int) -> bool:
+        """Whether the store had begun to record this session's calls by that time."""
         if self._state.fills_store and self._state.inherited:
             return True
         with suppress(sqlite3.Error):  # reported where the store is read for itself

@@ -52,7 +52,7 @@ class _Chat(Struct):
 
 
 class SpansReader:
-    """Spans repeat other records, so they count only for sessions that left none."""
+    """Reads OpenTelemetry spans. They repeat other records, so they count only for sessions that left none."""
 
     def __init__(self, path: Path, _saved: bytes | None, found: Found) -> None:
         self._folder = path.parents[1]
@@ -93,7 +93,7 @@ _FIELD = re.compile(r"^(\w+): +(.*?)\s*$", re.MULTILINE)
 
 
 def read_name(path: Path, _saved: bytes | None, found: Found) -> None:
-    """A session's name is its first prompt, unless the user gave it one."""
+    """Reads a session's name if the user gave it. Any other is its first prompt."""
     fields = dict(_FIELD.findall(path.read_text(encoding="utf-8-sig", errors="replace")))
     name = fields.get("name", "")
     if fields.get("user_named") != "true" or name.startswith(("|", ">")):

@@ -46,7 +46,7 @@ def withdraw_unfinished_runs(folder: Path, session: str, found: Found) -> None:
 
 @lru_cache(4096)
 def _span_keys(path: Path, _stamp: tuple[int, int]) -> dict[str, list[int]]:
-    """By session. Every session asks, so a file is gone through once."""
+    """The keys of a file's calls, by session. Every session asks, so a file is gone through once."""
     keys = defaultdict(list)
     for span in neighbour_lines(path, _Span, b'"chat"'):
         if span.attributes.operation == "chat":

@@ -77,7 +77,7 @@ def first_row_time(path: Path, session: str) -> int | None:
 
 
 def _read_session(store: sqlite3.Connection, session: str, after: int, last: int, found: Found) -> None:
-    """The earlier rows are gone through again only to count the prompts."""
+    """Adds the calls in a session's rows after `after`. The earlier rows are gone through only to count the prompts."""
     state, models = TaskState("copilot", session), set[str]()
     with skipping(found, 0):
         known = store.execute("select * from sessions where id = ?", (session,)).fetchone()

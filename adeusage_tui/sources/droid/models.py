@@ -31,12 +31,12 @@ class _LoggedCall(Struct, rename="camel"):
 
 
 def model_name(model_id: str) -> str:
-    """A custom model is written with its place in the user's list: `custom:glm-5.2-0`."""
+    """A model's plain name. A custom one is written with its place in the user's list: `custom:glm-5.2-0`."""
     return custom[1] if (custom := _CUSTOM.fullmatch(model_id)) else model_id
 
 
 def shares(counts: Counts, weights: dict[str, int]) -> dict[str, Counts]:
-    """In proportion to the weights, adding up exactly."""
+    """Splits counts between models in proportion to their weights, so that the parts add up exactly."""
     whole, reached, split = sum(weights.values()) or 1, 0, {}
     for model, weight in weights.items():
         split[model] = [count * (reached + weight) // whole - count * reached // whole for count in counts]
@@ -45,7 +45,7 @@ def shares(counts: Counts, weights: dict[str, int]) -> dict[str, Counts]:
 
 
 def logged_shares(transcript: Path, session: str, counts: Counts) -> dict[str, Counts]:
-    """Empty unless the log's calls add up to the sum: it loses lines, and its old parts are deleted."""
+    """Splits counts as Droid's log does. Empty unless the log adds up to them: it loses lines, and is rotated."""
     folder = next((parent.parent for parent in transcript.parents if parent.name == "sessions"), transcript.parent)
     split: dict[str, Counts] = defaultdict(lambda: [0, 0, 0, 0])
     for path in folder.glob("logs/droid-log-single.log*"):

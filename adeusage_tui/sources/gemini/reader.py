@@ -132,7 +132,7 @@ class Reader(StatefulReader[_State]):
         return next((session for session in map(_session_in, chats) if session not in ("", self._state.session)), "")
 
     def _messages(self, messages: list[Raw]) -> None:
-        """One damaged message in a list costs only itself."""
+        """Reads a list of messages. A damaged one is reported only after the others have been read."""
         damage = None
         for message in messages:
             try:
@@ -173,7 +173,7 @@ class Reader(StatefulReader[_State]):
             self._state.add(self._found, call, copied_from=self._copied_from(at))
 
     def _copied_from(self, at: int) -> str:
-        """A message older than its file was copied into it."""
+        """The session that a message of this time was copied from, or "". A copy is older than its file."""
         return (self._state.forked_from or self._state.session) if at < self._state.started_at else ""
 
 
@@ -187,7 +187,7 @@ def read_whole(path: Path, _saved: bytes | None, found: Found) -> None:
 
 
 def _session_in(chat: Path) -> str:
-    """A file's name holds only the start of its session's id."""
+    """The session id at the start of a chat, or "". The file's name holds only a part of it."""
     with suppress(OSError, ValueError):
         if chat.is_file():
             with chat.open("rb") as file:
@@ -197,7 +197,7 @@ def _session_in(chat: Path) -> str:
 
 
 def _working_folder(project: Path) -> str:
-    """A chat names no folder. Its project's folder has a short name or, in old versions, the path's hash."""
+    """The folder that a project's chats were held in. They are filed under a short name for it, or its hash."""
     marker = project / ".project_root"
     if marker.is_file():
         return marker.read_text(encoding="utf-8-sig", errors="replace").strip()

@@ -167,7 +167,10 @@ def _task(folder: Path, summary: Summary) -> Task:
 
 
 def _settle(path: Path, saved: bytes | None, found: Found) -> bytes:
-    """A sub-agent's file can arrive after its parent's, as in a synced folder: work out the parent's share again."""
+    """Reads a session again if its finished sub-agents' files have changed, and returns their size as its state.
+
+    Such a file can arrive after its parent's, as in a synced folder, and changes the parent's share.
+    """
     transcript = path.with_name(UPDATES)
     ended = [child for link, child in children_of(path) if child.is_file() and not _is_running(link)]
     if not (ended and transcript.is_file()):

@@ -72,11 +72,14 @@ class Update(Struct):
 
     @property
     def at(self) -> int:
-        """A fork keeps this time on its copies, and stamps the outer one anew."""
+        """The event's own time, which a fork keeps on its copies. The line's `timestamp` is written anew."""
         return epoch_ms(self.params.meta.agent_timestamp_ms or self.timestamp)
 
     def written_by(self, session: str) -> str:
-        """An event's id is its session's and a number, and is kept on a fork's copy."""
+        """The session that first wrote this line.
+
+        An event's id is its session's and a number, also on a fork's copy.
+        """
         writer = self.params.meta.event_id.rpartition("-")[0]
         return writer if len(writer) == len(session) else session
 

@@ -34,6 +34,8 @@ class FileStamp(NamedTuple):
 
 
 class _Followed(NamedTuple):
+    """How far a file's end has been read, and what it said."""
+
     stamp: FileStamp
     offset: int  # of the next line
     mark: int  # a hash of what stands before that, which tells a file that grew from one that was written anew
@@ -54,7 +56,10 @@ def stamp_of(path: str) -> FileStamp | None:
 
 
 def ending_of(path: Path, stamp: FileStamp, start: Callable[[], E]) -> E:
-    """What a file's last lines say. One that has grown is read on from where it was left."""
+    """What a file's last lines say. A file that has grown is read on from where it was left.
+
+    `start` makes an ending that has been fed nothing.
+    """
     with _lock:
         followed = _followed.pop(path, None)
         if not followed or followed.stamp != stamp:
@@ -69,7 +74,7 @@ def ending_of(path: Path, stamp: FileStamp, start: Callable[[], E]) -> E:
 
 
 def transcript(folder: Path, session: str, patterns: Iterable[str]) -> Path | None:
-    """The newest file that the first fitting pattern matches. A session's id that is no plain name has none."""
+    """A session's file: the newest that the first fitting pattern matches. An id that is no plain name has none."""
     if not session.replace("-", "").replace("_", "").isalnum():
         return None
     if (path := _found.get((folder, session))) and os.path.exists(path):
@@ -84,6 +89,7 @@ def transcript(folder: Path, session: str, patterns: Iterable[str]) -> Path | No
 
 
 def _read_on(file: BinaryIO, stamp: FileStamp, before: _Followed | None, start: Callable[[], Ending]) -> _Followed:
+    """Feeds the new lines of a file that grew. Of any other, it tries ever more of the end until that is enough."""
     if before and 0 < stamp.size - before.stamp.size < _END_SIZES[-1] and _mark(file, before.offset) == before.mark:
         offset = _feed(ending := before.ending, file, before.offset)
     else:
@@ -95,7 +101,10 @@ def _read_on(file: BinaryIO, stamp: FileStamp, before: _Followed | None, start: 
 
 
 def _feed(ending: Ending, file: BinaryIO, offset: int) -> int:
-    """Returns where the next line starts. The first may be cut, and other unreadable ones the scanner counts."""
+    """Feeds the lines from `offset` on, and returns where the next one will start.
+
+    Unreadable lines are passed over: the first may be cut, and the scanner counts the others.
+    """
     file.seek(offset)
     for raw in file:
         with suppress(*UNREADABLE):

@@ -21,7 +21,7 @@ UNREADABLE = (BadRecordError, msgspec.MsgspecError, UnicodeDecodeError, Recursio
 
 
 def failure(status: object = None, kind: object = None, message: object = None) -> str:
-    """Such as `429 too_many_requests`. The message is searched only for a status that the record lacks."""
+    """A failed call's error, such as `429 too_many_requests`. The message is searched only for a missing status."""
     if isinstance(status, int | float) and 100 <= status <= 599:
         status = int(status)
     else:
@@ -33,7 +33,7 @@ def failure(status: object = None, kind: object = None, message: object = None) 
 
 
 def skip_reason(error: Exception) -> str:
-    """A decoder's own message can quote the line, so only the field's name is taken from it."""
+    """Why a record was skipped. A decoder's own message can quote the line, so only the field's name is taken."""
     if isinstance(error, BadRecordError):
         return str(error)
     if isinstance(error, RecursionError):

@@ -11,7 +11,7 @@ _listed = re.compile(r"^- ([\w.:@-]+?)(?:: .*)?$", re.MULTILINE).finditer
 
 
 def size_of(text: str) -> int:
-    """In bytes of UTF-8."""
+    """A text's size in bytes of UTF-8."""
     return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
@@ -21,7 +21,7 @@ def listed_names(text: str) -> list[tuple[str, str]]:
 
 
 def offer_entries(letter: str, offers: Iterable[tuple[str, str]], whole: int) -> list[Entry]:
-    """An entry for each name, with the size of its texts, and one for what else a list of `whole` bytes holds."""
+    """The entries for a list of `whole` bytes: one for each name, with the size of its texts, and one for the rest."""
     sizes: Counter[str] = Counter()
     for name, text in offers:
         sizes[items.plain_name(name)] += size_of(text) + 1

@@ -11,7 +11,7 @@ from adeusage_tui.sources.kit.records import records_in, skipping
 
 
 def feed_lines(path: Path, found: Found, feed: Callable[[bytes], None]) -> None:
-    """Counts the unreadable lines, but not a last one that is still being written."""
+    """Feeds each line of a file. Unreadable ones are counted as skipped, except a last one that is being written."""
     with path.open("rb") as file:
         lines = (line for block in file for line in block.removeprefix(BOM_UTF8).splitlines(keepends=True))
         for number, line in enumerate(lines, 1):
@@ -21,6 +21,7 @@ def feed_lines(path: Path, found: Found, feed: Callable[[bytes], None]) -> None:
 
 
 def _feed_line(line: bytes, feed: Callable[[bytes], None]) -> None:
+    """Feeds a line or, if it is no JSON, the whole records on it."""
     try:
         feed(line)
     except ValidationError:

@@ -46,11 +46,13 @@ class Look:
         return read(folder, sessions, self)
 
     def is_outdated(self) -> bool:
+        """Whether any file or process that this look saw has changed since."""
         return any(stamp_of(path) != stamp for path, stamp in self._stamps.items()) or any(
             self.processes.process(pid) != seen for pid, seen in self._seen.items() if seen
         )
 
     def may_have_new_title(self) -> bool:
+        """Whether a state may have changed that only a pane's title shows."""
         return self.awaits_title or any(map(_was_typed_in, self._terminals))
 
     def await_answer_in(self, pane: Pane) -> None:
@@ -58,12 +60,14 @@ class Look:
         self._terminals.add(pane.terminal)
 
     def stamp(self, path: Path) -> FileStamp | None:
+        """A file's stamp, or None if it is missing. From now on a change of it outdates this look."""
         name = str(path)
         if name not in self._stamps:
             self._stamps[name] = stamp_of(name)
         return self._stamps[name]
 
     def files(self, folder: Path, ending: str) -> list[Path]:
+        """The files in a folder whose names end so. From now on a new or deleted one outdates this look."""
         self.stamp(folder)
         try:
             return [folder / name for name in sorted(os.listdir(folder)) if name.endswith(ending)]
@@ -96,6 +100,7 @@ class Look:
         return {pane.pid: pane for pane in self.processes.panes()}
 
     def forget_titles(self) -> None:
+        """Has tmux asked for its panes again."""
         vars(self).pop("_panes", None)
 
     def ending(self, path: Path | None, start: Callable[[], E]) -> E:
@@ -108,15 +113,15 @@ ReadActivity = Callable[[Path, Collection[str], Look], dict[str, Activity]]
 
 
 def unproven(reason: Reason, at: int) -> Activity:
-    """What a transcript's last word allows without proof of life: a turn that has no end may have been killed."""
+    """The activity that a transcript shows without proof of life. A turn that has no end may have been killed."""
     return Activity(_SURE_STATES.get(reason, "unknown"), reason, at)
 
 
 class LastWord:
-    """The base of an `Ending` that only notes how the turn stands."""
+    """The base of an `Ending` that only notes how the turn stands. Its `feed` calls `say` for each line that tells."""
 
     activity: Activity | None = None
-    window = 0
+    window = 0  # the context window in tokens, if a line has named it
 
     @property
     def is_enough(self) -> bool:
@@ -126,11 +131,15 @@ class LastWord:
         raise NotImplementedError
 
     def say(self, written: times.Stamp, reason: Reason) -> None:
+        """Notes how the turn stands after a line that was written at that time."""
         self.activity = unproven(reason, times.epoch_ms_or_zero(written))._replace(fill=Fill(window=self.window))
 
 
 def by_transcript(pattern: Callable[[str], str], start: Callable[[], LastWord]) -> ReadActivity:
-    """For a CLI that leaves no proof of life, so that all we have is the end of each session's transcript."""
+    """The `ReadActivity` of a CLI that leaves no proof of life, so that only the ends of transcripts tell.
+
+    `pattern` gives the glob of a session's transcript within the CLI's folder.
+    """
 
     def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activity]:
         paths = {session: transcript(folder, session, [pattern(session)]) for session in sessions}

@@ -46,6 +46,8 @@ class Stream(Protocol):
 
 
 class ProbeResult:
+    """The readings and facts that one probe brought."""
+
     def __init__(self, at: int) -> None:
         self.at = at
         self.readings: list[Reading] = []
@@ -62,7 +64,7 @@ class ProbeResult:
             self.is_complete = False
 
     def add_extra_usage(self, extra: ExtraUsage | None) -> None:
-        """Call it after the windows: where the plan has none, its cap is the only limit and stops all work."""
+        """Notes the paid usage beyond the plan. Call it after `add_window`: without windows, its cap stops all work."""
         self.add_fact(EXTRA_USAGE, extra.to_text() if extra else None)
         if extra and extra.used is not None:
             has_windows = not self.is_complete or any(not reading.scope for reading in self.readings)
@@ -78,7 +80,7 @@ class ProbeResult:
 
 
 class Channel:
-    """One JSON object a line or, with `headers`, each behind a Content-Length header."""
+    """Messages to and from a CLI: one JSON object a line or, with `headers`, each behind a Content-Length header."""
 
     def __init__(self, pipes: Stream, headers: bool) -> None:
         self._pipes = pipes
@@ -90,7 +92,7 @@ class Channel:
         self._pipes.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) if self._headers else body + b"\n")
 
     def wait_for(self, is_wanted: Callable[[Frame], bool]) -> Frame:
-        """Other frames come in between."""
+        """The next frame that is wanted. Any before it are dropped."""
         try:
             while not is_wanted(frame := self._receive()):
                 pass
@@ -145,5 +147,5 @@ _CAUSES = (
 
 
 def cause_in(error: str) -> str:
-    """Sorts a CLI's error text, none of which is kept."""
+    """The cause of a `ProbeError` that a CLI's error text points to. None of the text is kept."""
     return next((cause for pattern, cause in _CAUSES if re.search(pattern, error, re.I)), "unreachable")

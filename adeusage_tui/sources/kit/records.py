@@ -23,7 +23,7 @@ _LONE_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-
 
 
 def decode_line(decoder: Decoder[T], line: bytes) -> T:
-    """JavaScript leaves half a surrogate pair where it cuts a string, which must not cost the line."""
+    """Decodes a line, also one with half a surrogate pair, which JavaScript leaves where it cuts a string."""
     try:
         return decoder.decode(line)
     except ValidationError:
@@ -40,7 +40,7 @@ Charge = Annotated[int, Meta(ge=0, le=10**17)]
 
 
 class Typed(Struct):
-    """Read first, so that a line of an unknown type may have any shape."""
+    """Only a line's type. It is decoded first, so that a line of an unknown type may have any shape."""
 
     type: object = None
 
@@ -54,7 +54,10 @@ def decode(data: bytes | Raw, shape: type[T]) -> T:
 
 
 def refuse_unknown_usage(data: bytes | Raw, count_key: bytes) -> None:
-    """For a record of a type that the reader does not know. Inside a JSON string the quotes would be escaped."""
+    """Raises if a record of an unknown type has this key, so that a renamed call is counted as skipped.
+
+    No prompt can match, since inside a JSON string the quotes would be escaped.
+    """
     if b'"%b"' % count_key in bytes(data):
         raise BadRecordError("usage on a line of an unknown type")
 
@@ -84,7 +87,7 @@ def decode_file(path: Path, shape: type[T]) -> T:
 
 
 def decode_neighbour(path: Path, shape: type[T]) -> T | None:
-    """A file that only adds detail to the one being read, and may be missing or half written."""
+    """Decodes a file that only adds detail to the one being read. None if it is missing or half written."""
     try:
         return decode_file(path, shape) if path.is_file() else None
     except (OSError, *UNREADABLE):
@@ -92,7 +95,7 @@ def decode_neighbour(path: Path, shape: type[T]) -> T | None:
 
 
 def neighbour_lines(path: Path, shape: type[T], word: bytes = b"") -> Iterator[T]:
-    """Another transcript's readable lines that hold a word. The rest is reported where that is read for itself."""
+    """Decodes those lines of another file that hold `word`. Unreadable ones are reported by that file's own reader."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:

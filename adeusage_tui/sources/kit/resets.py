@@ -1,4 +1,4 @@
-"""A reset time as an error message words it."""
+"""Reads a limit's reset time from the words of an error message."""
 
 import re
 from contextlib import suppress

@@ -32,11 +32,13 @@ class TaskState(Struct):
         return task_id(self.provider, self.session, self.agent)
 
     def task(self) -> Task:
+        """The row of this task, as far as it is known."""
         forked_from = task_id(self.provider, self.forked_from) if self.forked_from else ""
         task = Task(self.id, self.session, self.agent, forked_from=forked_from, started_at=self.started_at)
         return structs.replace(task, folder=self.folder, branch=self.branch)
 
     def titled(self, title: str, at: int) -> Task:
+        """The row of this task with a title that was given at that time. The latest title wins."""
         return structs.replace(self.task(), title=title, title_order=at)
 
     def child(self, agent: str, *, parent: str = "", role: str = "", title: str = "", started_at: int = 0) -> Task:
@@ -61,7 +63,7 @@ class TaskState(Struct):
         return call
 
     def add(self, found: Found, call: Call, *, agent: str = "", copied_from: str = "", aside: bool = False) -> None:
-        """Record a call and the task it names. One made `aside` of the conversation does not carry its context.
+        """Adds a call and its task. A call `aside` of the conversation, such as for a summary, sends another context.
 
         A fork's copy goes to the session it came from: it counts when the original is gone, but never for the fork.
         """
@@ -80,13 +82,14 @@ class TaskState(Struct):
         self._announce(found, owner)
 
     def add_sum(self, found: Found, total: Call, times: Iterable[int] = (), *, agent: str = "") -> None:
-        """Record a sum that grows in place, and its task. Its name stays the same while it grows."""
+        """Adds a sum that grows in place, and its task. Its name stays the same while it grows."""
         owner = self.child(agent) if agent else self.task()
         total.task, total.prompt, total.prompt_key = owner.id, 0, 0
         found.add_sum(total, times)
         self._announce(found, owner)
 
     def _announce(self, found: Found, owner: Task) -> None:
+        """Adds this task and the call's own, unless they were just added."""
         for task in (self.task(), owner):
             if not any(_says_the_same(task, known) for known in found.tasks[-4:]):
                 found.add_task(task)

@@ -27,6 +27,7 @@ class Store(sqlite3.Connection):
     unlocked: tuple[Path, int] | None = None  # its file and that one's time, where no lock keeps the snapshot whole
 
     def check_unchanged(self) -> None:
+        """Raises if the file was written to during a read that no lock protects."""
         if self.unlocked and self.unlocked[0].stat().st_mtime_ns != self.unlocked[1]:
             raise sqlite3.OperationalError("the store changed while it was read")
 
@@ -59,7 +60,7 @@ def open_store(path: Path, tables: Collection[str]) -> Iterator[Store]:
 
 
 def _load_schema(store: Store) -> None:
-    """SQLite calls a store malformed if any table or trigger in it uses syntax that came after its own version."""
+    """Explains an error in the schema. SQLite calls a store malformed if it uses syntax that is newer than itself."""
     try:
         tables_in(store)
     except sqlite3.DatabaseError as error:
@@ -109,7 +110,7 @@ def tables_in(store: sqlite3.Connection) -> set[str]:
 
 
 def has_sessions(tables: set[str]) -> bool:
-    """Whether a store has its `sessions` and `messages`. One that is still being made has not; any other is refused."""
+    """Whether a store has its `sessions` and `messages`. False while it is being made, and any other is refused."""
     if {"sessions", "messages"} <= tables:
         return True
     if tables - {"schema_version"}:
@@ -120,8 +121,8 @@ def has_sessions(tables: set[str]) -> bool:
 class TablePosition(Struct):
     """How far a table has been read."""
 
-    row: int = 0
-    identity: int = 0  # of that row
+    row: int = 0  # the last rowid that was read
+    identity: int = 0  # a hash of that row's id columns
     unfinished: list[int] = []  # rows that may still change, which their reader looks at again
     skipped: list[tuple[int, str]] = []
 

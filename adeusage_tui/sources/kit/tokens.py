@@ -13,13 +13,16 @@ Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 
 
 class Reported(int):
-    """The type of a token count in a CLI's record. One that cannot be true is -1, and costs only itself."""
+    """The type of a token count in a CLI's record. An impossible one becomes -1, and the record is still read."""
 
     __slots__ = ()
 
 
 def reported(value: object) -> Reported:
-    """Raises a `ValueError` or `TypeError` for what is no number at all, which points to a changed format."""
+    """A value as a count.
+
+    What is no number at all points to a changed format, and raises `ValueError` or `TypeError`.
+    """
     if value is None:
         return Reported(-1)
     if isinstance(value, bool) or not isinstance(value, int | float | str):
@@ -54,6 +57,7 @@ class Counting(Struct, frozen=True, kw_only=True):
         cache_write_1h: int | None = None,
         reasoning: int | None = None,
     ) -> None:
+        """Gives a call its counts, from those that the CLI reported."""
         given = (input, output, cache_read or 0, cache_write or 0, cache_write_1h or 0, reasoning or 0)
         is_wrong = min(given) < 0
         counts = [max(count, 0) for count in given] if is_wrong else given

@@ -20,7 +20,7 @@ class _Spent(NamedTuple):
 
 
 def parent_file(child: Path, parent_session: str | None) -> Path | None:
-    """A child lies beside its parent, or beneath a folder of the parent's name."""
+    """The file of a child's parent, if any. A child lies beside it, or beneath a folder of its name."""
     above = [folder.with_name(f"{folder.name}.jsonl") for folder in child.parents[:3] if folder.name]
     beside = [child.parent / PureWindowsPath(parent_session).name] if parent_session else []
     with suppress(OSError, ValueError):

@@ -129,6 +129,7 @@ class Reader(StatefulReader[TaskState]):
 
 
 def _count(call: Call, counts: _Counts) -> bool:
+    """Gives a call its counts, and returns whether it has any."""
     prompt, output, thoughts = counts.input_token_count, counts.output_token_count, counts.thoughts_token_count or 0
     # OpenAI-style APIs count thoughts inside the output and Gemini's beside it; only the total tells which.
     total = counts.total_token_count
@@ -139,7 +140,7 @@ def _count(call: Call, counts: _Counts) -> bool:
 
 
 def read_agent(path: Path, _saved: bytes | None, found: Found) -> None:
-    """The only place that says which agent started which."""
+    """Reads a sub-agent's own small file, which alone says what agent started it."""
     with skipping(found, 1):
         agent = decode_file(path, _Agent)
         state = TaskState("qwen", agent.parent_session_id or path.parent.name)
