@@ -18,7 +18,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
 from adeusage_tui.ledger.connection import NewerLedgerError, OnProgress, is_damage, transaction
-from adeusage_tui.ledger.open_ledger import OpenLedger
+from adeusage_tui.ledger.open_ledger import LedgerConnections
 from adeusage_tui.ledger.titles import follow_titles_setting
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency
@@ -275,7 +275,7 @@ class Workspace:
         self.scanner.scan(db, hints, progress)
 
     def _connect(self) -> None:
-        ledger = OpenLedger(self.places.ledger_file, read_only=self._read_only, on_upgrade=self._on_upgrade)
+        ledger = LedgerConnections(self.places.ledger_file, read_only=self._read_only, on_upgrade=self._on_upgrade)
         if ledger.write_error:
             self._cannot_write(ledger.write_error)
         self._ledger, self._caches = ledger, None

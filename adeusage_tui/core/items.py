@@ -61,7 +61,7 @@ def plain_name(name: str) -> str:
 
 
 @lru_cache(1024)
-def tool_entry(tool: str) -> tuple[str, str]:
+def tool_label(tool: str) -> tuple[str, str]:
     """The letter and name for a tool's results. Both CLIs call an MCP server's tools `mcp__SERVER__TOOL`."""
     if tool.startswith("mcp__"):
         return MCP, plain_name(tool[5:].partition("__")[0])

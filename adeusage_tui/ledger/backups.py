@@ -32,7 +32,6 @@ class StoppedBackupError(AdeusageError):
     """The backup lock is held by a process that has been suspended."""
 
 
-
 def backups(ledger: Path) -> list[Path]:
     """The ledger's backups, newest first. Each is named `ledger-<epoch ms>-<revision>.sqlite`."""
     found = (ledger.parent / BACKUP_FOLDER).glob("ledger-*.sqlite")
@@ -72,15 +71,16 @@ def make_daily_backup(ledger: Path, now: int) -> None:
             _rotate(ledger, now)
 
 
-def make_backup(ledger: Path, now: int, keep: int | None = None) -> None:
+def make_backup(ledger: Path, now: int, *, replaces_all: bool = False) -> None:
     """Backs the ledger up now. A damaged ledger raises its error, and no older backup is deleted."""
     with backup_lock(ledger), closing(open_as_it_is(ledger)) as db:
         older = backups(ledger)
         add_backup(db, ledger, now)
-        if keep is None:
+        if replaces_all:
+            for backup in older:
+                backup.unlink()
+        else:
             _rotate(ledger, now)
-        for backup in older[keep - 1 :] if keep else ():
-            backup.unlink()
 
 
 def _rotate(ledger: Path, now: int) -> None:

@@ -99,6 +99,16 @@ def drop_bookmarks(db: Connection, paths: Iterable[str]) -> None:
     db.executemany("DELETE FROM skipped WHERE path = ?", names)
 
 
+def drop_reader_states(db: Connection) -> None:
+    """Erases what the readers carry between scans. A file that then grows is read from its start."""
+    db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")
+
+
+def rewind_all_files(db: Connection) -> None:
+    """Has the next scan read every file from its start."""
+    db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
+
+
 def skipped_count(db: Connection) -> int:
     return int(db.execute("SELECT total(skipped) FROM files WHERE skipped > 0").fetchone()[0])
 

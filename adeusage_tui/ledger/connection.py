@@ -20,7 +20,6 @@ class NewerLedgerError(AdeusageError):
     """The ledger has a format that only a newer release can read."""
 
 
-
 class LostLedgerError(AdeusageError):
     """The ledger is gone or empty although it has been backed up."""
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.rows import Task, Tombstone, task_id
 from adeusage_tui.ledger.backups import make_backup
+from adeusage_tui.ledger.bookmarks import drop_reader_states
 from adeusage_tui.ledger.calls import folders_in_use, select_tasks
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.folders import stored_folders
@@ -70,8 +71,7 @@ def forget(db: Connection, removal: Removal) -> None:
     """Removes calls and tasks, and leaves tombstones for them. Runs inside the caller's transaction."""
     add_tombstones(db, map(Tombstone, [*removal.calls, *map(task_key, removal.tasks)]))
     clear_traces(db)
-    # A reader's state holds its file's folder and last calls. Without it, a file that grows is read from its start.
-    db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")
+    drop_reader_states(db)  # they hold their files' folders and last calls
     set_meta(db, _UNWIPED, "1")
     next_generation(db)
 
@@ -134,7 +134,7 @@ def wipe(ledger: Path, now: int) -> bool:
     """Rebuilds the file and its backups without the forgotten rows. False if a long read keeps old pages alive."""
     with closing(open_ledger(ledger)) as db:
         db.execute("VACUUM")
-        make_backup(ledger, now, keep=1)
+        make_backup(ledger, now, replaces_all=True)
         if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             return False
         set_meta(db, _UNWIPED, "")

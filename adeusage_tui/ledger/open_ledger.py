@@ -12,7 +12,7 @@ from adeusage_tui.ledger.connection import OnProgress, open_for_reading, open_le
 _WRITE_WAIT_MS = 10_000  # a writer that takes longer has probably been stopped
 
 
-class OpenLedger:
+class LedgerConnections:
     """A reader and, unless `read_only` or `write_error` says why not, a writer."""
 
     def __init__(self, path: Path, *, read_only: bool, on_upgrade: OnProgress | None) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from adeusage_tui.core.fields import Rule
 from adeusage_tui.ledger.backups import backup_lock, backups
+from adeusage_tui.ledger.bookmarks import drop_reader_states, rewind_all_files
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.meta import get_meta, next_generation, set_meta
 from adeusage_tui.ledger.tables import declared_columns
@@ -22,7 +23,7 @@ def follow_titles_setting(db: sqlite3.Connection, ledger: Path, keeps_titles: bo
     state = get_meta(db, _STATE)
     if keeps_titles and state:
         with transaction(db):
-            db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
+            rewind_all_files(db)
             set_meta(db, _STATE, "")
     elif not keeps_titles and state != _REMOVED:
         if state != _REMOVING:
@@ -50,6 +51,6 @@ def _remove(db: sqlite3.Connection) -> None:
                     query = f'UPDATE {table} SET "{field.name}" = ?1 WHERE "{field.name}" != ?1'
                     if db.execute(query, (field.type(),)).rowcount:
                         next_generation(db)
-        db.execute("UPDATE files SET state = NULL, offset = 0 WHERE state IS NOT NULL")  # a reader's can hold a title
+        drop_reader_states(db)  # one can hold a title
     db.execute("VACUUM")
     set_meta(db, _STATE, _REMOVING)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from adeusage_tui.core.items import tool_entry
+from adeusage_tui.core.items import tool_label
 from adeusage_tui.documents.context import PartKind
 from adeusage_tui.reports.context.labels import Label
 from adeusage_tui.reports.context.parts import Sums
@@ -69,5 +69,5 @@ def _alike(label: Label) -> Label:
     """
     kind, name = label
     if name.startswith("mcp__"):  # a server's prompt, run as a command
-        kind, name = "mcp", tool_entry(name)[1]
+        kind, name = "mcp", tool_label(name)[1]
     return Label(kind, name.rpartition(":")[2].replace("-", "_").casefold())

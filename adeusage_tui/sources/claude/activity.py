@@ -10,7 +10,7 @@ from adeusage_tui.core.activity import Activity, Fill, Reason
 from adeusage_tui.core.processes import Process
 from adeusage_tui.sources.kit.endings import transcript
 from adeusage_tui.sources.kit.looking import Look
-from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_neighbour
+from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_neighbour, version_numbers
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 _FIRST_TO_REGISTER = (2, 1, 139)
@@ -91,7 +91,7 @@ class _Ending:
 
     @property
     def release(self) -> tuple[int, ...]:
-        return tuple(map(int, re.findall(r"[0-9]{1,9}", self.version)[:3]))
+        return version_numbers(self.version)
 
     @property
     def is_enough(self) -> bool:

@@ -8,7 +8,7 @@ from msgspec import DecodeError, Raw, Struct
 from msgspec.json import Decoder
 
 from adeusage_tui.core import items
-from adeusage_tui.core.items import Entry, plain_name, tool_entry
+from adeusage_tui.core.items import Entry, plain_name, tool_label
 from adeusage_tui.sources.kit.items import listed_names, offer_entries, size_of
 from adeusage_tui.sources.kit.records import NOTHING, decode_line
 
@@ -99,7 +99,7 @@ def _entries(attachment: _Attachment, size: int) -> list[Entry]:
             skills = ((name, line) for name, line in listed_names(str(attachment.content)) if is_skill(name))
             return offer_entries(items.SKILL_OFFER, skills, size)
         case "deferred_tools_delta":
-            servers = ((tool_entry(name)[1], name) for name in attachment.added_names if name.startswith("mcp__"))
+            servers = ((tool_label(name)[1], name) for name in attachment.added_names if name.startswith("mcp__"))
             return offer_entries(items.MCP_OFFER, servers, size)
         case "mcp_instructions_delta":  # a server is named here as the user spelled it
             names = (_not_in_tool_names("_", name) for name in attachment.added_names)
@@ -124,7 +124,7 @@ def base_entries(raw: bytes) -> tuple[str, list[Entry]] | None:
         line = decode_line(_SHAPE, raw)
         for definition in line.shape.tools:
             if not (tool := decode_line(_TOOL, bytes(definition))).defer_loading:
-                letter, name = tool_entry(tool.name)
+                letter, name = tool_label(tool.name)
                 sizes[(items.MCP_TOOLS, name) if letter == items.MCP else (items.BUILT_IN_TOOLS, "")] += len(definition)
     except DecodeError:
         return None

@@ -8,11 +8,11 @@ from msgspec import DecodeError, Raw, Struct, field
 from msgspec.json import Decoder
 
 from adeusage_tui.core import items
-from adeusage_tui.core.items import Entry, plain_name, tool_entry
+from adeusage_tui.core.items import Entry, plain_name, tool_label
 from adeusage_tui.core.rows import Call
 from adeusage_tui.sources.claude.attachments import SHORT_HASH, attachment_entries, base_entries
 from adeusage_tui.sources.claude.records import Answer, BlockHead, is_usual_tool_result
-from adeusage_tui.sources.kit.items import nameless, size_of
+from adeusage_tui.sources.kit.items import Label, nameless, size_of
 from adeusage_tui.sources.kit.records import decode_line
 
 
@@ -58,7 +58,7 @@ class Items(Struct, omit_defaults=True):
 
     entries: list[Entry] = field(default_factory=list)
     answered_at: int = 0  # of the latest call
-    tools: dict[str, tuple[str, str]] = field(default_factory=dict)  # the latest answer's, by id; "" for a command
+    tools: dict[str, Label] = field(default_factory=dict)  # the latest answer's, by id; "" for a command
     prompt_parents: list[str] = field(default_factory=list)  # the uuids of the lines that recent prompts follow
     renders: bool = False  # whether this version writes down what each attachment sent
 
@@ -96,7 +96,7 @@ class Items(Struct, omit_defaults=True):
             if type(block.name) is str:
                 self.answer_bytes += len(block.input) + _CALL_FRAME
                 self.tools[str(block.id)] = (
-                    _skill_entry(block.input) if block.name == "Skill" else tool_entry(block.name)
+                    _skill_label(block.input) if block.name == "Skill" else tool_label(block.name)
                 )
             elif block.text:
                 self.answer_bytes += len(block.text)
@@ -138,7 +138,7 @@ class Items(Struct, omit_defaults=True):
             if part.type == "tool_result":
                 self._add_result(part)
             else:
-                self._add(self._sort_of(line, part.text), part.text or [part])
+                self._add(self._label_of(line, part.text), part.text or [part])
 
     def note_prompt(self, parent_uuid: str | None) -> None:
         """Notes a prompt, before its line is added.
@@ -177,8 +177,8 @@ class Items(Struct, omit_defaults=True):
         self.tools = {call_id: (letter, "") for call_id, (letter, _) in self.tools.items()}
         self.shapes = {shape: nameless(entries) for shape, entries in self.shapes.items()}
 
-    def _sort_of(self, line: _UserLine, text: str) -> tuple[str, str]:
-        """The letter and name for a text in a user line. A skill's text follows its tool call or its command."""
+    def _label_of(self, line: _UserLine, text: str) -> Label:
+        """The label of a text in a user line. A skill's text follows its tool call or its command."""
         if line.is_compact_summary:
             return items.SUMMARY, ""
         if text.startswith("<task-notification>"):
@@ -186,20 +186,20 @@ class Items(Struct, omit_defaults=True):
         if text.startswith(_NOTICE_OPENINGS):
             return items.NOTICE, ""
         if line.is_meta:
-            skills = (sort for sort in reversed(self.tools.values()) if sort[0] == items.SKILL)
+            skills = (label for label in reversed(self.tools.values()) if label[0] == items.SKILL)
             return self.tools.get(line.skill_call or "") or next(skills, (items.NOTICE, ""))
         if text.startswith("<command-message>") and (command := _command_in(text)):
             self.tools[""] = items.SKILL, plain_name(command[1])
         return items.USER, ""
 
     def _add_result(self, result: _Part) -> None:
-        sort = self.tools.get(result.tool_use_id, _UNKNOWN_TOOL)
-        if result.is_error and sort[0] == items.SKILL:  # there may be no such skill, and then the name is any word
-            sort = self.tools[result.tool_use_id] = items.TOOL, "Skill"
-        self._add(sort, result.content or result.text)
+        label = self.tools.get(result.tool_use_id, _UNKNOWN_TOOL)
+        if result.is_error and label[0] == items.SKILL:  # there may be no such skill, and then the name is any word
+            label = self.tools[result.tool_use_id] = items.TOOL, "Skill"
+        self._add(label, result.content or result.text)
 
-    def _add(self, sort: tuple[str, str], content: str | list[_Part]) -> None:
-        letter, name = sort
+    def _add(self, label: Label, content: str | list[_Part]) -> None:
+        letter, name = label
         if isinstance(content, str):
             self.entries.append((letter, size_of(content), name))
             return
@@ -211,7 +211,7 @@ class Items(Struct, omit_defaults=True):
 _COUNTED = {"image": items.IMAGES, "document": items.IMAGES, "tool_reference": items.TOOL_REFERENCES}
 
 
-def _skill_entry(tool_input: Raw) -> tuple[str, str]:
+def _skill_label(tool_input: Raw) -> Label:
     try:
         named = _SKILL.decode(tool_input)
     except (DecodeError, UnicodeDecodeError):

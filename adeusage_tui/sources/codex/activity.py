@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from adeusage_tui.core.activity import Activity
 from adeusage_tui.core.processes import Pane
-from adeusage_tui.sources.codex.activity_files import Meta, RolloutEnd, meta_of, rollout_of
+from adeusage_tui.sources.codex.activity_files import RolloutEnd, RolloutStart, meta_of, rollout_of
 from adeusage_tui.sources.kit.endings import FileStamp
 from adeusage_tui.sources.kit.looking import Look, unproven
-from adeusage_tui.sources.kit.records import decode
+from adeusage_tui.sources.kit.records import decode, version_numbers
 
 _PROGRAM, _SERVER_ARGUMENT = "codex", "app-server"
 _KNOWN_TO_LOCK = (0, 177)
@@ -45,7 +45,7 @@ class _Thread(NamedTuple):
     """A thread whose lock is held."""
 
     id: str
-    meta: Meta
+    meta: RolloutStart
     ending: RolloutEnd
     holder: int
     locked_at: int
@@ -76,7 +76,7 @@ def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activ
     found = _Living(folder, held, look).activities()
     for session in set(sessions) - set(found):
         ending = look.ending(path := rollout_of(folder, session, exists=True), RolloutEnd)
-        version = tuple(map(int, re.findall(r"[0-9]{1,9}", meta_of(path, look).cli_version or "")[:2]))
+        version = version_numbers(meta_of(path, look).cli_version)
         lock = next((one for one in locks if one.stem == session), None)
         if holders is not None and lock and _may_be_held_unseen(lock, ending, look):
             found[session] = Activity("unknown", "elsewhere", ending.written_at, ending.fill)

@@ -55,7 +55,7 @@ class _Line(Struct):
     payload: _Payload = field(default_factory=_Payload)
 
 
-class Meta(Struct):
+class RolloutStart(Struct):
     session_id: str | None = None
     parent_thread_id: str | None = None
     cwd: str | None = None
@@ -64,7 +64,7 @@ class Meta(Struct):
 
 
 class _Head(Struct):
-    payload: Meta
+    payload: RolloutStart
 
 
 class RolloutEnd:
@@ -130,14 +130,14 @@ def _days_of(thread: str) -> list[str]:
     return [f"{made + timedelta(days=days):%Y/%m/%d}" for days in (0, -1, 1)]
 
 
-def meta_of(path: Path | None, look: Look) -> Meta:
+def meta_of(path: Path | None, look: Look) -> RolloutStart:
     try:
-        return _first_line(path, stamp.inode) if path and (stamp := look.stamp(path)) else Meta()
+        return _first_line(path, stamp.inode) if path and (stamp := look.stamp(path)) else RolloutStart()
     except (OSError, *UNREADABLE):
-        return Meta()
+        return RolloutStart()
 
 
 @lru_cache(256)
-def _first_line(path: Path, _inode: int) -> Meta:
+def _first_line(path: Path, _inode: int) -> RolloutStart:
     with path.open("rb") as file:
         return decode(file.readline(_LONGEST_HEAD), _Head).payload

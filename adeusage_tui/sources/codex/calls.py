@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.sources.codex.records import TurnError
-from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.errors import failure, is_plain_kind
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
 
@@ -40,7 +40,6 @@ class Stopwatch(Struct, gc=False, omit_defaults=True):
             call.requested_at, call.duration_ms = start, end - start
 
 
-_is_name = re.compile(r"[a-z_]{1,40}").fullmatch
 _status_in = re.compile(r"(?:unexpected status|exceeded retry limit, last status:) ([1-5]\d\d)\b").match
 _api_kind_in = re.compile(r'"type": ?"((?:invalid_request|authentication|permission|rate_limit|server)_error)"').search
 
@@ -59,6 +58,6 @@ def describe_error(error: TurnError) -> str:
         status = int(match[1]) if (match := _status_in(message)) else 0
     if hit_output_limit(error):
         kind = "max_output_tokens"
-    elif not isinstance(kind, str) or kind == "other" or not _is_name(kind):
+    elif not isinstance(kind, str) or kind == "other" or not is_plain_kind(kind):
         kind = match[1] if (match := _api_kind_in(message)) else "error"
     return failure(status, kind)

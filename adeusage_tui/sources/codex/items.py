@@ -7,13 +7,11 @@ from msgspec import Raw, Struct, ValidationError, field
 from msgspec.json import Decoder
 
 from adeusage_tui.core import items
-from adeusage_tui.core.items import Entry, plain_name, tool_entry
+from adeusage_tui.core.items import Entry, plain_name, tool_label
 from adeusage_tui.core.rows import Call, key_of
 from adeusage_tui.sources.codex.records import Line, P
-from adeusage_tui.sources.kit.items import listed_names, nameless, offer_entries, size_of
+from adeusage_tui.sources.kit.items import Label, listed_names, nameless, offer_entries, size_of
 from adeusage_tui.sources.kit.records import decode_line
-
-Sort = tuple[str, str]  # a letter and a name
 
 
 class _Block(Struct, gc=False):
@@ -95,7 +93,7 @@ class Items(Struct, omit_defaults=True):
     sent: list[Entry] | None = None
     answer_bytes: int = 0
     begun: bool = False  # the conversation has had a call
-    tools: dict[str, list[Sort]] = field(default_factory=dict)  # by call id, until the output comes
+    tools: dict[str, list[Label]] = field(default_factory=dict)  # by call id, until the output comes
     inner_calls: list[Entry] | None = None  # while a script of several tools runs
     skills: dict[str, str] = field(default_factory=dict)  # those on offer, by the keys of their folders' names
     base: dict[str, int] = field(default_factory=dict)  # bytes, by letter
@@ -134,21 +132,21 @@ class Items(Struct, omit_defaults=True):
             self.sent, self.entries = self.entries, []
         if (usual := _usual_call(raw)) and not (self.skills and b"SKILL.md" in raw):
             self.answer_bytes += usual.start(2) - usual.end(1)
-            self.tools[usual[2].decode()] = _sorts_named(usual[1])
+            self.tools[usual[2].decode()] = _labels_of(usual[1])
             return
         if (call := _payload(_CALL, raw)) is None or not call.call_id:
             return
         self.answer_bytes += len(call.arguments) + len(call.input)
         name = call.name or call.type.removesuffix("_call")
-        sorts = [tool_entry(call.namespace if call.namespace and call.namespace.startswith("mcp__") else name)]
+        labels = [tool_label(call.namespace if call.namespace and call.namespace.startswith("mcp__") else name)]
         if self.skills and b"SKILL.md" in raw and name != "apply_patch":  # the model uses a skill by reading its file
             folders = dict.fromkeys(map(_folder_key, _skill_folders_in(raw.decode(errors="replace"))))
-            sorts = [(items.SKILL, self.skills[folder]) for folder in folders if folder in self.skills] or sorts
-        if sorts == [_SCRIPT]:
-            sorts = list(dict.fromkeys(tool_entry(tool.decode()) for tool in _tools_in_script(call.input))) or sorts
-            if len(sorts) > 1:
+            labels = [(items.SKILL, self.skills[folder]) for folder in folders if folder in self.skills] or labels
+        if labels == [_SCRIPT]:
+            labels = list(dict.fromkeys(tool_label(tool.decode()) for tool in _tools_in_script(call.input))) or labels
+            if len(labels) > 1:
                 self.inner_calls = self.inner_calls or []
-        self.tools[call.call_id] = sorts
+        self.tools[call.call_id] = labels
 
     def note_inner_call(self, raw: bytes) -> None:
         """Notes one of the tools that a running script called, by which the script's output is divided."""
@@ -189,7 +187,7 @@ class Items(Struct, omit_defaults=True):
         self.entries, self.skills = nameless(self.entries), dict.fromkeys(self.skills, "")
         self.sent = self.sent and nameless(self.sent)
         self.inner_calls = self.inner_calls and nameless(self.inner_calls)
-        self.tools = {call_id: [(letter, "") for letter, _ in sorts] for call_id, sorts in self.tools.items()}
+        self.tools = {call_id: [(letter, "") for letter, _ in labels] for call_id, labels in self.tools.items()}
 
     def _add_item(self, item: _Item) -> None:
         if item.call_id:
@@ -211,15 +209,15 @@ class Items(Struct, omit_defaults=True):
                 self._add_block(block, next(kinds, ""), item.role == "user", first)
 
     def _add_output(self, call_id: str, size: int) -> None:
-        sorts = self.tools.pop(call_id, _UNKNOWN_TOOL)
-        if len(sorts) == 1:
-            self.entries.append((sorts[0][0], size, sorts[0][1]))
+        labels = self.tools.pop(call_id, _UNKNOWN_TOOL)
+        if len(labels) == 1:
+            self.entries.append((labels[0][0], size, labels[0][1]))
         else:
-            inner = self.inner_calls or [(letter, 1, name) for letter, name in sorts]
+            inner = self.inner_calls or [(letter, 1, name) for letter, name in labels]
             whole = sum(part for _, part, _ in inner) or 1
             self.entries += [(letter, size * part // whole, name) for letter, part, name in inner]
         if self.inner_calls is not None:
-            self.inner_calls = [] if any(len(open) > 1 for open in self.tools.values()) else None
+            self.inner_calls = [] if any(len(waiting) > 1 for waiting in self.tools.values()) else None
 
     def _add_block(self, block: _Block, kind: str, is_users: bool, first: int) -> None:
         """Adds a block of a message whose first entry is at index `first`. Older versions name no `kind`."""
@@ -235,7 +233,7 @@ class Items(Struct, omit_defaults=True):
             self.skills |= {_folder_key(folder): plain_name(name) for name, _, folder in listed}
             entries += offer_entries(items.SKILL_OFFER, ((name, line) for name, line, _ in listed), size)
         elif kind == "tools.deferred_namespaces":
-            servers = ((tool_entry(name)[1], line) for name, line in listed_names(text) if name.startswith("mcp__"))
+            servers = ((tool_label(name)[1], line) for name, line in listed_names(text) if name.startswith("mcp__"))
             entries += offer_entries(items.MCP_OFFER, servers, size)
         elif skill := _skill_name_in(text):
             entries.append((items.SKILL, size, plain_name(skill[1])))
@@ -258,8 +256,8 @@ def _folder_key(folder: str) -> str:
 
 
 @lru_cache(256)
-def _sorts_named(tool: bytes) -> list[Sort]:
-    return [tool_entry(tool.decode())]
+def _labels_of(tool: bytes) -> list[Label]:
+    return [tool_label(tool.decode())]
 
 
 def _payload(decoder: Decoder[Line[P]], raw: bytes) -> P | None:

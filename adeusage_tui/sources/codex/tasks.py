@@ -9,7 +9,7 @@ from msgspec.json import Decoder, encode
 from adeusage_tui.core.rows import Task, task_id
 from adeusage_tui.sources.codex.records import SessionMeta
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.records import decode_line
+from adeusage_tui.sources.kit.records import decode_line, version_numbers
 from adeusage_tui.sources.kit.state import restored
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
 
@@ -48,16 +48,16 @@ def describe(meta: SessionMeta) -> Task:
 
 
 def writes_records(meta: SessionMeta) -> bool:
-    return _version(meta) >= _FIRST_WITH_RECORDS
+    return version_numbers(meta.cli_version) >= _FIRST_WITH_RECORDS
 
 
 def may_have_lost_its_link(meta: SessionMeta) -> bool:
     """Whether `migrate-rollouts` may have removed a second `session_meta`, which alone names an old fork's original."""
-    return meta.history_mode == "paginated" and not meta.forked_from_id and _version(meta) < _FIRST_NAMING_FORKS
-
-
-def _version(meta: SessionMeta) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"[0-9]{1,9}", meta.cli_version or "")[:2]))
+    return (
+        meta.history_mode == "paginated"
+        and not meta.forked_from_id
+        and version_numbers(meta.cli_version) < _FIRST_NAMING_FORKS
+    )
 
 
 def is_inherited(turn: str, thread: str) -> bool | None:

@@ -12,15 +12,15 @@ from adeusage_tui.sources.copilot import STORE
 from adeusage_tui.sources.copilot.calls import Shutdown, Sums, Tokens, compaction_name, stand_in_name, unfinished_name
 from adeusage_tui.sources.copilot.stand_ins import withdraw_spans
 from adeusage_tui.sources.copilot.store import first_row_time
-from adeusage_tui.sources.copilot.unfinished import Answer, Checkpoint, Credits, Run
+from adeusage_tui.sources.copilot.unfinished import Answer, Credits, Run, SessionCredits
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, Typed, decode
+from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, Typed, decode, version_numbers
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
 from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count, Reported, has_usage
 
-_FIRST_WITH_ROWS = [1, 0, 69]
+_FIRST_WITH_ROWS = (1, 0, 69)
 _FORKED_FROM = re.compile(r'^Forked from (?:".*?" \()?([0-9a-f]{8}-[0-9a-f-]{27})', re.DOTALL)
 
 
@@ -152,8 +152,7 @@ class Reader(StatefulReader[_State]):
             state.answers, state.run = 0, state.run.next()
         elif kind == "session.start":
             state.session, state.started_at = start.session_id or state.session, epoch_ms_or_zero(start.start_time)
-            version = [int(part) for part in re.findall(r"\d{1,9}", start.copilot_version or "")[:3]]
-            state.fills_store = version >= _FIRST_WITH_ROWS
+            state.fills_store = version_numbers(start.copilot_version) >= _FIRST_WITH_ROWS
             withdraw_spans(self._store.parent, state.session, self._found)
             if start.context:
                 state.folder, state.branch = start.context.cwd or "", start.context.branch or ""
@@ -166,7 +165,7 @@ class Reader(StatefulReader[_State]):
 
     def _checked(self, event: _Event) -> None:
         run = self._state.run
-        run.credits = decode(event.data, Checkpoint).total
+        run.credits = decode(event.data, SessionCredits).total
         if self._is_copy(event):
             run.counted = run.credits
         else:
@@ -224,7 +223,7 @@ class Reader(StatefulReader[_State]):
         state.sums, state.answers = shutdown.sums(), 0
         state.fills_store = state.fills_store or shutdown.agent_metrics != NOTHING
         run, found_before = state.run, len(self._found.calls)
-        state.run = run.next(decode(event.data, Checkpoint).total)
+        state.run = run.next(decode(event.data, SessionCredits).total)
         if self._is_copy(event):
             state.inherited = True
         elif self._has_rows(at):

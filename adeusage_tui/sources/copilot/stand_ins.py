@@ -12,7 +12,7 @@ from adeusage_tui.sources.copilot.calls import unfinished_name
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Typed, neighbour_lines
 
-RUN_ENDS = ("session.shutdown", "session.resume")
+_RUN_ENDS = ("session.shutdown", "session.resume")
 
 
 class _Attributes(Struct):
@@ -40,7 +40,7 @@ def withdraw_spans(folder: Path, session: str, found: Found) -> None:
 
 def withdraw_unfinished_runs(folder: Path, session: str, found: Found) -> None:
     events = neighbour_lines(folder / "session-state" / Path(session).name / "events.jsonl", Typed, b'"session.')
-    for run in range(1 + sum(event.type in RUN_ENDS for event in events)):
+    for run in range(1 + sum(event.type in _RUN_ENDS for event in events)):
         found.reject(key_of(f"copilot:{unfinished_name(session, run)}"))
 
 

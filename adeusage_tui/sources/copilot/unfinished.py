@@ -12,7 +12,7 @@ class Credits(Struct, rename="camel"):
     total_nano_aiu: Charge | None = None
 
 
-class Checkpoint(Credits, rename="camel"):
+class SessionCredits(Credits, rename="camel"):
     """The credits of the whole session so far."""
 
     accounting_snapshot: Credits | None = None

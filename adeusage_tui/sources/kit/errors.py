@@ -8,6 +8,11 @@ import msgspec
 _KIND = re.compile(r"[A-Za-z][\w.-]{0,47}", re.ASCII)
 _STATUS = re.compile(r"""(?:^|\b(?:status|code|http|error)\b[\\"':=( ]{1,6})([45]\d\d)\b""", re.IGNORECASE)
 
+UNKNOWN_USAGE = "usage on a line of an unknown type"
+
+# Matches a kind of error that is one plain name, and so cannot hold a server's words.
+is_plain_kind = re.compile(r"[a-z_]{1,40}").fullmatch
+
 
 class BadRecordError(ValueError):
     """A line or row that cannot be read. The message is stored and shown, so it never quotes the input."""

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from adeusage_tui.core import items
 from adeusage_tui.core.items import Entry
 
+Label = tuple[str, str]  # what an entry's bytes are put down to: its letter and its name
+
 _listed = re.compile(r"^- ([\w.:@-]+?)(?:: .*)?$", re.MULTILINE).finditer
 
 

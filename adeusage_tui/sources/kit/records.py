@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import DecodeError, Meta, Raw, Struct, ValidationError
 from msgspec.json import Decoder
 
-from adeusage_tui.sources.kit.errors import UNREADABLE, BadRecordError, skip_reason
+from adeusage_tui.sources.kit.errors import UNKNOWN_USAGE, UNREADABLE, BadRecordError, skip_reason
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.tokens import decode_reported
 
@@ -53,13 +53,18 @@ def decode(data: bytes | Raw, shape: type[T]) -> T:
     return record
 
 
+def version_numbers(version: str | None) -> tuple[int, ...]:
+    """A CLI's version in a form that can be compared: `2.1.0-beta.4` gives (2, 1, 0)."""
+    return tuple(map(int, re.findall(r"[0-9]{1,9}", version or "")[:3]))
+
+
 def refuse_unknown_usage(data: bytes | Raw, count_key: bytes) -> None:
     """Raises if a record of an unknown type has this key, so that a renamed call is counted as skipped.
 
     No prompt can match, since inside a JSON string the quotes would be escaped.
     """
     if b'"%b"' % count_key in bytes(data):
-        raise BadRecordError("usage on a line of an unknown type")
+        raise BadRecordError(UNKNOWN_USAGE)
 
 
 _RAW = Decoder(Raw)
