@@ -76,7 +76,13 @@ def resolutions_for(period: Period) -> list[Resolution]:
 
 
 def usage_breakdown(
-    view: LedgerView, request: Request, resolution: str = "", grouping: str = "project", stacking: str = "model"
+    view: LedgerView,
+    request: Request,
+    resolution: str = "",
+    grouping: str = "project",
+    stacking: str = "model",
+    *,
+    compares: bool = True,
 ) -> UsageBreakdown:
     """All that the usage page shows. A `resolution` that does not suit the period gives way to the usual one."""
     choice, (period, _, _, filters) = request.period, request.resolve(view)
@@ -90,7 +96,7 @@ def usage_breakdown(
     rows = {by: _rows_by(view, cells, by, period) for by in {"model", grouping, stacking}}
     models, names = list(rows["model"].values()), {key: row.name for key, row in rows[stacking].items()}
     total, unknown = summed(models), unknown_spans(view, filters)
-    earlier = None if choice.name == "all" else choice.earlier(period)
+    earlier = choice.earlier(period) if compares and choice.name != "all" else None
     is_comparable = earlier and not overlaps(unknown, earlier.start, max(earlier.end, period.end))
     return UsageBreakdown(
         view.now,

@@ -11,7 +11,8 @@ from textual.binding import Binding, BindingType
 
 from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.query.periods import day_of
-from adeusage_tui.query.request import PeriodChoice
+from adeusage_tui.query.request import PeriodChoice, Request
+from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, resolutions_for, usage_breakdown
 from adeusage_tui.reports.usage.heat_maps import HeatMaps, heat_maps_of
 from adeusage_tui.ui.drawing.lines import Line, Span, joined
@@ -78,9 +79,15 @@ class UsagePage(Page[UsageBreakdown]):
         self._arrange()
         yield from self._panels
 
+    @staticmethod
+    def prepare(view: LedgerView, request: Request) -> None:
+        usage_breakdown(view, request)
+
     def question(self) -> Question[UsageBreakdown]:
         asked = self.request, self.resolution, self.grouping, self._stacked_by
-        return lambda view: usage_breakdown(view, *asked)
+        # The period before doubles the work, so at the launch it follows once the first figures are up.
+        compares = self.usage is not None
+        return lambda view: usage_breakdown(view, *asked, compares=compares)
 
     @property
     def _stacked_by(self) -> str:
@@ -88,7 +95,9 @@ class UsagePage(Page[UsageBreakdown]):
 
     def show(self, usage: UsageBreakdown) -> None:
         before, self.usage = self.usage, usage
-        if before and (before.period, before.resolution) != (usage.period, usage.resolution):
+        if before is None:
+            self.call_after_refresh(self.ask_again)
+        elif (before.period, before.resolution) != (usage.period, usage.resolution):
             self._chart.move_to(None)
         self._arrange()
         self._fill(usage)
