@@ -1,6 +1,7 @@
 """The history of limit readings, the newest facts about each CLI folder, and the alerts already given."""
 
 from collections.abc import Collection, Iterable, Iterator
+from operator import attrgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -62,13 +63,15 @@ def store_readings(db: Connection, root: int, readings: Collection[Reading]) -> 
 
 
 def store_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
+    # Codex repeats its facts with every reading, so only the last of each value is worth a statement.
+    latest = {(fact.name, fact.value): fact for fact in sorted(facts, key=attrgetter("at"))}
     db.executemany(
         """
         INSERT INTO facts (root, name, value, at) VALUES (?, ?, ?, ?)
         ON CONFLICT (root, name) DO UPDATE SET value = excluded.value, at = excluded.at
         WHERE (excluded.at, excluded.value) > (at, value)
         """,
-        [(root, *fact) for fact in _with_sightings(facts)],
+        [(root, *fact) for fact in _with_sightings(latest.values())],
     )
 
 
