@@ -110,7 +110,8 @@ class Response(Struct, gc=False, omit_defaults=True):
     def take(self, answer: Answer, usage: TokenCounts, is_first: bool) -> None:
         """Takes a line's counts. Until the answer's end they are guesses, which the measured ones replace whole."""
         call, output = self.call, usage.output_tokens
-        is_final = answer.stop_reason is not None or output >= _MOST_AT_START or (not is_first and output > call.output)
+        has_grown = not is_first and output > max(call.output, 1)  # gateways open a stream with 0 or 1
+        is_final = answer.stop_reason is not None or output >= _MOST_AT_START or has_grown
         if is_first and not is_final:
             call.provisional, call.shortfall = True, OUTPUT_NOT_FINAL
         elif call.provisional and is_final and (output or usage.prompt_tokens):

@@ -25,6 +25,12 @@ def test_measured_counts_replace_a_gateways_guess(stop, parent):
     assert fed.each("input", "cache_read", "output", "shortfall") == [(2_000, 48_000, 300, "")]
 
 
+def test_a_guess_that_is_repeated_with_one_token_of_output_is_still_a_guess():
+    usages = [(None, counts(50_000)), (None, counts(50_000, output=1)), ("end_turn", counts(2_000, 48_000, 0, 300))]
+    fed = read(*(answer(n, GATEWAY_ID, stop, usage, parentUuid=f"u{n - 1}") for n, (stop, usage) in enumerate(usages)))
+    assert fed.each("input", "cache_read", "output") == [(2_000, 48_000, 300)]
+
+
 @pytest.mark.parametrize(
     ("output", "category", "billed"), [(600, "cyber", True), (0, "bio", True), (0, "cyber", False), (0, None, False)]
 )
