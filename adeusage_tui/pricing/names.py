@@ -37,6 +37,7 @@ _SAME_MODEL = (
     ),
 )
 _SUFFIXES = [re.compile(rf"({before}.+?)[-:@](?:{words})") for before, words in _SAME_MODEL]
+_THINKING_BUDGET = re.compile(r"\((?:auto|-?\d{1,6})\)$")  # a proxy's other way to ask for effort
 # Elsewhere `fast` is a model of its own, as in grok-4-fast.
 _MODE = re.compile(r"((?:claude|gpt|o\d).*)[-:](fast|ultrafast)|(.+)[-:](priority|flex|batch)")
 # Codex's reviewer has no price of its own: the model behind it, by the first UTC day on which it was.
@@ -80,6 +81,8 @@ def candidates(model: str) -> Iterator[Candidate]:
     if "@" in name:
         yield Candidate(f"vertex_ai/{name}", basis)
 
+    if budget := _THINKING_BUDGET.search(name):
+        name, basis = name[: budget.start()], "family"
     name = re.sub(r"[\s_(]+", "-", name).replace(")", "")
     if host := _HOST.match(name):  # it may add to the maker's price, as Bedrock's regions do
         name, basis = name[host.end() :], "family"

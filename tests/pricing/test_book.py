@@ -157,6 +157,8 @@ def test_multipliers_leave_the_search_fee_alone_and_savings_use_the_calls_own_ra
         ("claude-opus-4.6-1m", "claude-opus-4-6", "family"),
         ("claude-opus-4-7-max", "claude-opus-4-7", "family"),
         ("gpt-5.5(xhigh)", "gpt-5.5", "family"),
+        ("gpt-5.5(auto)", "gpt-5.5", "family"),
+        ("claude-sonnet-4-6(16384)", "claude-sonnet-4-6", "family"),
         ("openai/gpt-5.4-mini:high", "gpt-5.4-mini", "family"),
         ("z-ai/glm-4.7:nitro", "zai/glm-4.7", "family"),
         ("kimi-k2.5:cloud", "moonshot/kimi-k2.5", "family"),
