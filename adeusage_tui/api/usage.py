@@ -20,14 +20,15 @@ from adeusage_tui.live.poller import poll_limits
 from adeusage_tui.query.filters import FIELDS, FilterArguments, MoreFilterArguments, NameOrNames
 from adeusage_tui.query.grouping import parse_groupings
 from adeusage_tui.query.request import Request
-from adeusage_tui.query.tally import Tally
+from adeusage_tui.query.tally import Tally, add_up
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.agents.board import agent_document, agents_of
 from adeusage_tui.reports.context.documents import context_answer, context_document
 from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from adeusage_tui.reports.savings.documents import saving_document
 from adeusage_tui.reports.savings.savings import savings_of
-from adeusage_tui.reports.tasks.calls import calls_of
+from adeusage_tui.reports.tasks.call_rows import CallRow
+from adeusage_tui.reports.tasks.calls import calls_of, passing
 from adeusage_tui.reports.tasks.documents import call_document, flat_tasks, task_document
 from adeusage_tui.reports.tasks.lookup import find_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -122,9 +123,17 @@ class Usage:
         asked = Request.parse(period, from_, to, time_zone, **filters)
         return [self._public_task(one.node, one.spent) for one in self._ask(lambda view: flat_tasks(view, asked, top))]
 
-    def task(self, id: str) -> Task:
-        """One task, by its id or a unique prefix of it."""
-        return self._public_task(self._ask(lambda view: find_task(view, id)))
+    def task(self, id: str, **filters: Unpack[FilterArguments]) -> Task:
+        """One task, by its id or a unique prefix of it. Filters narrow its `calls`, `all_calls` and `in_period`."""
+        asked = Request.parse(**filters)
+
+        def find(view: LedgerView) -> tuple[TaskNode, Tally | None]:
+            node, kept = find_task(view, id), asked.filters_in(view)
+            if not kept.in_force():
+                return node, None
+            return node, add_up([row.tally for row in passing(view, calls_of(view, node, whole=True), kept)])
+
+        return self._public_task(*self._ask(find), asked)
 
     def context(
         self,
@@ -174,9 +183,12 @@ class Usage:
         self.scan()
         return self._workspace.ask(question)
 
-    def _public_task(self, node: TaskNode, in_period: Tally | None = None) -> Task:
+    def _public_task(self, node: TaskNode, in_period: Tally | None, narrowed_by: Request | None = None) -> Task:
         def read_calls(whole: bool) -> list[dict[str, Any]]:
-            rows = self._workspace.ask(lambda view: calls_of(view, node, whole=whole))
-            return [to_builtins(call_document(row)) for row in rows]
+            def read(view: LedgerView) -> list[CallRow]:
+                rows = calls_of(view, node, whole=whole)
+                return passing(view, rows, narrowed_by.filters_in(view)) if narrowed_by else rows
+
+            return [to_builtins(call_document(row)) for row in self._workspace.ask(read)]
 
         return task_with_calls(to_builtins(task_document(node, in_period)), read_calls)

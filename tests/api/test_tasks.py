@@ -40,3 +40,11 @@ def test_the_calls_are_no_part_of_a_tasks_value(usage, task):
     assert copy.deepcopy(task).calls == task.calls
     with pytest.raises(AdeusageError, match="not read from a ledger"):
         list(parsed.calls)
+
+
+def test_filters_narrow_a_tasks_calls_but_not_its_whole_cost(usage, task):
+    sonnet = usage.task("ma", models="*sonnet*")
+    assert (len(sonnet.calls), len(sonnet.all_calls), sonnet.in_period.cost) == (1, 2, Decimal("0.015015"))
+    assert sonnet.all == task.all
+    with pytest.raises(AdeusageError, match="unknown model"):
+        usage.task("ma", models="claude-sonet-4-6")
