@@ -5,10 +5,11 @@ import os
 
 import pytest
 
-from adeusage_tui.core.clock import DAY_MS
+from adeusage_tui.core.clock import DAY_MS, HOUR_MS, now_ms
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.health.history import unknown_spans
 from adeusage_tui.scan.collectors import mark_file, set_mark
+from tests.limit_lines import SHORT, Rollouts
 from tests.lines import NOON, answer, append
 from tests.support import install, write_config
 from tests.ui.driving import opened, press, screen_text
@@ -81,6 +82,9 @@ def test_a_budget_with_unknown_days_is_not_taken_for_room(cli, home, places):
     budgets = cli("limits", "--no-probe", "--json")["budgets"]
     assert {budget["id"]: budget["partial"] for budget in budgets} == {"daily": False, "monthly": True}
     assert cli("status", "--format", "{today} {month}").count("≥") == 1
+    Rollouts(home).call("one", now_ms(), (SHORT, 10, now_ms() + HOUR_MS))
+    said = cli("check", "--no-probe", status=4)
+    assert said == "Cannot tell. The monthly budget has days that were probably deleted unread.\n"
 
 
 async def test_unknown_days_are_not_shown_as_nothing_spent(cli, home, open_workspace):
