@@ -52,6 +52,11 @@ def share_text(share: float) -> str:
     return f"{100 * share:.2g}%" if 0.0005 <= share < 0.01 else f"{used_percent(share):,}%"
 
 
+def price_basis_text(basis: str) -> str:
+    """How sure a model's price is, in plainer words than the JSON's."""
+    return {"family": "estimate", "override": "your own"}.get(basis, basis)
+
+
 def basis_text(basis: str) -> str:
     """How a saving or a part of a context is known, in plainer words than the JSON's."""
     words = {"exact": "measured", "split": "divided up", "replay": "simulated", "upper-bound": "best case"}

@@ -1,4 +1,5 @@
 import csv
+import re
 from io import StringIO
 
 import pytest
@@ -72,3 +73,11 @@ def test_a_narrow_table_drops_columns_and_shortens_names_but_cuts_no_figure():
     columns = [Column("Model", is_name=True), Column("Calls", drop_order=1), Column("Cost")]
     print_table(console, columns, [["模型-a-very-long-model-name", "1,234", "$12,345.67"]])
     assert console.file.getvalue().splitlines()[2] == "模型-a-very-long…   $12,345.67"
+
+
+def test_the_table_says_in_words_how_sure_a_price_is(home, places, cli):
+    write_config(places, "[prices.mine]\ninput = 1\noutput = 1")
+    append(home, answer(1, model="gpt-5.4-high"), answer(2, model="mine"))
+    said = cli("summary", "--period", "all", "--by", "model")
+    assert re.search(r"gpt-5.4-high +claude +estimate ", said)
+    assert re.search(r"mine +claude +your own ", said)

@@ -10,7 +10,7 @@ from adeusage_tui.core.spool import Spool
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.typed_names import filters_text
 from adeusage_tui.reports.usage.grouped import GroupedSummary, Table
-from adeusage_tui.text.figures import counted, short_count, short_span
+from adeusage_tui.text.figures import counted, price_basis_text, short_count, short_span
 from adeusage_tui.text.money import shown_cost
 
 _FIGURES = (
@@ -66,7 +66,7 @@ def _print_rows(console: Console, table: Table, total: Tally, money: Currency, s
     names = [Column(title, is_name=title != "Hour") for title in titles_of(table)]
     notes = [Column("CLI", True, 8), Column("Price", True, 7)] if "model" in table.by else []
     rows = Spool(
-        [*row.labels, *([row.provider, row.basis] if notes else []), *_figures(row.tally, money)]
+        [*row.labels, *([row.provider, price_basis_text(row.basis)] if notes else []), *_figures(row.tally, money)]
         for row in shown_rows(table, subtotals=subtotals)
     )
     footer = ["Total", *[""] * (len(names) + len(notes) - 1), *_figures(total, money)]

@@ -1,5 +1,6 @@
 """All that the limits page shows."""
 
+import re
 from typing import NamedTuple
 
 from adeusage_tui.core.clock import DAY_MS, WEEK_MS, quarter_end
@@ -39,9 +40,10 @@ class Card(NamedTuple):
 
     @property
     def plan(self) -> str:
-        """The subscription's name with a capital, or "" where there is none."""
+        """The subscription's name in capitalised words, or "" where there is none."""
         plan = (self.limits and self.limits.plan) or ""
-        return plan[:1].upper() + plan[1:]
+        words = re.sub(r"(?<=pro)(?=lite|max)|_", " ", plan).split()
+        return " ".join(word[0].upper() + word[1:] for word in words)
 
     @property
     def name(self) -> str:

@@ -2,10 +2,12 @@ from datetime import date
 
 import pytest
 
+from adeusage_tui.core.clock import HOUR_MS, now_ms
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.limits.budgets import billing_month
 from adeusage_tui.reports.limits.planning import limits_answer
 from adeusage_tui.reports.overview import overview_of
+from tests.limit_lines import SHORT, Rollouts
 from tests.reports.plans import USD, Plans, at
 
 
@@ -124,3 +126,12 @@ def test_a_filter_on_the_cli_narrows_the_overviews_gauges_as_it_does_the_limits_
     plans.read({0: 20}, "codex")
     seen = plans.ask(lambda view: overview_of(view, Filters(providers=("codex",))))
     assert [card.name for card in seen.cards] == ["codex"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "shown"),
+    [("prolite", "Pro Lite"), ("pro", "Pro"), ("edu_plus", "Edu Plus"), ("SuperGrok Heavy", "SuperGrok Heavy")],
+)
+def test_a_plan_is_named_in_words(plan, shown, home, cli):
+    Rollouts(home).call("one", now_ms(), (SHORT, 10, now_ms() + HOUR_MS), plan_type=plan)
+    assert f" · {shown}\n" in cli("limits", "--no-probe")

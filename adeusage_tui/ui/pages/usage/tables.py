@@ -8,7 +8,7 @@ from adeusage_tui.core.zones import local_time
 from adeusage_tui.query.filters import FIELDS, Filters
 from adeusage_tui.query.grouping import GROUPINGS
 from adeusage_tui.reports.usage.breakdown import UsageBreakdown, UsageRow, summed
-from adeusage_tui.text.figures import short_count
+from adeusage_tui.text.figures import price_basis_text, short_count
 from adeusage_tui.ui.drawing.inks import OTHER
 from adeusage_tui.ui.drawing.lines import Line, Span
 from adeusage_tui.ui.pages.usage.wording import percent, span_name
@@ -73,10 +73,13 @@ def _model_columns(usage: UsageBreakdown, measure: str, ink_of: Callable[[UsageR
             return [Span(_TOTAL)]
         return [Span("■ ", ink_of(row)), Span(row.name), Span(_BASIS_SIGNS.get(row.basis, ""), "warn")]
 
+    def price(row: UsageRow) -> Line:
+        return [Span(price_basis_text(row.basis), "muted")]
+
     return [
         Column("model", "Model", attrgetter("name"), name, "name", width=26, export=attrgetter("value")),
         Column("provider", "CLI", attrgetter("provider"), lambda row: [Span(row.provider, "muted")], "text", 28),
-        Column("price_basis", "Price", attrgetter("basis"), lambda row: [Span(row.basis, "muted")], "text", 5),
+        Column("price_basis", "Price", attrgetter("basis"), price, "text", 5),
         *_figures(usage, measure, lambda row: ink_of(row) if row.provider else OTHER, usage.models),
     ]
 
