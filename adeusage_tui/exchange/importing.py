@@ -23,9 +23,10 @@ from adeusage_tui.exchange.records import (
 )
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger import forget
+from adeusage_tui.ledger.accounts import machine_names
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.folders import Folder, Place, store_folders, stored_folders
-from adeusage_tui.ledger.imports import dropped_machines, keys_besides, readmit
+from adeusage_tui.ledger.imports import dropped_machines, keys_besides, read_all_again, readmit
 from adeusage_tui.ledger.meta import next_revision
 from adeusage_tui.ledger.people import is_user, teammates
 from adeusage_tui.ledger.tombstones import forgotten_tasks
@@ -85,13 +86,16 @@ def import_file(
             copy.seek(0)
         names = [record for record in names if record not in unwanted]
         with transaction(db):
+            taken_for_own = machine_names(db).keys() - teammates(db, user).keys()
             readmit(db, machines - unwanted.machines)
             author = merge_names(db, header, names)
             if person is not None:
                 name_writer(db, header, names, person)
-        others = teammates(db, user)
+            others = teammates(db, user)
+            if taken_for_own & others.keys():
+                read_all_again(db)
         is_teammates = header.machine in others or not is_user(header.person if person is None else person, user)
-        merge = _Merge(db, names, titles, author, others.keys() if is_teammates else None)
+        merge = _Merge(db, names, titles, author, others.keys(), is_teammates)
         for batch in _batches(read_records(copy)[1]):
             with transaction(db):
                 merge.add([record for record in batch if record not in unwanted] if unwanted.machines else batch)
@@ -173,16 +177,17 @@ class _Merge:
         names: list[records.NameRecord],
         titles: bool,
         author: str | None,
-        others: Collection[str] | None,
+        others: Collection[str],
+        is_teammates: bool,
     ) -> None:
         """`author` is the machine that wrote the file, if this is its newest.
 
-        For a teammate's file, `others` has all teammates' machines. Its tombstones then remove none of the user's own
-        calls.
+        `others` has all teammates' machines. The tombstones of a teammate's file remove none of the user's own calls.
         """
         self._db = db
         self._author = author
         self._others = others
+        self._is_teammates = is_teammates
         roots = {r.number: Root(r.machine, r.provider, r.path) for r in names if isinstance(r, RootRecord)}
         self._readers = {one.record_type: one.reader(roots, titles) for one in records.ROW_FORMATS}
         self._outlines: dict[str, Task] = {}
@@ -198,9 +203,10 @@ class _Merge:
         rows = [self._readers[type(record)](record) for record in batch if isinstance(record, RowRecord)]
         calls, tasks = [row for row in rows if type(row) is Call], [row for row in rows if type(row) is Task]
         if tombstones:
-            own = set() if self._others is None else keys_besides(db, self._others, [one.key for one in tombstones])
+            own = keys_besides(db, self._others, [one.key for one in tombstones]) if self._is_teammates else set()
             result.removed += forget.apply_tombstones(db, [one for one in tombstones if one.key not in own])
-        result.changed += store(db, calls, tasks, rows=[row for row in rows if type(row) not in (Call, Task)])
+        extra = [row for row in rows if type(row) not in (Call, Task)]
+        result.changed += store(db, calls, tasks, rows=extra, others=self._others)
         result.calls += len(calls)
         result.rows += len(rows) + len(tombstones)
         forgotten = forgotten_tasks(db, [task.id for task in tasks])

@@ -43,9 +43,13 @@ def drop_machines(db: Connection, machines: Collection[str]) -> None:
     for machine in machines:
         db.execute("DELETE FROM meta WHERE key = ?", (f"heard_from:{machine}",))
         set_meta(db, f"dropped:{machine}", machine)
-    # A call whose transcript is on both machines may have counted toward the other one, so all are read again.
-    db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
+    read_all_again(db)
     next_generation(db)
+
+
+def read_all_again(db: Connection) -> None:
+    """For when another machine is no longer the user's: a call that both have may have counted toward that one."""
+    db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
 
 
 def dropped_machines(db: Connection) -> set[str]:

@@ -3,7 +3,7 @@
 Each field's rule is declared in `core.rows`. This module says which of two rows is the better for each rule.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -35,10 +35,11 @@ def _counts(one: Row, other: Row, rank: Callable[[Row], Any]) -> dict[str, Any]:
     return {name: max(getattr(one, name), getattr(other, name)) for name in _names(type(one), Rule.HIGHEST)}
 
 
-def _sighting_rank(call: Call) -> tuple[object, ...]:
+def _sighting_rank(call: Call, others: Container[str]) -> tuple[object, ...]:
     """Lowest is best. A newer reader corrects an older one, unless what it read may be a fork's copy."""
     return (
-        (call.copied, call.secondary, -call.placed_version, call.approximate_date, call.at, call.task),
+        (call.copied, call.secondary, call.root.machine in others),
+        (-call.placed_version, call.approximate_date, call.at, call.task),
         (not call.model, not call.error, -call.duration_ms, not call.folder, not call.branch, -call.requested_at),
         (call.root, call.folder, call.branch, call.model, call.error),
         (not call.speed, not call.tier, not call.geo, call.speed, call.tier, call.geo),
@@ -52,13 +53,16 @@ def _items_rank(call: Call) -> tuple[object, ...]:
     return call.items[:1], len(call.items), bool(call.item_names), call.items, call.item_names
 
 
-def merge_calls(one: Call, other: Call) -> Call:
-    """Counts from the newer reader, or else the final ones, or else the highest; the rest from the best sighting."""
+def merge_calls(one: Call, other: Call, others: Container[str] = ()) -> Call:
+    """Counts from the newer reader, or else the final ones, or else the highest; the rest from the best sighting.
+
+    `others` has the machines of teammates, whose sightings give way to the user's own.
+    """
     if one == other:
         return one
     counts = _counts(one, other, lambda call: (call.version, not call.provisional))
     items = _taken(max(one, other, key=_items_rank), Rule.FULLEST)
-    return replace(min(one, other, key=_sighting_rank), **counts, **items)
+    return replace(min(one, other, key=lambda call: _sighting_rank(call, others)), **counts, **items)
 
 
 def merge_rows(one: Row, other: Row) -> Row:
@@ -72,14 +76,14 @@ def merge_rows(one: Row, other: Row) -> Row:
     return replace(best, **_counts(one, other, rank))
 
 
-def merge_tasks(one: Task, other: Task) -> Task:
+def merge_tasks(one: Task, other: Task, others: Container[str] = ()) -> Task:
     """Each part from the newest reader that could tell it: the links, the latest title, and where the task began."""
     if one == other:
         return one
     both = (one, other)
     sources = {name: min(both, key=_link_rank(name)) for name in _names(Task, Rule.KNOWN)}
     sources["title"] = max(both, key=_title_rank)
-    sources["started_at"] = min(both, key=_start_rank)
+    sources["started_at"] = min(both, key=lambda task: _start_rank(task, others))
     merged = replace(
         sources["started_at"],
         **{name: getattr(sources[name], name) for name in _names(Task, Rule.KNOWN)},
@@ -112,8 +116,9 @@ def _title_rank(task: Task) -> tuple[object, ...]:
     return bool(task.title), _version_of(task, "title"), task.title_order, _values(Task, Rule.TITLE)(task)
 
 
-def _start_rank(task: Task) -> tuple[object, ...]:
+def _start_rank(task: Task, others: Container[str]) -> tuple[object, ...]:
     return (
-        (not task.started_at, not task.folder, -_version_of(task, "started_at"), task.started_at, not task.branch),
+        (not task.started_at, not task.folder, task.root.machine in others),
+        (-_version_of(task, "started_at"), task.started_at, not task.branch),
         (task.root, _values(Task, Rule.SIGHTING)(task)),
     )

@@ -1,6 +1,6 @@
 """Merges calls, tasks and the rows of the extra tables into the ledger."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter, itemgetter
 from sqlite3 import Connection
@@ -41,8 +41,12 @@ def store(
     rejected: Iterable[Tombstone] = (),
     sums: Iterable[Sum] = (),
     rows: Iterable[Struct] = (),
+    others: Container[str] = (),
 ) -> int:
-    """Runs inside the caller's transaction, and returns how many calls were new or changed."""
+    """Runs inside the caller's transaction, and returns how many calls were new or changed.
+
+    `others` has the machines of teammates.
+    """
     calls, rows = list(calls), list(rows)
     for reported in sums:
         stored = _totals(db, reported.total.key)
@@ -54,8 +58,8 @@ def store(
     sum_keys = {call.sum_key for call in calls} | {row.sum_key for row in rows if isinstance(row, RunningTotal)}
     growth = {key: counts for one in sum_keys - {0} for key, counts in growth_of(_totals(db, one)).items()}
 
-    relinked = _store_tasks(db, tasks)
-    changed = _store_calls(db, calls, growth)
+    relinked = _store_tasks(db, tasks, others)
+    changed = _store_calls(db, calls, growth, others)
     hide_copies(db, relinked | {call.task for call in changed if call.echo})
     add_tombstones(db, rejected)
     return len(changed)
@@ -73,7 +77,9 @@ def _by_key(rows: Iterable[Row], key: Callable[[Row], Hashable], merge: Callable
     return merged
 
 
-def _store_calls(db: Connection, calls: Sequence[Call], growth: dict[int, Counts]) -> Collection[Call]:
+def _store_calls(
+    db: Connection, calls: Sequence[Call], growth: dict[int, Counts], others: Container[str]
+) -> Collection[Call]:
     """`growth` has the counts of those calls that are parts of sums."""
     if kept_out := tombstones_of(db, (call.key for call in calls)):
         calls = [call for call in calls if call.key not in kept_out or not kept_out[call.key].keeps_out(call.version)]
@@ -86,7 +92,7 @@ def _store_calls(db: Connection, calls: Sequence[Call], growth: dict[int, Counts
     quarters = set()
     for stored in list(select_calls(db, f"key {IN_LIST}", (as_list(unwritten | growth.keys()),))):
         key = stored.key
-        merged = merge_calls(stored, fresh.get(key, stored))
+        merged = merge_calls(stored, fresh.get(key, stored), others)
         merged = replace(merged, **growth[key]) if key in growth else merged
         if merged != stored:
             fresh[key] = merged
@@ -154,12 +160,12 @@ def _root_ids(db: Connection) -> Callable[[Root], int]:
     return cache(lambda root: root_id(db, root.machine, root.provider, root.path))
 
 
-def _store_tasks(db: Connection, tasks: Iterable[Task]) -> set[str]:
+def _store_tasks(db: Connection, tasks: Iterable[Task], others: Container[str]) -> set[str]:
     fresh: dict[str, Task] = _by_key(tasks, attrgetter("id"), merge_tasks)
     for forgotten in forgotten_tasks(db, fresh):
         del fresh[forgotten]
     for stored in tasks_by_id(db, fresh):
-        fresh[stored.id] = merge_tasks(stored, fresh[stored.id])
+        fresh[stored.id] = merge_tasks(stored, fresh[stored.id], others)
         if fresh[stored.id] == stored:
             del fresh[stored.id]
     replace_tasks(db, fresh.values())

@@ -13,6 +13,7 @@ from adeusage_tui.ledger.bookmarks import Bookmark, load_bookmark, save_bookmark
 from adeusage_tui.ledger.connection import transaction
 from adeusage_tui.ledger.folders import Folder, store_folders
 from adeusage_tui.ledger.limits import store_facts, store_readings
+from adeusage_tui.ledger.people import teammates
 from adeusage_tui.ledger.writer import store
 from adeusage_tui.scan.discover import ReadFailure, Transcript
 from adeusage_tui.scan.read_file import read_file
@@ -30,6 +31,7 @@ class IngestOptions(Struct, frozen=True):
     log_file: str
     home: str
     titles: bool
+    user: str | None = None  # the name in the config
 
 
 class Ingest:
@@ -96,7 +98,8 @@ class Ingest:
         self._folders |= look_at_folders(folders - self._folders.keys(), home)
         seen = with_remotes({folder: self._folders[folder] for folder in folders}, remotes, home)
         with transaction(self._db) as db:
-            store(db, calls, tasks, [one for _, _, found in pending for one in found.rejected], sums)
+            rejected = [one for _, _, found in pending for one in found.rejected]
+            store(db, calls, tasks, rejected, sums, others=teammates(db, self._options.user))
             roots = {found.root for _, _, found in pending}
             machine = next(iter(roots)).machine
             store_folders(db, {(machine, path): folder for path, folder in seen.items()})

@@ -51,6 +51,7 @@ class Scanner:
         self._folders = folders
         self._clock = clock
         self._keeps_titles = config.titles
+        self._user = config.person
         self._watched: list[tuple[CliFolder, Path]] | None = None
         self._hung: list[tuple[CliFolder, Path]] = []
         self._with_companions: dict[str, CliFolder] = {}
@@ -235,7 +236,9 @@ class Scanner:
         from adeusage_tui.scan.ingest import Ingest, IngestOptions
 
         places = self._places
-        options = IngestOptions(str(places.ledger_file), str(places.log_file), str(places.home), self._keeps_titles)
+        options = IngestOptions(
+            str(places.ledger_file), str(places.log_file), str(places.home), self._keeps_titles, self._user
+        )
         if new_bytes < POOL_FROM_BYTES:
             return Ingest(db, options).read(changed, lambda _: progress(self.status))
 

@@ -213,3 +213,17 @@ def test_estimates_and_lower_bounds_are_marked_in_any_grouping(cli, open_workspa
     for text, column in ((cli(*words, "--csv"), "lowerBoundCalls"), (cli("export", "--csv"), "lowerBound")):
         marks = {row["branch"]: (row[column], row["priceBasis"]) for row in csv.DictReader(text.splitlines())}
         assert marks == {"guessed": ("0", "family"), "short": ("1", "exact")}
+
+
+@pytest.mark.parametrize("steps", ["scan named", "named scan", "scan unnamed named", "unnamed scan named"])
+def test_a_call_on_two_peoples_machines_is_the_users_own(steps, home, on):
+    append(home / "ada", answer(1, NOON - 1, session="both"))  # the earlier sighting, which would otherwise win
+    on("ada", "export", home / "ada.gz")
+    for step in steps.split():
+        if step == "scan":
+            append(home / "lead", answer(1, NOON, session="both"))
+            on("lead", "summary")
+        else:
+            on("lead", "import", home / "ada.gz", *(["--person", "Ada"] if step == "named" else []))
+    assert (calls(on, "lead"), calls(on, "lead", "--person", "me")) == (1, 1)
+    assert [task["startedAt"] for task in on("lead", "tasks", "--json")] == [NOON]
