@@ -69,7 +69,9 @@ def run(arguments: Namespace) -> int:
 
 def _sentence(workspace: Workspace, check: Check) -> str:
     reset = f" The next chance is {when(at, workspace.clock(), workspace.setup.zone)}." if (at := check.room_at) else ""
-    return printable(f"{_WORDS[check.state]}. {check.reason}.{reset}")
+    names_account = any(check.reason.startswith(f"{one.account}: ") for one in check.accounts)
+    reason = check.reason if names_account else check.reason[:1].upper() + check.reason[1:]
+    return printable(f"{_WORDS[check.state]}. {reason}.{reset}")
 
 
 def _percent(text: str) -> float:
