@@ -98,30 +98,33 @@ def print_context(table: ContextTable) -> None:
     console.print("\n".join(notes), style="dim")
     if parts.unpriced:
         console.print(f"No price for {counted(parts.unpriced, 'call')}; `adeusage doctor` shows how to set one.")
+    if short := parts.lower_bound:
+        console.print(f"≥ means at least: no full record of {counted(short, 'call')}; `adeusage doctor` says why.")
 
 
 def _print_parts(console: Console, table: ContextTable) -> None:
     parts, money = table.parts, table.locale.currency
 
-    def figures(cost: int) -> list[str]:
-        shown = money.show(cost, partial=bool(parts.unpriced or parts.lower_bound))
-        return [shown, share_text(cost / parts.cost) if parts.cost else ""]
+    def figures(cost: int, is_short: bool) -> list[str]:
+        return [money.show(cost, partial=is_short), share_text(cost / parts.cost) if parts.cost else ""]
 
     shown, rest = parts.parts[:_MOST_PARTS], parts.parts[_MOST_PARTS:]
     rows = [
         [
             label_text(part.label),
             short_count(part.tokens),
-            *figures(part.cost),
+            *figures(part.cost, part.is_short),
             basis_text(accuracy_text(part.label, part.accuracy)),
         ]
         for part in shown
     ]
     if rest:
         name = f"{counted(len(rest), 'smaller part')} (--csv lists all)"
-        rows.append([name, short_count(sum(part.tokens for part in rest)), *figures(sum(p.cost for p in rest)), ""])
+        cost = figures(sum(part.cost for part in rest), any(part.is_short for part in rest))
+        rows.append([name, short_count(sum(part.tokens for part in rest)), *cost, ""])
     tokens = sum(part.tokens for part in parts.parts if part.label.kind != "rebuild")
-    print_table(console, _PART_COLUMNS, rows, ["Total", short_count(tokens), *figures(parts.cost), ""])
+    total = figures(parts.cost, bool(parts.unpriced or parts.lower_bound))
+    print_table(console, _PART_COLUMNS, rows, ["Total", short_count(tokens), *total, ""])
 
 
 def _print_items(console: Console, table: ContextTable) -> None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from adeusage_tui.core.shortfalls import OUTPUT_NOT_FINAL, REASONING_LEFT_OUT, UNRECORDED_CALL
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.labels import Accuracy, Attribution, Label, attribution_of
 from adeusage_tui.reports.context.steps import Held, Step
@@ -12,6 +13,8 @@ from adeusage_tui.reports.context.threads import Selected
 
 _GENERATION = attribution_of("generation", "", "exact")
 _FEES = attribution_of("fees", "", "exact")
+# After these shortfalls the prompts on record are whole.
+_OF_OUTPUT = (OUTPUT_NOT_FINAL, REASONING_LEFT_OUT, UNRECORDED_CALL)
 _MOSTLY_KNOWN = 10  # a part is called estimated from one token in this many
 
 
@@ -21,6 +24,7 @@ class Part(NamedTuple):
     cost: int
     accuracy: Accuracy
     exact_tokens: int
+    is_short: bool = False  # a call that bears on it has no price, or too few of its tokens on record
 
 
 class Parts(NamedTuple):
@@ -37,6 +41,7 @@ class Sums:
         self.tokens: dict[Attribution, int] = defaultdict(int)
         self.cost: dict[Attribution, int] = defaultdict(int)
         self.unpriced = self.lower_bound = 0
+        self.short: set[Attribution] = set()
 
 
 def parts_of(view: LedgerView, selected: Sequence[Selected]) -> Parts:
@@ -87,7 +92,14 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
     """Adds a run of consecutive calls to `sums`. `held` is the context before the run, and is updated to its end."""
     tokens, cost, before = sums.tokens, sums.cost, list(held.items())
     calls = read = output = generation = 0  # each is summed from the current step to the run's end
+    is_sent_short = False  # whether one of those calls sent the context at a cost that is not all known
     for step in reversed(run):
+        if step.unpriced or step.lower_bound:
+            sums.short.add(_GENERATION)
+        is_short = bool(step.unpriced or (step.lower_bound and step.call_type.shortfall not in _OF_OUTPUT))
+        is_sent_short = is_sent_short or (is_short and not step.aside)
+        if is_short or (is_sent_short and not step.aside):
+            sums.short.update(one.attribution for one in step.added)
         if step.aside:
             for one in step.added:
                 tokens[one.attribution] += one.tokens
@@ -104,6 +116,8 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
             attribution = attribution_of("rebuild", step.cause, "exact" if step.kept in (0, 1) else "split")
             tokens[attribution] += step.rebuilt
             cost[attribution] += step.rebuild_cost
+            if is_short:
+                sums.short.add(attribution)
         if step.fees:
             cost[_FEES] += step.fees
         output += step.output
@@ -113,6 +127,8 @@ def _settle(sums: Sums, held: Held, run: list[Step]) -> None:
     for attribution, count in before:
         tokens[attribution] += count * calls
         cost[attribution] += count * read
+    if is_sent_short:
+        sums.short.update(attribution for attribution, _ in before)
     tokens[_GENERATION] += output
     cost[_GENERATION] += generation
 
@@ -123,6 +139,7 @@ def parts_in(all_sums: Iterable[Sums]) -> Parts:
     for sums in all_sums:
         total.unpriced += sums.unpriced
         total.lower_bound += sums.lower_bound
+        total.short |= sums.short
         for attribution, cost in sums.cost.items():
             total.cost[attribution] += cost
             total.tokens[attribution] += sums.tokens[attribution]
@@ -140,7 +157,8 @@ def _part(label: Label, attributions: list[Attribution], sums: Sums) -> Part:
         sum(sums.tokens[s] for s in attributions if s.accuracy == how) for how in ("exact", "estimated")
     )
     accuracy: Accuracy = "exact" if exact == tokens else "estimated" if _MOSTLY_KNOWN * estimated >= tokens else "split"
-    return Part(label, tokens, sum(sums.cost[attribution] for attribution in attributions), accuracy, exact)
+    cost = sum(sums.cost[attribution] for attribution in attributions)
+    return Part(label, tokens, cost, accuracy, exact, not sums.short.isdisjoint(attributions))
 
 
 def _order(part: Part) -> tuple[object, ...]:

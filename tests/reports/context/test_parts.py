@@ -224,3 +224,28 @@ def test_the_parts_add_up_whatever_the_calls_and_however_they_arrived(tmp_path_f
         for batch in batches:
             add_calls(workspace, batch, [main_thread("f", forked_from=full_id("s"))])
             workspace.ask(check)
+
+
+@pytest.mark.parametrize(
+    ("fault", "short"),
+    [
+        ({}, set()),
+        ({"shortfall": "output"}, {"generation"}),
+        ({"shortfall": "wrong-count"}, {"generation", "base", "user", "output"}),
+        (
+            {"model": "acme-coder-9", "input": 3_000, "cache_read": 2_000},
+            {"generation", "base", "user", "output", "rebuild"},
+        ),
+    ],
+)
+def test_only_the_parts_that_lack_something_are_lower_bounds(fault, short, workspace, cli):
+    calls = [
+        sent(50, [START, user(100)], written=5_000),
+        sent(49, [user(100)], written=1_100, **{"cache_read": 5_000, **fault}),
+        sent(48, [(items.TOOL, 900, "Read")], written=1_400, cache_read=6_100),
+    ]
+    add_calls(workspace, calls, [main_thread("s")])
+    parts = workspace.ask(lambda view: period_parts(view, 0, Filters())).parts
+    assert {part.label.kind for part in parts if part.is_short} == short
+    marked = [line for line in cli("context", "--period", "all").splitlines() if "≥$" in line or " ? " in line]
+    assert len(marked) == len(short) + bool(short)  # with the total
