@@ -20,4 +20,4 @@ echo "import ctypes, os, sys; ctypes.CDLL('$work/sqlite/lib/libsqlite3.so.0'); s
 mkdir "$work/home"
 isolated() { env -i HOME="$work/home" PATH="$work/home/bin" LANG=C.UTF-8 "$@"; }
 isolated "$work/venv/bin/python" -c 'import sqlite3; assert sqlite3.sqlite_version_info[:2] == (3, 34)'
-isolated "$work/venv/bin/pytest" "$@"
+isolated "$work/venv/bin/pytest" -rfEs "$@"

@@ -19,6 +19,7 @@ from adeusage_tui.sources.registry import SOURCES
 from scripts import make_source_tables
 from tests.sources.others import append, scanned, totals_of
 from tests.support import install, ledger_tasks, recordings, write_config
+from tests.systems import can_open
 
 
 @pytest.mark.parametrize("provider", SOURCES)
@@ -38,12 +39,13 @@ def test_the_manual_has_the_tables_of_todays_registry():
 def test_a_reader_is_imported_only_when_one_of_its_files_has_changed(home):
     def code_loaded():
         script = "import sys; from adeusage_tui.cli.main import main; main(['summary']); print(*sys.modules)"
-        words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+        command = [sys.executable, "-X", "utf8", "-c", script]  # given words, `main` leaves the streams as they are
+        words = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
         names = [word.split(".")[2:] for word in words.split() if word.startswith("adeusage_tui.sources.")]
         finds_folders = (["pi", "sharing"], ["cline", "editors"])
         return {name[0] for name in names if name[1:] and name[0] != "kit" and name not in finds_folders}
 
-    for provider in SOURCES:
+    for provider in filter(can_open, SOURCES):
         install(recordings(provider)[0], home)
     assert len(code_loaded()) > 1
     assert code_loaded() == set()

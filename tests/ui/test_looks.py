@@ -8,7 +8,7 @@ from textual.widgets import Input
 
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.ui.pages import PAGES
-from tests.ui.driving import opened, press, screen_strips, screen_text, settle
+from tests.ui.driving import opened, press, resize, screen_strips, screen_text, settle
 
 SIZES = [(200, 50), (120, 35), (80, 24), (60, 15), (40, 10)]
 KEYS = [*"0123jkhlvvzmbctofdsS[]+-xgG", "enter", "enter", "enter", "tab", "tab", "escape", "space", "pagedown"]
@@ -51,8 +51,7 @@ def test_snapshot(name, demo, snap_compare, monkeypatch):
 async def test_the_top_line_names_the_pages_before_it_lists_every_limit(demo):
     async with opened(demo, "tasks", (120, 35)) as pilot:
         for width, named in ((120, PAGES), (80, PAGES), (60, ["tasks"]), (40, ["tasks"])):
-            await pilot.resize_terminal(width, 24)
-            await settle(pilot)
+            await resize(pilot, width, 24)
             top = screen_text(pilot).splitlines()[0]
             assert ([page for page in PAGES if page.title() in top], "codex 74%!" in top) == (list(named), True)
 

@@ -14,6 +14,7 @@ _COWORK = "Claude/local-agent-mode-sessions/*/*/local_*/.claude/projects"
 _OTHER_FOLDERS = (
     Folder(f".config/{_COWORK}", f"Library/Application Support/{_COWORK}", f"$APPDATA/{_COWORK}"),
     Folder(f".config/{_COWORK}", windows=f"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/{_COWORK}"),
+    Folder(f".config/{_COWORK}", moved_by=(f"$XDG_CONFIG_HOME/{_COWORK}",)),
     Folder("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects"),
 )
 
