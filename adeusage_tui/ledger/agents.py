@@ -1,10 +1,12 @@
 """Reads what the agents' board needs of tasks and calls."""
 
 import os
+from collections.abc import Collection
 from sqlite3 import Connection, Cursor
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.ledger.calls import select_calls
+from adeusage_tui.ledger.tables import IN_LIST, as_list
 
 _OF_TASK = "+origin IN (SELECT id FROM origins WHERE task = ?)"  # `+`: a task's latest calls are found by time
 
@@ -50,12 +52,12 @@ def latest_items(db: Connection, task: str, first_at: int, last_at: int) -> Curs
     return db.execute(query, (first_at, last_at, task))
 
 
-def items_before(db: Connection, before: int, most: int) -> list[tuple[str, str, str]]:
-    """The task and packed items of the user's own latest calls before a time, the latest first."""
-    query = """
+def items_before(db: Connection, before: int, most: int, besides: Collection[str]) -> list[tuple[str, str, str]]:
+    """The task and packed items of the latest calls before a time, the latest first, without those machines'."""
+    query = f"""
         SELECT task, items, item_names FROM calls CROSS JOIN origins ON origins.id = origin
-        WHERE at < ? AND items != '' AND calls AND NOT shadowed AND origins.root NOT IN (
-            SELECT roots.id FROM roots JOIN machines ON machines.id = machine WHERE person != '')
+        WHERE at < ? AND items != '' AND calls AND NOT shadowed
+            AND origins.root NOT IN (SELECT id FROM roots WHERE machine {IN_LIST})
         ORDER BY at DESC LIMIT ?
     """
-    return db.execute(query, (before, most)).fetchall()
+    return db.execute(query, (before, as_list(besides), most)).fetchall()

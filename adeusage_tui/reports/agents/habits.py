@@ -9,6 +9,7 @@ from typing import NamedTuple
 from adeusage_tui.core import items
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS
 from adeusage_tui.ledger.agents import items_before, latest_items
+from adeusage_tui.ledger.people import teammates
 from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -68,14 +69,15 @@ def _habits_end(view: LedgerView) -> int:
 
 def _usual_runs(view: LedgerView, before: int) -> dict[str, int | None]:
     """The length that 99 in 100 runs stay within, by tool, and under the empty name for all tools together."""
-    calls = [(task, _only_tool(packed, names)) for task, packed, names in items_before(view.db, before, _HABIT_CALLS)]
+    own = items_before(view.db, before, _HABIT_CALLS, besides=teammates(view.db, view.config.person))
+    calls = [(task, _only_tool(packed, names)) for task, packed, names in own]
     calls.sort(key=itemgetter(0))  # by task alone, so that each one's calls keep their order
     lengths: dict[str, list[int]] = {"": []}
     for (_, tool), run in groupby(calls):
         if tool:
             lengths.setdefault(tool, []).append(length := len(list(run)))
             lengths[""].append(length)
-    return {tool: _percentile(own, 99) for tool, own in lengths.items()}
+    return {tool: _percentile(runs, 99) for tool, runs in lengths.items()}
 
 
 def _only_tool(packed: str, names: str) -> str:

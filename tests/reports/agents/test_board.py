@@ -81,6 +81,19 @@ def test_a_run_of_one_tool_is_marked_if_it_is_long_for_this_user(plans, now, mar
     assert plans.ask(agents_of)[0].long_run == marked
 
 
+@pytest.mark.parametrize(("person", "marked"), [("Ann", ("b", 12, 3)), ("Sam", None)])
+def test_habits_include_the_users_other_machine_but_not_a_teammates(open_workspace, places, person, marked):
+    plans = Plans(open_workspace, places, 'person = "Ann"')
+    with plans.workspace.writing() as db:
+        name_machine(db, "desk", "desk")
+        set_person(db, "desk", person)
+    history = tool_calls("claude:old", -1440, "bbbr" * 25)
+    for call in history:
+        call.root = Root("desk", "claude", "/.claude")
+    add_calls(plans.workspace, history + tool_calls("claude:one", -1, "b" * 12))
+    assert plans.ask(agents_of)[0].long_run == marked
+
+
 def test_without_a_history_no_run_is_long(plans):
     add_calls(plans.workspace, tool_calls("claude:one", -1, "b" * 40))
     assert plans.ask(agents_of)[0].long_run is None
