@@ -54,7 +54,7 @@ def write_export(
 
 
 def _records(db: Connection, part: TimeSlice | Extract, titles: bool, person: str) -> Iterator[BodyRecord]:
-    roots = {Root(root.machine, root.provider, root.path): root for root in stored_roots(db)}
+    roots = {row.root: row for row in stored_roots(db)}
     numbers = {root: stored.id for root, stored in roots.items()}
     tasks: Iterable[Task]
     extras: Iterable[BodyRecord]
@@ -66,8 +66,8 @@ def _records(db: Connection, part: TimeSlice | Extract, titles: bool, person: st
         yield from _names(db, roots.values(), person, only_used=False)
         for tombstone in all_tombstones(db) if part.tombstones else ():
             yield records.TombstoneRecord(records.key_text(tombstone.key), tombstone.reason, tombstone.version)
-        tasks = stored_calls.select_tasks(db, "started_at >= ? AND started_at < ?", part[:2])
-        calls = stored_calls.select_calls(db, "at >= ? AND at < ? ORDER BY at", part[:2])
+        tasks = stored_calls.tasks_started_between(db, part.start, part.end)
+        calls = stored_calls.calls_and_copies_between(db, part.start, part.end)
         extras = _extras(db, part, numbers, titles)
 
     folders = set()
@@ -97,7 +97,5 @@ def _names(db: Connection, roots: Collection[StoredRoot], person: str, only_used
 
 def _extras(db: Connection, part: TimeSlice, numbers: Mapping[Root, int], titles: bool) -> Iterator[BodyRecord]:
     for table, row_format in records.EXTRAS.items():
-        where = "at >= ?1 AND at < ?2"
-        if table.series:
-            where = f"at < ?2 AND {table.series} IN (SELECT {table.series} FROM {table.name} WHERE {where})"
-        yield from map(row_format.writer(numbers, titles), stored_calls.select_rows(db, table, where, part[:2]))
+        rows = stored_calls.rows_between(db, table, part.start, part.end)
+        yield from map(row_format.writer(numbers, titles), rows)

@@ -128,9 +128,9 @@ class _Visit:
         """
         db, renewed = self._db, meta.generation(self._db) != state.generation
         since = -1 if renewed else state.revision
-        times = [quarter * QUARTER_MS for quarter in meta.changed_quarters(db, since)] + stored_calls.task_starts(
-            db, since
-        )
+        times = [
+            quarter * QUARTER_MS for quarter in meta.changed_quarters(db, since)
+        ] + stored_calls.changed_task_starts(db, since)
         parts = {f"{datetime.fromtimestamp(day * 86_400, UTC):%G-W%V}" for day in {at // DAY_MS for at in times}}
         if renewed:
             parts.update(self._own_parts(list(self._stamps)))

@@ -1,9 +1,12 @@
 """Machines, the CLI folders on them, and the accounts that those belong to."""
 
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from adeusage_tui.ledger.meta import next_generation
+
+if TYPE_CHECKING:
+    from adeusage_tui.core.rows import Root
 
 
 class Account(NamedTuple):
@@ -19,6 +22,12 @@ class StoredRoot(NamedTuple):
     provider: str
     path: str
     account: str  # empty until the next scan, for a root that only the status line has seen
+
+    @property
+    def root(self) -> "Root":
+        from adeusage_tui.core.rows import Root  # late, since the quick commands come here and must not load msgspec
+
+        return Root(self.machine, self.provider, self.path)
 
 
 def root_id(db: Connection, machine: str, provider: str, path: str) -> int:

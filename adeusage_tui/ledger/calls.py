@@ -93,15 +93,18 @@ def _json_row(row_type: type[Struct], **expressions: str) -> str:
 
 
 def _rows_at_once(db: Connection, row_type: type[T], query: str, parameters: Sequence[object] = ()) -> list[T]:
-    """`query` selects a JSON array as `row`. Fetched one by one, each row would wait for any busy thread."""
+    """The rows of a query that selects a JSON array as `row`.
+
+    Fetched one by one, each would wait for any busy thread.
+    """
     (text,) = db.execute(f"SELECT '[' || ifnull(group_concat(row), '') || ']' FROM ({query})", parameters).fetchone()
     return decode(text, type=list[row_type])  # type: ignore[valid-type]
 
 
 def select_calls(db: Connection, where: str, parameters: Sequence[object] = ()) -> Iterator[Call]:
-    """Streams the calls for which `where`, on their own row, holds.
+    """Streams the calls that meet a condition on the columns of `calls`. Only the ledger's own modules write one.
 
-    Reports must ask for `NOT shadowed`; merges and exports want those too.
+    A fork's hidden copies are among them, unless the condition says `NOT shadowed`.
     """
     own, origin, call_type = call_fields(""), call_fields("origins"), call_fields("call_types")
     roots, fetched = roots_by_id(db), ["origin", "call_type", *(field.name for field in (*own, *origin, *call_type))]
@@ -116,25 +119,54 @@ def select_calls(db: Connection, where: str, parameters: Sequence[object] = ()) 
     return (Call(*in_order(row + origin_of(row[0]) + type_of(row[1]))) for row in rows)
 
 
-def calls_between(db: Connection, start: int, end: int) -> Iterator[Call]:
-    """The calls that count, in the order of their answers."""
-    return select_calls(db, "at >= ? AND at < ? AND NOT shadowed ORDER BY at", (start, end))
+def calls_between(db: Connection, start: int, end: int, origins: Collection[int] | None = None) -> Iterator[Call]:
+    """The calls that count, of these origins or of all, in the order of their answers."""
+    where = "at >= ? AND at < ? AND NOT shadowed"
+    if origins is None:
+        return select_calls(db, f"{where} ORDER BY at", (start, end))
+    return select_calls(db, f"{where} AND +origin {IN_LIST} ORDER BY at", (start, end, as_list(origins)))
 
 
-def select_tasks(db: Connection, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[Task]:
+def calls_and_copies_between(db: Connection, start: int, end: int) -> Iterator[Call]:
+    """As `calls_between`, but with the forks' hidden copies, which another ledger needs for its merge."""
+    return select_calls(db, "at >= ? AND at < ? ORDER BY at", (start, end))
+
+
+def _select_tasks(db: Connection, where: str, *parameters: object) -> list[Task]:
     columns = columns_of(Task)
     query = f"SELECT json_array({columns.names}) AS row FROM tasks WHERE {where}"
-    return map(columns.reader(roots_by_id(db)), _rows_at_once(db, list, query, parameters))
+    return list(map(columns.reader(roots_by_id(db)), _rows_at_once(db, list, query, parameters)))
+
+
+def all_tasks(db: Connection) -> list[Task]:
+    return _select_tasks(db, "1")
 
 
 def tasks_by_id(db: Connection, ids: Iterable[str]) -> list[Task]:
-    return list(select_tasks(db, f"id {IN_LIST}", (as_list(ids),)))
+    return _select_tasks(db, f"id {IN_LIST}", as_list(ids))
+
+
+def tasks_started_between(db: Connection, start: int, end: int) -> list[Task]:
+    return _select_tasks(db, "started_at >= ? AND started_at < ?", start, end)
+
+
+def changed_tasks(db: Connection, since_revision: int) -> list[Task]:
+    return _select_tasks(db, "revision > ?", since_revision)
 
 
 def select_rows(db: Connection, table: ExtraTable, where: str, parameters: Sequence[object] = ()) -> Iterator[Any]:
+    """Streams the rows of an extra table that meet a condition."""
     columns = columns_of(table.row_type)
     read = columns.reader(roots_by_id(db))
     return map(read, db.execute(f"SELECT {columns.names} FROM {table.name} WHERE {where}", parameters))
+
+
+def rows_between(db: Connection, table: ExtraTable, start: int, end: int) -> Iterator[Any]:
+    """An extra table's rows in a span of time, with the earlier rows of their series."""
+    where = "at >= ?1 AND at < ?2"
+    if table.series:
+        where = f"at < ?2 AND {table.series} IN (SELECT {table.series} FROM {table.name} WHERE {where})"
+    return select_rows(db, table, where, (start, end))
 
 
 def call_span(db: Connection) -> tuple[int, int] | None:
@@ -145,7 +177,11 @@ def call_span(db: Connection) -> tuple[int, int] | None:
 
 
 def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Collection[int]]) -> list[QuarterSum]:
-    """`tiered` has, for each long-context threshold, the call types to which it applies."""
+    """The sums of the calls from `start` up to `end`.
+
+    `tiered` has, for each long-context threshold, the call types to which it applies. Calls on either side of one are
+    summed apart.
+    """
     crossed = (
         f"(call_type IN ({', '.join(map(str, types))}) AND {_PROMPT_TOKENS} > {size})" for size, types in tiered.items()
     )
@@ -170,6 +206,7 @@ def sum_by_quarter(db: Connection, start: int, end: int, tiered: Mapping[int, Co
 
 
 def call_types(db: Connection, after_id: int = 0) -> dict[int, CallType]:
+    """The call types by their ids, from `after_id` on and without it."""
     columns = ("shortfall != ''" if name == "lower_bound" else name for name in CallType._fields)
     rows = db.execute(f"SELECT id, {', '.join(columns)} FROM call_types WHERE id > ?", (after_id,))
     return {number: CallType(*values) for number, *values in rows}
@@ -192,11 +229,12 @@ def accounts_with_calls(db: Connection) -> set[str]:
     return {row[0] for row in db.execute(query)}
 
 
-def tasks_changed(db: Connection, since_revision: int) -> list[str]:
+def changed_task_ids(db: Connection, since_revision: int) -> list[str]:
     return [row[0] for row in db.execute("SELECT id FROM tasks WHERE revision > ?", (since_revision,))]
 
 
 def tasks_of_origins(db: Connection, after_id: int) -> dict[int, str]:
+    """The task of each origin whose id is above `after_id`."""
     return dict(db.execute("SELECT id, task FROM origins WHERE id > ?", (after_id,)))
 
 
@@ -207,11 +245,12 @@ def first_call_at(db: Connection, tasks: Collection[str]) -> int | None:
 
 
 def origins_of_tasks(db: Connection, tasks: Collection[str]) -> dict[int, str]:
+    """The ids of these tasks' origins, each with its task."""
     return dict(db.execute(f"SELECT id, task FROM origins WHERE task {IN_LIST}", (as_list(tasks),)))
 
 
 def calls_of_origins(db: Connection, origins: Collection[int], since: int) -> list[StoredCall]:
-    """In the order of their answers. The latest calls are found by time, so a long task is not read again."""
+    """The calls of these origins from `since` on, in the order of their answers."""
     row = _json_row(StoredCall, counts=f"json_array({', '.join(_COUNTS)})", prompt_tokens=_PROMPT_TOKENS)
     # A `+` keeps SQLite from that column's index. Unlike INDEXED BY, it also works on the views of an older ledger.
     where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
@@ -231,7 +270,7 @@ def context_at(db: Connection, task: str, at: int) -> tuple[int, int]:
 
 
 def summed_calls(db: Connection) -> dict[int, int]:
-    """How many each root has."""
+    """For each root, how many of its calls are known only as parts of sums."""
     query = """
         SELECT root, sum(calls) FROM calls JOIN origins ON origins.id = origin
         WHERE (calls > 1 OR sum_key) AND NOT shadowed GROUP BY root
@@ -246,7 +285,7 @@ def row_count(db: Connection, start: int, end: int) -> int:
     return int(db.execute(f"SELECT {' + '.join(counts)}", (start, end)).fetchone()[0])
 
 
-def task_starts(db: Connection, since_revision: int) -> list[int]:
+def changed_task_starts(db: Connection, since_revision: int) -> list[int]:
     return [row[0] for row in db.execute("SELECT started_at FROM tasks WHERE revision > ?", (since_revision,))]
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from adeusage_tui.core.rows import Task, Tombstone, task_id
 from adeusage_tui.ledger.backups import make_backup
 from adeusage_tui.ledger.bookmarks import drop_reader_states
-from adeusage_tui.ledger.calls import folders_in_use, select_tasks
+from adeusage_tui.ledger.calls import all_tasks, folders_in_use
 from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.folders import stored_folders
 from adeusage_tui.ledger.forks import hide_copies
@@ -114,7 +114,7 @@ def _clear_tasks(db: Connection, outlines: Iterable[Task]) -> bool:
 
     Without its outline a sub-agent would lose its session, and a fork of a fork would count its copies.
     """
-    stored = {task.id: task for task in select_tasks(db)}
+    stored = {task.id: task for task in all_tasks(db)}
     tasks = {task.id: task for task in outlines} | stored
     forgotten = forgotten_tasks(db, tasks)
     needed = with_those_above(tasks_with_calls(db) | (tasks.keys() - forgotten), tasks, forks=True)

@@ -5,7 +5,7 @@ from operator import attrgetter
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from adeusage_tui.core.clock import MINUTE_MS, WEEK_MS
+from adeusage_tui.core.clock import END_OF_TIME, MINUTE_MS, WEEK_MS
 from adeusage_tui.core.readings import (
     ALL_LISTED,
     BLOCKED,
@@ -71,17 +71,17 @@ def store_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
         ON CONFLICT (root, name) DO UPDATE SET value = excluded.value, at = excluded.at
         WHERE (excluded.at, excluded.value) > (at, value)
         """,
-        [(root, *fact) for fact in _with_sightings(latest.values())],
+        [(root, *fact) for fact in _with_last_seen(latest.values())],
     )
 
 
 def replace_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
     """For what was learned just now, which is the newest whatever the clock did."""
     query = "INSERT OR REPLACE INTO facts (root, name, value, at) VALUES (?, ?, ?, ?)"
-    db.executemany(query, [(root, *fact) for fact in _with_sightings(facts)])
+    db.executemany(query, [(root, *fact) for fact in _with_last_seen(facts)])
 
 
-def _with_sightings(facts: Iterable[Fact]) -> Iterator[Fact]:
+def _with_last_seen(facts: Iterable[Fact]) -> Iterator[Fact]:
     """Files are read in any order, so a change of plan or login is found from when each was last seen."""
     for fact in facts:
         yield fact
@@ -128,7 +128,9 @@ def latest_readings(db: Connection, roots: Iterable[int], now: int) -> list[Read
     for root in roots:
         since = fresh_start(db, root) + 1
         for series in _series_of(db, root):
-            own = _sightings(db, series, newest, since, horizon) + _sightings(db, series, newest, horizon + 1, 2**62)
+            own = _readings_of(db, series, newest, since, horizon) + _readings_of(
+                db, series, newest, horizon + 1, END_OF_TIME
+            )
             listings = (fact_of(db, [root], name) for name in (ALL_LISTED, LISTED + series.scope))
             listed_at = max((fact.at for fact in listings if fact and fact.at <= horizon), default=0)
             if any(reading.at >= listed_at for reading in own) and not _is_lifted(db, root, max(own), now):
@@ -150,11 +152,11 @@ def readings_since(db: Connection, roots: Iterable[int], window: str, since: int
         start = fresh_start(db, root)
         for series in _series_of(db, root):
             if window_id(series.scope, series.duration_ms) == window:
-                found += [r for r in _sightings(db, series, "AND last_at >= ?", since) if r.at > start]
+                found += [r for r in _readings_of(db, series, "AND last_at >= ?", since) if r.at > start]
     return sorted(found, key=lambda reading: (reading.at, reading.used))
 
 
-def _sightings(db: Connection, series: _Series, condition: str, *values: int) -> list[Reading]:
+def _readings_of(db: Connection, series: _Series, condition: str, *values: int) -> list[Reading]:
     rows = db.execute(f"{_OF_SERIES} {condition}", (*series, *values))
     scope = CLAUDE_CAPS.get(series.scope, series.scope)
     return [

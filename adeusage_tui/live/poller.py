@@ -7,7 +7,6 @@ from typing import NamedTuple
 from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.log import cause_of, log_error
 from adeusage_tui.core.readings import ALL_LISTED, Attempt, Fact
-from adeusage_tui.core.rows import Root
 from adeusage_tui.core.windows import merged_windows
 from adeusage_tui.ledger import limits as stored
 from adeusage_tui.ledger.accounts import root_id, stored_roots
@@ -45,7 +44,7 @@ def poll_limits(
 
 
 def _due_probes(view: LedgerView, force: bool) -> list[_Due]:
-    ids = {Root(row.machine, row.provider, row.path): row.id for row in stored_roots(view.db)}
+    ids = {row.root: row.id for row in stored_roots(view.db)}
     found = []
     for folder in view.folders:
         if folder.source.probe and may_probe(view, folder) and folder.path.is_dir():

@@ -50,7 +50,7 @@ class Cells:
         self._stale.update(quarter for quarter in quarters if quarter // _QUARTERS_A_DAY in self._days)
 
     def between(self, db: Connection, start: int, end: int) -> list[Cell]:
-        """`start` and `end` are whole quarters."""
+        """The cells from `start` up to `end`, which must both be starts of quarters of an hour."""
         first, stop = start // QUARTER_MS, end // QUARTER_MS
         days = range(first // _QUARTERS_A_DAY, -(-stop // _QUARTERS_A_DAY))
         weeks = list(_runs([day for day in days if day not in self._days], _DAYS_PER_QUERY))
@@ -80,7 +80,7 @@ class Cells:
         return self.summed(db, first_quarter * QUARTER_MS, end_quarter * QUARTER_MS)
 
     def summed(self, db: Connection, start: int, end: int) -> list[Cell]:
-        """Straight from the ledger, between any two moments."""
+        """The cells between any two moments, read from the ledger and not cached."""
         (cells,) = self._each_summed(db, [(start, end)])
         return cells
 
@@ -120,7 +120,7 @@ class Cells:
         return cells
 
 
-def merged(cells: list[Cell], key: Callable[[Cell], Hashable]) -> list[Cell]:
+def merged_cells(cells: list[Cell], key: Callable[[Cell], Hashable]) -> list[Cell]:
     """One cell for each key. It has the names of the latest among those it sums."""
     return [own[0] if len(own) == 1 else _as_one(own) for own in grouped(cells, key).values()]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Generic, TypeVar
 
-from adeusage_tui.query.cells import Cell, merged
+from adeusage_tui.query.cells import Cell, merged_cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.grouping import by_start
 from adeusage_tui.query.memo import Changes
@@ -63,7 +63,7 @@ def daily_cells(view: LedgerView) -> DayCache[list[Cell]]:
 
 
 def _merged(cells: list[Cell]) -> list[Cell]:
-    return merged(cells, lambda cell: (cell.origin, cell.model, cell.basis))
+    return merged_cells(cells, lambda cell: (cell.origin, cell.model, cell.basis))
 
 
 def _days_in_ledger(view: LedgerView, first: date, last: date) -> list[date]:

@@ -18,7 +18,7 @@ class Changes(NamedTuple):
     quarter_starts: list[int]  # of the quarters of an hour whose calls changed, in order
 
 
-class Entry(NamedTuple):
+class MemoEntry(NamedTuple):
     value: Any
     stamp: object
     revision: int
@@ -30,7 +30,7 @@ class Memo:
     All are dropped when the prices or the config change.
     """
 
-    def __init__(self, entries: dict[str, Entry], db: Connection, revision: int, now: int) -> None:
+    def __init__(self, entries: dict[str, MemoEntry], db: Connection, revision: int, now: int) -> None:
         self._entries = entries
         self._db = db
         self._revision = revision
@@ -45,7 +45,7 @@ class Memo:
             value = make()
         else:
             value = update(entry.value, self._changes_since(entry.revision)) if update else entry.value
-        self._entries[name] = Entry(value, stamp, self._revision)
+        self._entries[name] = MemoEntry(value, stamp, self._revision)
         return value
 
     def of_past(self, name: str, before: int, answer: Callable[[], T]) -> T:

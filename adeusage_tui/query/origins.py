@@ -64,7 +64,7 @@ class Origins:
 
     def catch_up(self, db: Connection, since_revision: int) -> None:
         is_stale = self._read_names(db)
-        changed = list(stored_calls.select_tasks(db, "revision > ?", (since_revision,)))
+        changed = stored_calls.changed_tasks(db, since_revision)
         for task in changed:
             old = self._tasks.get(task.id)
             is_stale |= task.id in self._awaited if old is None else _links_of(old) != _links_of(task)
@@ -76,7 +76,7 @@ class Origins:
 
     def tasks(self, db: Connection) -> dict[str, Task]:
         if not self._has_all_tasks:
-            for task in stored_calls.select_tasks(db):
+            for task in stored_calls.all_tasks(db):
                 self._keep(task)
             self._has_all_tasks = True
         return self._tasks
@@ -144,7 +144,7 @@ class Origins:
         Returns whether there is.
         """
         roots = stored_roots(db)
-        self._roots = {row.id: Root(row.machine, row.provider, row.path) for row in roots}
+        self._roots = {row.id: row.root for row in roots}
         self._accounts = {self._roots[row.id]: row.account or row.provider for row in roots}
         self._machines = machine_labels(db, self._config.person)
         self._people = teammates(db, self._config.person)

@@ -53,6 +53,7 @@ class Tallied(Protocol):
 
 
 def add_up(tallies: Iterable[Tally]) -> Tally:
+    """The sum of these tallies."""
     rows = list(tallies)
     return rows[0] if len(rows) == 1 else Tally(*map(sum, zip(*rows, strict=True)))
 

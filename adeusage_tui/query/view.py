@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from adeusage_tui.config.settings import Config
-from adeusage_tui.core.clock import QUARTER_MS, quarter_end, quarter_start
+from adeusage_tui.core.clock import END_OF_TIME, QUARTER_MS, quarter_end, quarter_start
 from adeusage_tui.core.money import Currency
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
@@ -18,7 +18,7 @@ from adeusage_tui.pricing.book import PriceBook
 from adeusage_tui.pricing.rates import Basis, Rates
 from adeusage_tui.query.cells import Cell, Cells
 from adeusage_tui.query.filters import NO_FILTERS, Filters
-from adeusage_tui.query.memo import Changes, Entry, Memo
+from adeusage_tui.query.memo import Changes, Memo, MemoEntry
 from adeusage_tui.query.origins import Origin, Origins
 from adeusage_tui.query.tally import Tally, priced
 from adeusage_tui.scan.folders import CliFolder
@@ -47,7 +47,7 @@ class Caches:
         self.revision = meta.revision(db)
         self.origins = origins or Origins(db, setup.config, setup.places)
         self.cells = Cells(setup.prices, self.origins, setup.places.ledger_file)
-        self.memo_entries: dict[str, Entry] = {}
+        self.memo_entries: dict[str, MemoEntry] = {}
 
     def catch_up(self, db: Connection) -> None:
         if (revision := meta.revision(db)) != self.revision:
@@ -96,7 +96,7 @@ class LedgerView:
         return LedgerView(self.db, caches, self.now, self.scan, self.folders)
 
     def all_cells(self, filters: Filters = NO_FILTERS) -> list[Cell]:
-        return self.cells(0, 2**62, filters)
+        return self.cells(0, END_OF_TIME, filters)
 
     def tasks(self) -> Mapping[str, Task]:
         return self._caches.origins.tasks(self.db)
@@ -147,11 +147,11 @@ class LedgerView:
         return [account for account in self.accounts().values() if account.id in named]
 
     def unmatched_folders(self, *, of_clients: bool = False) -> list[tuple[str, str]]:
-        """Each entry of `folders` in the config that takes in no call, after its project's id or client's name."""
+        """The entries of `folders` in the config that take in no call, each with its project's id or client's name."""
         return self._caches.origins.unmatched_folders(of_clients=of_clients)
 
     def origins(self, ids: set[int]) -> Mapping[int, Origin]:
-        """By their ids in the ledger. It holds at least those asked for."""
+        """The origins by their ids in the ledger: those asked for, and any others that were loaded before."""
         return self._caches.origins.by_id(self.db, ids)
 
     def machines(self) -> list[str]:

@@ -8,7 +8,6 @@ from adeusage_tui.core.rows import Call, Task
 from adeusage_tui.exchange.exporting import Extract
 from adeusage_tui.ledger import calls as stored_calls
 from adeusage_tui.ledger.forget import origin_ids, with_those_above
-from adeusage_tui.ledger.tables import IN_LIST, as_list
 from adeusage_tui.query.filters import SampleCall
 from adeusage_tui.query.origins import Origin, session_of
 from adeusage_tui.query.request import Selection
@@ -35,8 +34,7 @@ def extract_of(view: LedgerView, asked: Selection) -> Extract:
 
     def calls() -> Iterator[Call]:
         """A fork's hidden copies stay behind, or they would count wherever their originals are missing."""
-        where = f"at >= ? AND at < ? AND NOT shadowed AND +origin {IN_LIST} ORDER BY at"
-        for call in stored_calls.select_calls(view.db, where, (asked.start, asked.end, as_list(shared))):
+        for call in stored_calls.calls_between(view.db, asked.start, asked.end, shared):
             if asked.filters.models is None or call.model in asked.filters.models:
                 yield replace(call, items="", item_names="") if call.task in private else call
 

@@ -18,6 +18,8 @@ from adeusage_tui.sources.kit.source import Source
 
 
 class Transcript(Struct, gc=False, array_like=True):
+    """A file that a reader takes, as a sweep found it."""
+
     path: str
     root: Root
     stamp: str  # changes when the file, a companion of it or its reader does
@@ -43,6 +45,8 @@ class ReadFailure(Struct, frozen=True, array_like=True):
 
 
 class RootStatus(NamedTuple):
+    """How one watched folder fared in the last scan."""
+
     provider: str
     path: str
     status: Literal["ok", "missing", "failed"]
@@ -52,7 +56,7 @@ class RootStatus(NamedTuple):
 
 
 def look_at(path: str, root: Root, source: Source, format: ReadFormat) -> Transcript | None:
-    """None for what is no regular file: reading a FIFO would hang."""
+    """A file's size, time and stamp. None for what is no regular file, since reading a FIFO would hang."""
     info = os.stat(path)
     if not stat.S_ISREG(info.st_mode):
         return None
@@ -69,7 +73,10 @@ def look_at(path: str, root: Root, source: Source, format: ReadFormat) -> Transc
 def walk(
     top: str, root: Root, source: Source, depth: int, entered: set[str], failures: list[str]
 ) -> Iterator[Transcript]:
-    """Adds to `failures` what could not be read. Links are followed; `entered` keeps them from looping."""
+    """The transcripts beneath `top`. What could not be read is added to `failures`.
+
+    Links are followed, and `entered` keeps them from looping.
+    """
     format_of = source.format_of
     if os.path.isfile(top):
         if (format := format_of(top)) and (transcript := look_at(top, root, source, format)):
@@ -114,7 +121,10 @@ _TIME = re.compile(rb'stamp": ?"(20\d\d-\d\d-\d\dT\d\d:\d\d)')
 
 
 def newest_first(transcripts: list[Transcript]) -> list[Transcript]:
-    """A history that was copied has all its files dated alike. Then the times at their ends decide."""
+    """Orders transcripts by their files' times.
+
+    In a copied history those are all alike, and the times inside decide.
+    """
     ordered = sorted(transcripts, key=lambda transcript: (transcript.modified_at, transcript.path), reverse=True)
     if len(ordered) >= _FEWEST_FILES:
         newer, older = ordered[len(ordered) // 4], ordered[len(ordered) * 3 // 4]
@@ -124,6 +134,7 @@ def newest_first(transcripts: list[Transcript]) -> list[Transcript]:
 
 
 def _latest_time(transcript: Transcript) -> bytes:
+    """The latest timestamp near a file's end, or else near its start, as it is written there."""
     with suppress(OSError), open(transcript.path, "rb", buffering=0) as file:
         for start in (max(transcript.size - _PEEK_BYTES, 0), 0):
             file.seek(start)

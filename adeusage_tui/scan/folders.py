@@ -76,7 +76,7 @@ def _new_assignments(db: Connection, places: Places, folders: list[CliFolder]) -
     A root keeps the account it had, also when the config no longer names it or the machine has a new id.
     """
     accounts, machine = stored.stored_accounts(db), this_machine(db)
-    owners = {Root(row.machine, row.provider, row.path): row.account for row in stored.stored_roots(db)}
+    owners = {row.root: row.account for row in stored.stored_roots(db)}
     logs = {folder.root for folder in folders if folder.source.is_call_log}
     new = {}
     for folder in folders:

@@ -107,10 +107,10 @@ def read_file(
 ) -> Iterator[Bookmark]:
     """Yields a bookmark at each point up to which `found` can be committed."""
 
-    def read_from(bookmark: Bookmark) -> Iterator[Bookmark]:
+    def read_from(start: Bookmark) -> Iterator[Bookmark]:
         if isinstance(format, LineFormat):
-            return _read_lines(transcript, format, bookmark, found, log_file)
-        return _read_whole(transcript, format, bookmark, found)
+            return _read_lines(transcript, format, start, found, log_file)
+        return _read_whole(transcript, format, start, found)
 
     try:
         yield from read_from(saved)
@@ -125,31 +125,31 @@ def _read_lines(
     with open(path, "rb") as file:
         grew = transcript.size > saved.size or not saved.stamp
         resumes = saved.offset and grew and saved.version == found.version and mark_of(file, saved.offset) == saved.mark
-        place = saved if resumes else Bookmark(version=found.version, expects_calls=format.expects_calls)
-        place.stamp, place.size, place.modified_at = "", transcript.size, transcript.modified_at
-        file.seek(place.offset)
-        reader = format.open(path, place.state, found)
-        offset = checkpoint_offset = place.offset
+        bookmark = saved if resumes else Bookmark(version=found.version, expects_calls=format.expects_calls)
+        bookmark.stamp, bookmark.size, bookmark.modified_at = "", transcript.size, transcript.modified_at
+        file.seek(bookmark.offset)
+        reader = format.open(path, bookmark.state, found)
+        offset = checkpoint_offset = bookmark.offset
 
         def checkpoint() -> Bookmark:
-            place.state = reader.checkpoint()
+            bookmark.state = reader.checkpoint()
             if not packed:  # an archive is read from its start or not at all
-                place.offset, place.mark = offset, mark_of(file, offset)
-            return place
+                bookmark.offset, bookmark.mark = offset, mark_of(file, offset)
+            return bookmark
 
         try:
             for block in packed_blocks_of(file, gz=path.suffix == ".gz") if packed else blocks_of(file, not offset):
-                _feed(reader, block, place.lines, found, log_file)
+                _feed(reader, block, bookmark.lines, found, log_file)
                 offset += block.size
-                place.lines += block.line_ends
+                bookmark.lines += block.line_ends
                 if offset >= transcript.size and not packed:  # or a busy file would keep the scan from ending
                     break
                 if offset - checkpoint_offset >= CHECKPOINT_BYTES:
                     checkpoint_offset = offset
                     yield checkpoint()
         except DamagedArchiveError as error:
-            found.skipped.append((place.lines + 1, str(error)))
-        place.stamp = transcript.stamp
+            found.skipped.append((bookmark.lines + 1, str(error)))
+        bookmark.stamp = transcript.stamp
         yield checkpoint()
 
 
@@ -157,19 +157,19 @@ def _read_whole(
     transcript: Transcript, format: WholeFormat | StoreFormat, saved: Bookmark, found: Found
 ) -> Iterator[Bookmark]:
     """Within a store, the offset only shows progress."""
-    place = Bookmark("", found.version, transcript.size, transcript.modified_at)
-    place.state = saved.state if saved.version == found.version else None
+    bookmark = Bookmark("", found.version, transcript.size, transcript.modified_at)
+    bookmark.state = saved.state if saved.version == found.version else None
     if transcript.size > MAX_WHOLE_FILE_BYTES and isinstance(format, WholeFormat):
         found.skipped.append((1, f"the file is larger than {MAX_WHOLE_FILE_BYTES:,} bytes"))
     else:
         with skipping(found, 1):
-            for checkpoint in format.read(Path(transcript.path), place.state, found):
-                place.state = checkpoint.state
+            for checkpoint in format.read(Path(transcript.path), bookmark.state, found):
+                bookmark.state = checkpoint.state
                 if checkpoint.share_done < 1:
-                    place.offset = max(place.offset, int(checkpoint.share_done * transcript.size))
-                    yield place
-    place.stamp, place.offset = transcript.stamp, 0
-    yield place
+                    bookmark.offset = max(bookmark.offset, int(checkpoint.share_done * transcript.size))
+                    yield bookmark
+    bookmark.stamp, bookmark.offset = transcript.stamp, 0
+    yield bookmark
 
 
 def _feed(reader: LineReader, block: Block, lines_before: int, found: Found, log_file: Path) -> None:

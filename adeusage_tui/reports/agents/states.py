@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adeusage_tui.core.activity import LISTED_FOR_MS, Activity
-from adeusage_tui.core.clock import DAY_MS, HOUR_MS, QUARTER_MS, quarter_start
+from adeusage_tui.core.clock import DAY_MS, END_OF_TIME, HOUR_MS, QUARTER_MS, quarter_start
 from adeusage_tui.core.rows import Root, Task, task_id
 from adeusage_tui.ledger.agents import written_transcripts
-from adeusage_tui.ledger.calls import select_tasks
+from adeusage_tui.ledger.calls import changed_tasks, tasks_by_id, tasks_started_between
 from adeusage_tui.query.filters import NO_FILTERS
 from adeusage_tui.query.memo import Changes
 from adeusage_tui.query.view import LedgerView
@@ -123,7 +123,7 @@ def _written_sessions(view: LedgerView) -> list[Session]:
     paths = written_transcripts(view.db, view.now - LISTED_FOR_MS, view.now + QUARTER_MS, _MOST_WRITTEN)
     providers = {folder.root.provider for folder in view.folders if folder.source.tells_waiting}
     ids = [task_id(provider, Path(path).stem) for path in paths for provider in providers]
-    return [(task.root, task.session) for task in select_tasks(view.db, f"id IN ({','.join('?' * len(ids))})", ids)]
+    return [(task.root, task.session) for task in tasks_by_id(view.db, ids)]
 
 
 def _new_tasks(view: LedgerView) -> dict[str, Task]:
@@ -133,10 +133,10 @@ def _new_tasks(view: LedgerView) -> dict[str, Task]:
     def update(known: dict[str, Task], changes: Changes) -> dict[str, Task]:
         if changes.since_revision == view.revision:
             return known
-        changed = select_tasks(view.db, "revision > ? AND started_at > ?", (changes.since_revision, since))
-        return known | {task.id: task for task in changed}
+        changed = changed_tasks(view.db, changes.since_revision)
+        return known | {task.id: task for task in changed if task.started_at > since}
 
     def make() -> dict[str, Task]:
-        return {task.id: task for task in select_tasks(view.db, "started_at > ?", (since,))}
+        return {task.id: task for task in tasks_started_between(view.db, since + 1, END_OF_TIME)}
 
     return view.memo.kept("new tasks", make, update, stamp=since)

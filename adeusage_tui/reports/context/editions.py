@@ -56,7 +56,7 @@ class Editions:
             if starts and (own := edition.quarter_starts) and own[-1] >= starts[0]:
                 first = next((start for start in own[bisect_left(own, starts[0]) :] if start in touched), END_OF_TIME)
                 changed[task] = min(changed.get(task, END_OF_TIME), first)
-        for row in stored_calls.select_tasks(view.db, "revision > ?", (changes.since_revision,)):
+        for row in stored_calls.changed_tasks(view.db, changes.since_revision):
             if row.id in latest and latest[row.id].fork.named != row.forked_from:
                 changed[row.id] = 0
         forks = {task: edition.fork for task, edition in latest.items() if edition.fork.origin}

@@ -103,7 +103,7 @@ def _absent_folders(view: LedgerView) -> list[str]:
 def _roots(view: LedgerView, cells: list[Cell]) -> list[RootReport]:
     """The folders that are read, then those of which the ledger only has history."""
     db, machine = view.db, this_machine(view.db)
-    stored = {Root(row.machine, row.provider, row.path): row for row in stored_roots(db)}
+    stored = {row.root: row for row in stored_roots(db)}
     machines, summed, quiet = (
         machine_names(db),
         summed_calls(db),

@@ -21,7 +21,7 @@ from adeusage_tui.text.paths import from_home
 
 def suggested_accounts(view: LedgerView) -> list[Suggestion]:
     machine, accounts = this_machine(view.db), view.accounts()
-    owners = {Root(row.machine, row.provider, row.path): row.account for row in stored_roots(view.db)}
+    owners = {row.root: row.account for row in stored_roots(view.db)}
     seen = {folder.root for folder in view.folders if folder.named or folder.is_default}
     used_ids = {account.id.lower() for account in view.config.accounts}
     suggestions = []

@@ -52,6 +52,8 @@ def passing(view: LedgerView, rows: list[CallRow], filters: Filters) -> list[Cal
 
 
 class _TreeCalls:
+    """The calls of one task tree, kept up to date with the ledger."""
+
     def __init__(self) -> None:
         self.rows: list[CallRow] = []
         self.by_task: dict[str, list[CallRow]] = {}
@@ -72,7 +74,7 @@ class _TreeCalls:
         self._revision = view.revision
 
     def _changed_since(self, view: LedgerView, before: dict[str, TaskNode]) -> int:
-        """The moment before which all rows still hold; 0 when a task moved."""
+        """The moment before which all rows still hold. It is 0, for all to be read again, when a task has moved."""
         nodes = self._nodes
         changed = [(old, nodes.get(task)) for task, old in before.items() if nodes.get(task) is not old]
         if not before or any(new is None or _place(new) != _place(old) for old, new in changed):
@@ -98,6 +100,7 @@ class _TreeCalls:
             self._number(self._nodes[thread.task], fresh_by_task[thread.task], thread.steps)
 
     def _number(self, node: TaskNode, fresh: list[CallRow], steps: list[Step]) -> None:
+        """Gives a task's new rows their turns, their prompts' numbers and their rebuilds."""
         rows = self.by_task.setdefault(node.id, [])
         is_main, inherited = not node.parent and not node.agent, self._prompt_at_start(node)
         for row in fresh:
@@ -166,7 +169,10 @@ class _Prompt(NamedTuple):
 
 
 class PromptNumbers:
-    """Numbers never go backwards. A prompt that got no call still takes one."""
+    """Numbers the user's prompts of one thread.
+
+    Numbers never go backwards, and a prompt without a call takes one too.
+    """
 
     def __init__(self, is_fork: bool) -> None:
         self._is_fork = is_fork  # its file counts the prompts that it copied
@@ -178,7 +184,7 @@ class PromptNumbers:
             self.by_key.pop(self._prompts.pop().key, None)
 
     def number(self, row: CallRow) -> int:
-        """Takes the thread's calls in order. 0 before the first prompt."""
+        """The number of the prompt that a call answers, or 0 before the first. Calls must be given in order."""
         last = self._prompts[-1] if self._prompts else None
         in_file, key = row.prompt_in_file, row.prompt_key
         if last is None:

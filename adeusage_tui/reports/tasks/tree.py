@@ -81,7 +81,7 @@ class Forest:
             self._nodes.clear()  # a new project can lengthen the name of its namesake
         if view.revision == changes.since_revision:
             return self
-        changed = stored_calls.tasks_changed(view.db, changes.since_revision)
+        changed = stored_calls.changed_task_ids(view.db, changes.since_revision)
         self._link(view, changed)
         self._expire(changed)
         for top in {self.family.tops[task] for task in changed}:  # a task's session is told by those above it

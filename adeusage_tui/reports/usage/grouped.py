@@ -9,7 +9,7 @@ from typing import NamedTuple
 from adeusage_tui.core.spool import Spool
 from adeusage_tui.documents.summary import UnknownSpan
 from adeusage_tui.pricing.rates import Basis
-from adeusage_tui.query.cells import Cell, merged
+from adeusage_tui.query.cells import Cell, merged_cells
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.query.grouping import GROUPINGS, Group, Names, columns_of, groups_of, sessions_of, with_usage
 from adeusage_tui.query.periods import RESOLUTIONS, Period, day_of
@@ -61,8 +61,8 @@ class Table:
         if not self._is_timed:
             for group in groups_of(cells, self.by, part):
                 self._sessions.setdefault(group.names, set()).update(map(intern, group.sessions))
-                self._cells += merged(group.cells, lambda cell: cell.basis)
-            self._cells = merged(self._cells, lambda cell: (self._names_of(cell), cell.basis))
+                self._cells += merged_cells(group.cells, lambda cell: cell.basis)
+            self._cells = merged_cells(self._cells, lambda cell: (self._names_of(cell), cell.basis))
 
     def __iter__(self) -> Iterator[SummaryRow]:
         """The rows, in order of time where they have one, and otherwise the most expensive first."""
@@ -125,7 +125,7 @@ def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table])
         for table in tables:
             table.add(own, part, view.config.person or "")
         sessions.update(map(intern, sessions_of(own)))
-        cells = merged(cells + own, _all_names)
+        cells = merged_cells(cells + own, _all_names)
     names = shown_names(view, request.filters)
     prices_at, unknown = view.prices.fetched_at, unknown_days(view, period, filters)
     return GroupedSummary(view.locale, period, names, cells, len(sessions), tables, view.scan, prices_at, unknown)

@@ -89,7 +89,7 @@ class _Task:
             self._fail(entry, request.streaming_failed_message)
 
     def _fail(self, entry: _Entry, message: object) -> None:
-        """It has a name of its own, since a retry that works fills in the same entry."""
+        """Adds a failed call. It has a name of its own, since a retry that works fills in the same entry."""
         call, _ = self._call(entry, ":failed")
         call.calls, call.error = 0, failure(message=message)
         self._state.add(self._found, call)

@@ -47,7 +47,7 @@ class CallCounter:
             self._limits.see(count.rate_limits, timestamp, count.info, state.context_model)
 
     def _count_call(self, counters: records.Counters, timestamp: Stamp) -> None:
-        """Before there were records, a call showed only as a change in the counters."""
+        """Adds a call if the running counts have changed, which is all that shows one in versions without records."""
         state, last = self._state, counters.last_token_usage
         total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
         if total != state.total and (last.input_tokens or last.output_tokens):
@@ -85,7 +85,7 @@ class CallCounter:
         state.last_record = call
 
     def settle_early_call(self) -> None:
-        """A compaction that opens a turn runs on the previous turn's model, whatever its record says.
+        """Corrects a compaction that opened this turn: it ran on the previous turn's model, whatever its record says.
 
         Until the turn goes on it cannot be told from `/compact`, so it was added as a lesser sighting.
         """

@@ -100,6 +100,7 @@ class Reader:
         self._found.add_task(task)
 
     def _relink(self, fork: Task) -> None:
+        """Finds the original of a fork whose file no longer names it."""
         self._state.copying = True
         if origin := origins.thread_copied_by(self._path, self._counter.thread):
             fork.forked_from = tasks.thread_task_id(origin)

@@ -111,7 +111,7 @@ def _answers(session: _Session, found: Found) -> Iterator[_Answer]:
 
 
 def _count_copies(session: _Session, answers: list[_Answer]) -> int:
-    """A fork's own sum starts at zero, so the copies are the first answers, which it does not cover."""
+    """How many of the first answers a fork copied. Its own sum starts at zero, and so does not cover them."""
     if not session.usage or (own := session.usage.completion_tokens) is None or own < 0:
         return 0
     uncovered = sum(answer.usage.completion_tokens for answer in answers) - own
@@ -123,7 +123,10 @@ def _count_copies(session: _Session, answers: list[_Answer]) -> int:
 
 
 def _has_no_copies(session: _Session, answers: list[_Answer]) -> bool:
-    """A higher sum proves nothing, since it includes sub-agents."""
+    """Whether a session's sum is just that of its answers.
+
+    A higher one proves nothing, since it includes sub-agents.
+    """
     output = sum(answer.usage.completion_tokens for answer in answers)
     return output > 0 and session.usage is not None and session.usage.completion_tokens == output
 

@@ -88,7 +88,7 @@ class _SessionReader:
         self._requests = [asked for asked, at in pairs if at - asked >= _COPY_MS] or [asked for asked, _ in pairs]
 
     def _folder(self) -> str:
-        """A sub-agent has none of its own."""
+        """The session's folder or, since a sub-agent has none, the nearest above it."""
         session, passed = self._session, set()
         while not session.cwd and session.parent_session_id and session.id not in passed:
             passed.add(session.id)
@@ -134,7 +134,7 @@ class _SessionReader:
         state.add_sum(self._found, total, times)
 
     def _times(self, row: _Usage) -> list[int]:
-        """Of a row's first and last call, and of the requests between them."""
+        """The times of a row's first and last call, and of the requests between them."""
         # An upgrade fills in the session's start and end, which are not the times of calls.
         filled_in = (self._session.started_at, self._session.ended_at)
         first, last = (0 if at in filled_in else epoch_ms_or_zero(at) for at in (row.first_seen, row.last_seen))

@@ -100,7 +100,10 @@ class Reader(StatefulReader[_State]):
         return state.call(f"{state.agent}:{at}:{name}", at, model, elapsed_ms(sent, at))
 
     def _owner(self, at: int) -> TaskState:
-        """A fork copies every agent's file, and each copy goes to that agent of the original."""
+        """The task that a call of this time belongs to.
+
+        A fork copies every agent's file, and the original keeps those.
+        """
         state = self._state
         if at >= self._forked_at:
             return state

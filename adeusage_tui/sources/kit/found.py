@@ -29,7 +29,7 @@ class Found:
         self._latest_ms = latest_possible_ms()
 
     def add_call(self, call: Call) -> None:
-        """The same key may come again, or the call be changed until the next commit: the ledger merges.
+        """Adds a sighting. Its key may come again, and it may be changed until the next commit: the ledger merges.
 
         Counts marked `provisional` give way whole to a sighting that is not.
         """
@@ -44,7 +44,7 @@ class Found:
         self.calls.append(call)
 
     def add_sum(self, total: Call, times: Iterable[int] = ()) -> None:
-        """A sum that its CLI revises in place, as it stands now. `times` are those of its calls, where known."""
+        """Adds a sum that its CLI revises in place, as it stands now. `times` are those of its calls, where known."""
         self.add_call(total)
         self.sums.append(Sum(self.calls.pop(), [at for at in times if EARLIEST_MS <= at <= self._latest_ms]))
 

@@ -21,7 +21,10 @@ _CLAUDE_CODE = "claude-cli"  # its own transcripts have these calls
 
 
 def session_id(cli_id: str, header: Line | None) -> str:
-    """An id that the user chose, such as `work`, may also be in use on another machine."""
+    """Our id for a session.
+
+    One that the user chose, such as `work`, gets a mark, since another machine may use it too.
+    """
     return (
         cli_id
         if header is None or _UUID.fullmatch(cli_id)

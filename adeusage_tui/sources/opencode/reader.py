@@ -54,7 +54,7 @@ def _session(store: sqlite3.Connection, layout: _Layout, session: str, found: Fo
 
 
 def _forked_from(store: sqlite3.Connection, layout: _Layout, copied_at: int) -> str:
-    """1.x keeps no link to a fork's parent: it is the session that has the last copied message as its own."""
+    """The session that has a fork's last copied message as its own. 1.x keeps no other link to the original."""
     row = store.execute(
         f"""select id from {layout.sessions} as s where time_created <= :at and exists
             (select 1 from {layout.messages} where session_id = s.id and time_created = :at) order by id limit 1""",

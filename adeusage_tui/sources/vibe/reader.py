@@ -22,7 +22,7 @@ _DEEPEST_AGENT = 8
 
 
 def _plain(name: str) -> str:
-    """A name that a file gives for another one."""
+    """Checks a name that one file gives for another, so that it cannot lead out of the session's folder."""
     if not name.replace("-", "").replace("_", "").isalnum() or len(name) > 128:
         raise BadRecordError("an impossible file name")
     return name
@@ -46,7 +46,7 @@ class _Session:
         self._journal = folder / "journal" / f"{manifest.recovery_journal_segment.first_sequence:016}.jsonl"
 
     def catch_up(self, found: Found) -> None:
-        """Takes in the running turn."""
+        """Adds what the journal holds of the running turn."""
         with suppress(FileNotFoundError):
             feed_lines(self._journal, found, self._replay)
 
@@ -65,7 +65,7 @@ class _Session:
                         self.sum = change.state.session
 
     def times(self) -> list[int]:
-        """Of the calls. An answer that has no text shows only by the tool that it called."""
+        """The times of the calls. An answer that has no text shows only by the tool that it called."""
         return [
             epoch_ms_or_zero(entry.created_at)
             for before, entry in pairwise([Entry(), *self.entries])
