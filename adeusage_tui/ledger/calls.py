@@ -249,12 +249,20 @@ def origins_of_tasks(db: Connection, tasks: Collection[str]) -> dict[int, str]:
     return dict(db.execute(f"SELECT id, task FROM origins WHERE task {IN_LIST}", (as_list(tasks),)))
 
 
+def of_origins_since(since: int) -> str:
+    """The condition for the calls that count, whose parameters are a time and a list of origins.
+
+    The latest calls are found by time, so that a long task is not read again.
+    """
+    # A `+` keeps SQLite from that column's index. Unlike INDEXED BY, it also works on the views of an older ledger.
+    where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
+    return f"{where} AND NOT shadowed"
+
+
 def calls_of_origins(db: Connection, origins: Collection[int], since: int) -> list[StoredCall]:
     """The calls of these origins from `since` on, in the order of their answers."""
     row = _json_row(StoredCall, counts=f"json_array({', '.join(_COUNTS)})", prompt_tokens=_PROMPT_TOKENS)
-    # A `+` keeps SQLite from that column's index. Unlike INDEXED BY, it also works on the views of an older ledger.
-    where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
-    query = f"SELECT {row} FROM calls WHERE {where} AND NOT shadowed ORDER BY +at, prompt, calls, requested_at, key"
+    query = f"SELECT {row} FROM calls WHERE {of_origins_since(since)} ORDER BY +at, prompt, calls, requested_at, key"
     decode_row = Decoder(StoredCall).decode
     return [decode_row(text) for (text,) in db.execute(query, (since, as_list(origins)))]
 

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.json import Decoder
 
 from adeusage_tui.core.clock import QUARTER_MS
-from adeusage_tui.ledger.tables import IN_LIST, as_list
+from adeusage_tui.ledger.calls import of_origins_since
+from adeusage_tui.ledger.tables import as_list
 
 
 class ThreadCall(Struct, array_like=True, gc=False):
@@ -41,10 +42,8 @@ _ROWS = f"'[' || ifnull(group_concat(json_array({', '.join(ThreadCall.__struct_f
 
 def thread_calls(db: Connection, origins: Collection[int], since: int = 0) -> list[ThreadCall]:
     """The calls of these origins from `since` on, in the same order as `calls_of_origins` gives them."""
-    where = f"at >= ? AND +origin {IN_LIST}" if since else f"+at >= ? AND origin {IN_LIST}"
-    (text,) = db.execute(
-        f"SELECT {_ROWS} FROM calls WHERE {where} AND NOT shadowed", (since, as_list(origins))
-    ).fetchone()
+    query = f"SELECT {_ROWS} FROM calls WHERE {of_origins_since(since)}"
+    (text,) = db.execute(query, (since, as_list(origins))).fetchone()
     calls = _decode(text)
     calls.sort(key=_order)
     return calls

@@ -10,7 +10,7 @@ from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Milliseconds, decode
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Count, Counting, has_usage
 
 _STATUS_AND_KIND = re.compile(r"(\d{3})?[ :]*(\S*)")
@@ -22,7 +22,7 @@ _Name = str | int | None
 
 
 class _Line(Struct, rename="camel"):
-    at: Stamp = None
+    at: Timestamp = None
     model: str | None = None
     session: _Name = None
     cwd: str | None = None

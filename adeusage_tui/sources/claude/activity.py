@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from adeusage_tui.core.activity import Activity, Fill, Reason
 from adeusage_tui.core.processes import Process
-from adeusage_tui.sources.kit.endings import transcript
+from adeusage_tui.sources.kit.endings import find_transcript
 from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_neighbour, version_numbers
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 _FIRST_TO_REGISTER = (2, 1, 139)
 _KNOWN_TO_NAME_REQUESTS = (2, 1, 358)
@@ -28,12 +28,12 @@ class _Registration(Struct, rename="camel"):
     pid: int
     session_id: str
     cwd: str | None = None
-    started_at: Stamp = None
+    started_at: Timestamp = None
     proc_start: str | int | None = None
     pid_domain: str | None = None
     entrypoint: str | None = None
     status: str | None = None
-    status_updated_at: Stamp = None
+    status_updated_at: Timestamp = None
     waiting_for: str | None = None
 
 
@@ -60,13 +60,13 @@ class _Message(Struct):
 
 
 class _Quota(Struct, rename="camel"):
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
 
 
 class _Line(Struct, rename="camel"):
     type: str | None = None
     subtype: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     version: str | None = None
     is_sidechain: bool | None = None
     is_meta: bool | None = None
@@ -77,7 +77,7 @@ class _Line(Struct, rename="camel"):
     api_error: str | None = None
     quota_limits: _Quota | None = None
     pending_background_agent_count: int | None = None
-    start_time: Stamp = None
+    start_time: Timestamp = None
     total_duration: Milliseconds | None = None
 
 
@@ -164,7 +164,7 @@ def _registration(path: Path) -> _Registration | None:
 
 
 def _ending(folder: Path, session: str, look: Look) -> _Ending:
-    return look.ending(transcript(folder, session, [f"projects/*/{session}.jsonl"]), _Ending)
+    return look.ending(find_transcript(folder, session, [f"projects/*/{session}.jsonl"]), _Ending)
 
 
 def _registered(folder: Path, own: _Registration, sessions: Collection[str], look: Look) -> Activity | None:

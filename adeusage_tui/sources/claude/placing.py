@@ -6,7 +6,7 @@ from adeusage_tui.sources.claude.records import Line
 from adeusage_tui.sources.claude.state import State
 from adeusage_tui.sources.claude.tasks import Owner, Spawn, branch_of, is_unmarked_copy, session_of
 from adeusage_tui.sources.kit.found import Found
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 
 class Placer:
@@ -17,7 +17,7 @@ class Placer:
         self._owner = Owner("")  # of the latest call
         self._task_id = ""
 
-    def place(self, line: Line, raw: bytes, key: int, at: int, asked_at: Stamp) -> Call:
+    def place(self, line: Line, raw: bytes, key: int, at: int, asked_at: Timestamp) -> Call:
         """A call without counts, in its task and its prompt."""
         state, file = self._state, self._file
         session, agent = session_of(line, file), file.agent or line.agent_id or ""

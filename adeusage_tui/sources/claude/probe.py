@@ -12,7 +12,7 @@ from adeusage_tui.core.clock import Clock
 from adeusage_tui.core.money import decimals_of
 from adeusage_tui.core.readings import PLAN, ExtraUsage, claude_window
 from adeusage_tui.sources.kit.probing import Amount, Channel, Frame, Name, Probe, ProbeError, ProbeResult, cause_in
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 # Without these the CLI saves a session, runs the user's hooks and MCP servers, and deletes old transcripts.
 _ARGUMENTS = (
@@ -26,7 +26,7 @@ _KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 
 class _Window(Struct):
     utilization: float | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
     display_name: Name = ""
 
 

@@ -17,11 +17,11 @@ from adeusage_tui.sources.claude.records import LINE, Answer, Line, is_prompt, i
 from adeusage_tui.sources.claude.state import State
 from adeusage_tui.sources.claude.tasks import SPAWN_TOOLS, Owner, Spawn, Spawns
 from adeusage_tui.sources.claude.titles import renamed_to
-from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.errors import UNKNOWN_USAGE, BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.state import restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 
 _ASSISTANT = Decoder(records.AssistantLine)
 _SYNTHETIC = Decoder(records.SyntheticLine)
@@ -77,7 +77,7 @@ class Reader:
         elif line.type == "queue-operation" and self._state.opened_at is None:
             self._state.opened_at = epoch_ms_or_zero(line.timestamp)
         elif line.message and line.message.usage and line.type != "api-request-blob":
-            raise BadRecordError("usage on a line of an unknown type")
+            raise BadRecordError(UNKNOWN_USAGE)
 
     def checkpoint(self) -> bytes:
         for response in self._state.responses.values():
@@ -262,7 +262,7 @@ class Reader:
         if reading := limit_reading(synthetic, at):
             self._found.readings.append(reading)
 
-    def _fail(self, line: Line, error: str, asked_at: Stamp) -> int:
+    def _fail(self, line: Line, error: str, asked_at: Timestamp) -> int:
         """Adds a failed call, and returns its time."""
         sent_at = self._state.requests.popitem()[1] if self._state.requests else None
         key = key_of(f"claude:{line.uuid or (line.session_id, line.timestamp)}")

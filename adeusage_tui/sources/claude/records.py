@@ -8,7 +8,7 @@ from msgspec import Raw, Struct, ValidationError, field
 from msgspec.json import Decoder, encode
 
 from adeusage_tui.sources.kit.records import decode_line
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 from adeusage_tui.sources.kit.tokens import Count, reported
 
 
@@ -84,7 +84,7 @@ class Line(Struct, gc=False, rename="camel"):
     request_ref: str | None = None
     type: str | None = None
     uuid: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     cwd: str | None = None
     session_id: str | None = None
     git_branch: str | None = None
@@ -149,7 +149,7 @@ class SystemLine(Struct, gc=False):
 
 class Quota(Struct, gc=False, rename="camel"):
     status: str | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
     rate_limit_type: str | None = None
 
 

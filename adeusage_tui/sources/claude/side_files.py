@@ -16,7 +16,7 @@ from adeusage_tui.sources.claude.tasks import Owner, branch_of, session_of
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.state import restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class _Meta(Struct, rename="camel"):
 class _Title(Struct, rename="camel"):
     custom_title: str = ""
     by: str | None = None
-    at: Stamp = None
+    at: Timestamp = None
 
 
 _META = Decoder(_Meta)

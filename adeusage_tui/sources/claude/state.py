@@ -6,15 +6,15 @@ from adeusage_tui.sources.claude.calls import Response
 from adeusage_tui.sources.claude.items import Items
 from adeusage_tui.sources.claude.tasks import Spawns
 from adeusage_tui.sources.claude.titles import Titles
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 
 class State(Struct, omit_defaults=True):
     responses: dict[str, Response] = field(default_factory=dict)  # by message id, oldest first
-    requests: dict[str, Stamp] = field(default_factory=dict)  # when each went out, by id
+    requests: dict[str, Timestamp] = field(default_factory=dict)  # when each went out, by id
     spawns: Spawns = field(default_factory=Spawns)
     items: Items = field(default_factory=Items)
-    asked_at: Stamp = None  # the latest user line, until it is answered
+    asked_at: Timestamp = None  # the latest user line, until it is answered
     model: str = ""  # the latest, for failures
     prompt: int = 0
     prompt_key: int = 0

@@ -10,7 +10,7 @@ from adeusage_tui.core.rows import Task, key_of, task_id
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.sources.claude.records import Block, Line
 from adeusage_tui.sources.kit.records import decode_line
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 _LONGEST_HEAD = 600
 
@@ -87,7 +87,7 @@ class Link(Struct, gc=False):
     """A line of a sub-agent that version 1 wrote into the session's own file."""
 
     agent: str
-    timestamp: Stamp
+    timestamp: Timestamp
 
 
 class Spawns(Struct, omit_defaults=True):

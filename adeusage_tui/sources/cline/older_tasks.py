@@ -13,7 +13,7 @@ from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _ROO_ADDS_CACHE_SINCE_MS = 1_761_868_800_000  # 31 October 2025. Before, its Anthropic routes left the cache out.
@@ -25,7 +25,7 @@ class _Model(Struct, rename="camel"):
 
 
 class _Entry(Struct, rename="camel"):
-    ts: Stamp = None
+    ts: Timestamp = None
     say: object = None
     ask: object = None
     text: str | None = None

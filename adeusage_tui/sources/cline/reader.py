@@ -12,7 +12,7 @@ from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, decode_neighbour, refuse_unknown_usage, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, elapsed_ms, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, elapsed_ms, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
@@ -21,19 +21,19 @@ _KEEP_REASONING = ("anthropic", "bedrock")  # routes that do not count it apart,
 
 class _Fork(Struct, rename="camel"):
     forked_from_session_id: str | None = None
-    forked_at: Stamp = None
+    forked_at: Timestamp = None
 
 
 class _Metadata(Struct, rename="camel"):
     fork: _Fork | None = None
     kind: object = None
     display_role: object = None
-    generated_at: Stamp = None
+    generated_at: Timestamp = None
 
 
 class _Session(Struct):
     cwd: str | None = None
-    started_at: Stamp = None
+    started_at: Timestamp = None
     metadata: _Metadata | None = None
 
 
@@ -57,7 +57,7 @@ class _Block(Struct):
 class _Message(Struct, rename="camel"):
     id: str | None = None
     role: str | None = None
-    ts: Stamp = None
+    ts: Timestamp = None
     content: str | list[_Block] | None = None
     model_info: _Model | None = None
     metrics: _Metrics | None = None

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from adeusage_tui.sources.cline import task_files
 from adeusage_tui.sources.kit.endings import stamp_of
 from adeusage_tui.sources.kit.records import decode_neighbour
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 # The extensions end each request with a block of facts about the editor.
 _DETAILS = "<environment_details>"
@@ -25,7 +25,7 @@ class _HistoryItem(Struct, rename="camel"):
 
 
 class _ModelUse(Struct):
-    ts: Stamp = None
+    ts: Timestamp = None
     model_id: str | None = None
     model_provider_id: str | None = None
 
@@ -40,7 +40,7 @@ class _Block(Struct):
 
 class _Sent(Struct):
     role: object = None
-    ts: Stamp = None
+    ts: Timestamp = None
     content: str | list[_Block] | None = None
 
 

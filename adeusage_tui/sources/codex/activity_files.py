@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from adeusage_tui.core.activity import Activity, Fill
-from adeusage_tui.sources.kit.endings import transcript
+from adeusage_tui.sources.kit.endings import find_transcript
 from adeusage_tui.sources.kit.errors import UNREADABLE
 from adeusage_tui.sources.kit.looking import Look
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 _RESERVED_TOKENS = 12_000
 _LONGEST_HEAD = 2**20
@@ -30,7 +30,7 @@ class _Info(Struct):
 
 class _Window(Struct):
     used_percent: float | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
 
 
 class _Limits(Struct):
@@ -51,7 +51,7 @@ class _Payload(Struct):
 
 class _Line(Struct):
     type: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     payload: _Payload = field(default_factory=_Payload)
 
 
@@ -119,7 +119,7 @@ def rollout_of(folder: Path, thread: str, *, exists: bool) -> Path | None:
     """A thread's file. All days are searched only for one that is known to exist: a new thread has none yet."""
     days = _days_of(thread)
     folders = [*(f"sessions/{day}" for day in days), *(_ALL_FOLDERS if exists or not days else ())]
-    return transcript(folder, thread, (f"{name}/rollout-*{thread}*.jsonl" for name in folders))
+    return find_transcript(folder, thread, (f"{name}/rollout-*{thread}*.jsonl" for name in folders))
 
 
 def _days_of(thread: str) -> list[str]:

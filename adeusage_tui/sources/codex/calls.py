@@ -7,20 +7,20 @@ from msgspec import Struct
 from adeusage_tui.core.rows import Call
 from adeusage_tui.sources.codex.records import TurnError
 from adeusage_tui.sources.kit.errors import failure, is_plain_kind
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 
 class Stopwatch(Struct, gc=False, omit_defaults=True):
     """Times calls. A request goes out just after the last input that was written before the model's first item."""
 
-    input_at: Stamp = None  # the latest prompt or tool output that no answer has followed
-    started_at: Stamp = None  # of the answer under way
-    answered_at: Stamp = None  # that answer's latest item
+    input_at: Timestamp = None  # the latest prompt or tool output that no answer has followed
+    started_at: Timestamp = None  # of the answer under way
+    answered_at: Timestamp = None  # that answer's latest item
 
-    def restart(self, timestamp: Stamp) -> None:
+    def restart(self, timestamp: Timestamp) -> None:
         self.input_at, self.started_at = timestamp, None
 
-    def note_answer(self, timestamp: Stamp) -> None:
+    def note_answer(self, timestamp: Timestamp) -> None:
         if self.started_at is None:
             self.started_at = self.input_at
         self.input_at, self.answered_at = None, timestamp

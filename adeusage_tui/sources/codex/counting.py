@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.rows import NO_DURATION, Call, Task, key_of
 from adeusage_tui.pricing.local import with_route
-from adeusage_tui.sources.codex import origins, records, tasks
+from adeusage_tui.sources.codex import originals, records, tasks
 from adeusage_tui.sources.codex.limits import LimitsReader
 from adeusage_tui.sources.codex.records import Line
 from adeusage_tui.sources.codex.state import State
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Counting, decode_reported
 
 _TOKEN_COUNT = Decoder(Line[records.TokenCount])
@@ -35,7 +35,7 @@ class CallCounter:
         self.thread, self._task_id = thread, tasks.thread_task_id(thread)
         self._thread_key = key_of(self._task_id)
 
-    def read_count(self, raw: bytes, timestamp: Stamp) -> None:
+    def read_count(self, raw: bytes, timestamp: Timestamp) -> None:
         count, state = decode_line(_TOKEN_COUNT, raw).payload, self._state
         if not count.info:
             raise BadRecordError("a token count without its info")
@@ -46,23 +46,23 @@ class CallCounter:
         if not state.copying:
             self._limits.see(count.rate_limits, timestamp, count.info, state.context_model)
 
-    def _count_call(self, counters: records.Counters, timestamp: Stamp) -> None:
+    def _count_call(self, counters: records.Counters, timestamp: Timestamp) -> None:
         """Adds a call if the running counts have changed, which is all that shows one in versions without records."""
         state, last = self._state, counters.last_token_usage
         total = (counters.total_token_usage.input_tokens, counters.total_token_usage.output_tokens)
         if total != state.total and (last.input_tokens or last.output_tokens):
-            echo = key_of(origins.count_name(counters))
+            echo = key_of(originals.count_name(counters))
             call = self.new_call(echo ^ self._thread_key, timestamp)
             call.echo = echo
             self._add_call(call, last)
-            if state.unnamed_origin and call.at - state.opened_at < origins.COPY_MS:
+            if state.unnamed_origin and call.at - state.opened_at < originals.COPY_MS:
                 self._found.add_task(Task(self._task_id, forked_from=state.unnamed_origin))
             state.unnamed_origin = ""
             if not state.lineage:
                 self._found.add_task(tasks.bare_task(self.thread))
         state.total = total
 
-    def read_record(self, raw: bytes, timestamp: Stamp) -> None:
+    def read_record(self, raw: bytes, timestamp: Timestamp) -> None:
         state = self._state
         state.has_records = True
         record = decode_line(_RECORD, raw).payload
@@ -95,7 +95,7 @@ class CallCounter:
             state.last_record = replace(call, model=model, prompt=state.prompt, secondary=False)
             self._found.add_call(state.last_record)
 
-    def new_call(self, key: int, timestamp: Stamp) -> Call:
+    def new_call(self, key: int, timestamp: Timestamp) -> Call:
         state = self._state
         model = self._routed(state.context_model)
         call = Call(key, epoch_ms(timestamp), self._task_id, model, state.folder, state.branch)

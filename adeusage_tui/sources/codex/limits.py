@@ -15,7 +15,7 @@ from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.resets import reset_in_words
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero, latest_possible_ms
 
 _Span = Annotated[int, Meta(ge=0, le=10**8)]
 _REFUSAL = re.compile(r"hit your usage limit(?: for (?P<name>\S{1,60}?)\. )?.*try again (?P<reset>.+)", re.I | re.S)
@@ -24,13 +24,13 @@ _REFUSAL = re.compile(r"hit your usage limit(?: for (?P<name>\S{1,60}?)\. )?.*tr
 class _Window(Struct, gc=False):
     used_percent: float
     window_minutes: _Span | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
     resets_in_seconds: _Span | None = None  # before there was `resets_at`
 
 
 class _Cap(Struct, gc=False):
     remaining_percent: float | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
 
 
 class _Credits(Struct, gc=False):
@@ -70,9 +70,9 @@ class LimitsReader:
         self._latest_ms = latest_possible_ms()
         self._limits: _Limits | None = None
         self._model = ""
-        self._repeated_at: Stamp = None
+        self._repeated_at: Timestamp = None
 
-    def see(self, raw: Raw, timestamp: Stamp, counters: Raw, model: str) -> None:
+    def see(self, raw: Raw, timestamp: Timestamp, counters: Raw, model: str) -> None:
         """Takes the limits that came with a token count."""
         state, limits_sum, counters_sum = self._state, crc32(raw), crc32(counters)
         answered, repeated = counters_sum != state.counters and len(counters) > len("null"), limits_sum == state.limits
@@ -86,7 +86,7 @@ class LimitsReader:
         if self._limits and not self._report(self._limits, epoch_ms(timestamp), answered):
             raise BadRecordError("impossible time")
 
-    def see_error(self, message: object, timestamp: Stamp) -> None:
+    def see_error(self, message: object, timestamp: Timestamp) -> None:
         """Makes a reading of a refusal, which names its reset in the machine's own zone, but not its window."""
         at, refusal = epoch_ms_or_zero(timestamp), _REFUSAL.search(str(message)[:1000])
         if refusal and self._state.full_until < at <= self._latest_ms and (end := reset_in_words(refusal["reset"], at)):

@@ -8,7 +8,7 @@ from adeusage_tui import __version__
 from adeusage_tui.core.clock import MINUTE_MS, Clock
 from adeusage_tui.core.readings import BLOCKED, CREDITS, PLAN, SPEND_CAP
 from adeusage_tui.sources.kit.probing import Channel, Name, Probe, ProbeResult
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 _MAIN = "codex"
 
@@ -16,7 +16,7 @@ _MAIN = "codex"
 class _Window(Struct, rename="camel"):
     used_percent: float
     window_duration_mins: Annotated[int, Meta(ge=0, le=10**8)] | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
 
 
 class _Credits(Struct):
@@ -29,7 +29,7 @@ class _Credits(Struct):
 
 class _Cap(Struct, rename="camel"):
     remaining_percent: float | None = None
-    resets_at: Stamp = None
+    resets_at: Timestamp = None
 
 
 class _Limit(Struct, rename="camel"):

@@ -9,17 +9,17 @@ from msgspec.structs import replace
 
 from adeusage_tui.core.rows import Task, key_of
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.sources.codex import origins, records, tasks
+from adeusage_tui.sources.codex import originals, records, tasks
 from adeusage_tui.sources.codex.calls import describe_error, hit_output_limit
 from adeusage_tui.sources.codex.counting import CallCounter
 from adeusage_tui.sources.codex.limits import LimitsReader
 from adeusage_tui.sources.codex.records import Line
 from adeusage_tui.sources.codex.state import State
-from adeusage_tui.sources.kit.errors import BadRecordError
+from adeusage_tui.sources.kit.errors import UNKNOWN_USAGE, BadRecordError
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line
 from adeusage_tui.sources.kit.state import restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 _HEAD = Decoder(records.Head)
 _META = Decoder(Line[records.SessionMeta])
@@ -37,7 +37,7 @@ _usual_head = re.compile(
 _thread_in_name = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").search
 _MOST_ANCESTORS = 32
 
-_Handler = Callable[["Reader", bytes, Stamp], None]
+_Handler = Callable[["Reader", bytes, Timestamp], None]
 
 
 class Reader:
@@ -61,7 +61,7 @@ class Reader:
         if handle := _BY_KIND.get((str(head.type), str(payload.type))) or _BY_TYPE.get(str(head.type)):
             handle(self, raw, head.timestamp)
         elif isinstance(payload.usage, dict) and head.type not in ("event_msg", "response_item"):
-            raise BadRecordError("usage on a line of an unknown type")
+            raise BadRecordError(UNKNOWN_USAGE)
 
     def checkpoint(self) -> bytes:
         self._limits.flush()
@@ -69,7 +69,7 @@ class Reader:
             self._state.items.drop_names()
         return encode(self._state)
 
-    def _read_meta(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_meta(self, raw: bytes, timestamp: Timestamp) -> None:
         meta, state = decode_line(_META, raw).payload, self._state
         if meta.id in state.lineage or len(state.lineage) > _MOST_ANCESTORS:
             return
@@ -93,7 +93,7 @@ class Reader:
             task.started_at = epoch_ms_or_zero(meta.timestamp or timestamp)
             state.opened_at, state.history_base = epoch_ms_or_zero(timestamp), meta.history_base
             state.unnamed_origin = "" if task.forked_from else task.parent
-            if tasks.may_have_lost_its_link(meta) and origins.opens_with_a_copy(self._path, state.opened_at):
+            if tasks.may_have_lost_its_link(meta) and originals.opens_with_a_copy(self._path, state.opened_at):
                 self._relink(task)
         state.lineage.append(meta.id)
         state.fork_named = bool(task.forked_from)
@@ -102,25 +102,25 @@ class Reader:
     def _relink(self, fork: Task) -> None:
         """Finds the original of a fork whose file no longer names it."""
         self._state.copying = True
-        if origin := origins.thread_copied_by(self._path, self._counter.thread):
-            fork.forked_from = tasks.thread_task_id(origin)
+        if original := originals.thread_copied_by(self._path, self._counter.thread):
+            fork.forked_from = tasks.thread_task_id(original)
         else:
             fork.started_at = 0  # or it would deny the link that the ledger may have from before the migration
 
-    def _read_context(self, raw: bytes, _timestamp: Stamp) -> None:
+    def _read_context(self, raw: bytes, _timestamp: Timestamp) -> None:
         context, state = decode_line(_CONTEXT, raw).payload, self._state
         state.folder = context.cwd or state.folder
         state.chosen_model = state.context_model = context.model or state.chosen_model
         state.turn_has_context = True
         if state.history_base:
             if state.last_record and state.last_record.compaction:
-                before = origins.model_before(self._path, state.history_base)
+                before = originals.model_before(self._path, state.history_base)
                 state.model_before_turn = before or state.model_before_turn
             state.history_base = None
         if context.root_turn_id:
             state.turn_key = key_of(context.root_turn_id)
 
-    def _read_settings(self, raw: bytes, _timestamp: Stamp) -> None:
+    def _read_settings(self, raw: bytes, _timestamp: Timestamp) -> None:
         settings, state = decode_line(_SETTINGS, raw).payload.thread_settings, self._state
         state.route = settings.model_provider_id or state.route
         state.chosen_model = settings.model or state.chosen_model
@@ -128,7 +128,7 @@ class Reader:
         tier = (settings.service_tier or "").lower()
         state.tier = {"default": "", "auto": "", "fast": "priority"}.get(tier, tier)
 
-    def _start_turn(self, raw: bytes, timestamp: Stamp) -> None:
+    def _start_turn(self, raw: bytes, timestamp: Timestamp) -> None:
         event, state = decode_line(_TURN_EVENT, raw).payload, self._state
         state.turn = event.turn_id or ""
         state.items.start_turn()
@@ -140,7 +140,7 @@ class Reader:
         state.last_record, state.model_before_turn = None, state.context_model
         state.stopwatch.restart(timestamp)
 
-    def _end_turn(self, raw: bytes, timestamp: Stamp) -> None:
+    def _end_turn(self, raw: bytes, timestamp: Timestamp) -> None:
         event, state = decode_line(_TURN_EVENT, raw).payload, self._state
         last_record, state.last_record, state.turn = state.last_record, None, ""
         if event.error is None:
@@ -156,7 +156,7 @@ class Reader:
         call.calls, call.error = 0, describe_error(event.error)
         self._found.add_call(call)
 
-    def _read_prompt(self, _raw: bytes, timestamp: Stamp) -> None:
+    def _read_prompt(self, _raw: bytes, timestamp: Timestamp) -> None:
         state = self._state
         state.stopwatch.restart(timestamp)
         if state.turn and state.turn_has_prompt:
@@ -166,7 +166,7 @@ class Reader:
             state.prompt, state.prompt_key = state.prompt + 1, state.turn_key
         self._counter.settle_early_call()
 
-    def _read_item(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_item(self, raw: bytes, timestamp: Timestamp) -> None:
         if self._state.items.inner_calls is not None:
             self._state.items.note_inner_call(raw)
         if b'"UserMessage"' in raw:
@@ -174,28 +174,28 @@ class Reader:
             if item and item.type == "UserMessage":
                 self._read_prompt(raw, timestamp)
 
-    def _read_message(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_message(self, raw: bytes, timestamp: Timestamp) -> None:
         if self._state.items.add_item(raw) == "assistant":
             self._state.stopwatch.note_answer(timestamp)
         else:
             self._state.stopwatch.input_at = timestamp
 
-    def _note_input(self, raw: bytes, timestamp: Stamp) -> None:
+    def _note_input(self, raw: bytes, timestamp: Timestamp) -> None:
         self._state.items.add_output(raw)
         self._state.stopwatch.input_at = timestamp
 
-    def _note_tools(self, raw: bytes, _timestamp: Stamp) -> None:
+    def _note_tools(self, raw: bytes, _timestamp: Timestamp) -> None:
         self._state.items.add_item(raw)
 
-    def _note_tool_call(self, raw: bytes, timestamp: Stamp) -> None:
+    def _note_tool_call(self, raw: bytes, timestamp: Timestamp) -> None:
         self._state.items.note_tool_call(raw)
         self._state.stopwatch.note_answer(timestamp)
 
-    def _note_answer(self, _raw: bytes, timestamp: Stamp) -> None:
+    def _note_answer(self, _raw: bytes, timestamp: Timestamp) -> None:
         self._state.items.note_answer()
         self._state.stopwatch.note_answer(timestamp)
 
-    def _read_compacted(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_compacted(self, raw: bytes, timestamp: Timestamp) -> None:
         response_id, state = decode_line(_COMPACTED, raw).payload.compaction_response_id, self._state
         state.compacted = True
         state.items.note_compaction(raw)
@@ -204,10 +204,10 @@ class Reader:
             state.last_record = replace(state.last_record, compaction=True)
             self._found.add_call(state.last_record)
 
-    def _read_count(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_count(self, raw: bytes, timestamp: Timestamp) -> None:
         self._counter.read_count(raw, timestamp)
 
-    def _read_record(self, raw: bytes, timestamp: Stamp) -> None:
+    def _read_record(self, raw: bytes, timestamp: Timestamp) -> None:
         self._counter.read_record(raw, timestamp)
 
 

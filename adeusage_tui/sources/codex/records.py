@@ -4,7 +4,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, Struct
 
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 from adeusage_tui.sources.kit.tokens import Reported
 
 P = TypeVar("P")
@@ -20,7 +20,7 @@ class Payload(Struct, gc=False):
 
 
 class Head(Struct, gc=False):
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     type: Any = None
     payload: Payload | list[Raw] | str | float | bool | None = None
 
@@ -35,7 +35,7 @@ class SessionMeta(Struct, gc=False):
     session_id: str | None = None
     forked_from_id: str | None = None
     parent_thread_id: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     cwd: str | None = None
     cli_version: str | None = None
     model_provider: str | None = None

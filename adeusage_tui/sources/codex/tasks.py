@@ -11,7 +11,7 @@ from adeusage_tui.sources.codex.records import SessionMeta
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_line, version_numbers
 from adeusage_tui.sources.kit.state import restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 _FIRST_WITH_RECORDS = (0, 153)
 _FIRST_NAMING_FORKS = (0, 120)  # the oldest that is known to
@@ -73,7 +73,7 @@ def _text(fields: object, name: str) -> str:
 class _IndexLine(Struct, gc=False):
     id: str | None = None
     thread_name: str | None = None
-    updated_at: Stamp = None
+    updated_at: Timestamp = None
 
 
 _INDEX_LINE = Decoder(_IndexLine)

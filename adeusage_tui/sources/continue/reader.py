@@ -1,4 +1,4 @@
-"""Continue: calls have neither a time nor an id, and a fork copies them without naming its origin."""
+"""Continue: calls have neither a time nor an id, and a fork copies them without naming its original."""
 
 import os
 from collections import Counter
@@ -16,7 +16,7 @@ from adeusage_tui.sources.kit.endings import stamp_of
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, decode_neighbour, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 
@@ -75,7 +75,7 @@ class _Session(Struct, rename="camel"):
 
 class _Listed(Struct, rename="camel"):
     session_id: str = ""
-    date_created: Stamp = None
+    date_created: Timestamp = None
     workspace_directory: str | None = None
 
     @property
@@ -131,7 +131,7 @@ def _has_no_copies(session: _Session, answers: list[_Answer]) -> bool:
     return output > 0 and session.usage is not None and session.usage.completion_tokens == output
 
 
-def _origin(path: Path, session: _Session, last_copy: str, found: Found) -> str:
+def _original(path: Path, session: _Session, last_copy: str, found: Found) -> str:
     """The session in the same folder that made this call itself."""
     for other in reversed(_index(path).values()):
         if other.session_id == session.session_id or other.workspace_directory != session.workspace_directory:
@@ -200,13 +200,13 @@ def _fill(call: Call, usage: _Usage) -> None:
 
 
 def read_session(path: Path, saved: bytes | None, found: Found) -> bytes | None:
-    """The saved state is a fork's origin, which is looked for only once."""
+    """The saved state is a fork's original, which is looked for only once."""
     updated_at = path.stat().st_mtime_ns // 1_000_000
     session = decode_file(path, _Session)
     answers = list(_answers(session, found))
     copies = _count_copies(session, answers)
     if copies and not saved:
-        saved = msgspec.json.encode(_origin(path, session, answers[copies - 1].name, found))
+        saved = msgspec.json.encode(_original(path, session, answers[copies - 1].name, found))
     state = TaskState(found.provider, session.session_id, folder=session.workspace_directory or "")
     state.forked_from = decode(saved, str) if saved else ""
     state.started_at = _index(path).get(session.session_id, _Listed()).started_at

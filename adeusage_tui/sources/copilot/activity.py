@@ -7,7 +7,7 @@ from msgspec import Raw, Struct, field
 from adeusage_tui.core.activity import Reason
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 _EVENTS: dict[str, Reason] = {
     "user.message": "mid-turn",
@@ -27,7 +27,7 @@ class _Data(Struct, rename="camel"):
 
 class _Event(Struct, rename="camel"):
     type: str
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     agent_id: str | None = None
     data: _Data = field(default_factory=_Data)
 

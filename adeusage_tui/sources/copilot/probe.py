@@ -7,7 +7,7 @@ from msgspec import Struct, ValidationError, convert
 
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, Clock
 from adeusage_tui.sources.kit.probing import Channel, Frame, Name, Probe, ProbeError, ProbeResult, cause_in
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 _MAIN_KINDS = ("premium_interactions", "chat")  # the free plan has only the second
 
@@ -16,7 +16,7 @@ class _Quota(Struct, rename="camel"):
     remaining_percentage: float  # below 0 in overage
     entitlement_requests: float | None = None
     is_unlimited_entitlement: bool = False
-    reset_date: Stamp = None
+    reset_date: Timestamp = None
 
 
 class _Result(Struct, rename="camel"):

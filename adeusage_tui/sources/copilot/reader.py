@@ -17,7 +17,7 @@ from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, Typed, decode, version_numbers
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count, Reported, has_usage
 
 _FIRST_WITH_ROWS = (1, 0, 69)
@@ -26,7 +26,7 @@ _FORKED_FROM = re.compile(r'^Forked from (?:".*?" \()?([0-9a-f]{8}-[0-9a-f-]{27}
 
 class _Event(Struct, rename="camel"):
     id: str = ""
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     agent_id: str | None = None
     data: Raw = NOTHING
 
@@ -39,7 +39,7 @@ class _Context(Struct):
 class _Start(Struct, rename="camel"):
     session_id: str | None = None
     copilot_version: str | None = None
-    start_time: Stamp = None
+    start_time: Timestamp = None
     selected_model: str | None = None
     new_model: str | None = None
     context: _Context | None = None

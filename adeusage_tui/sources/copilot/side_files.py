@@ -13,10 +13,10 @@ from adeusage_tui.sources.copilot.store import first_row_time
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Typed, decode, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import has_usage
 
-_SpanTime = tuple[int, int] | Stamp  # seconds and nanoseconds
+_SpanTime = tuple[int, int] | Timestamp  # seconds and nanoseconds
 
 
 class _Span(Struct, rename="camel"):

@@ -16,7 +16,7 @@ from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Charge, Milliseconds, skipping
 from adeusage_tui.sources.kit.state import TaskState, restored
 from adeusage_tui.sources.kit.stores import TablePosition, open_store, tables_in
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count, has_usage
 
 _CALLS = "assistant_usage_events"
@@ -26,7 +26,7 @@ _TABLES = ("sessions", _CALLS)
 class _Session(Struct):
     cwd: str | None = None
     branch: str | None = None
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 class _Row(Struct):
@@ -42,7 +42,7 @@ class _Row(Struct):
     initiator: str | None = None
     finish_reason: str | None = None
     duration_ms: Milliseconds | None = None
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 def read_store(path: Path, saved: bytes | None, found: Found) -> Iterator[Checkpoint]:

@@ -6,17 +6,17 @@ from adeusage_tui.core.activity import Reason
 from adeusage_tui.sources.droid.reader import is_failure
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 
 class _Line(Struct):
     type: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     reason: str = ""
 
 
 class _Ending(LastWord):
-    _written: Stamp = None  # of the last message: an outcome has no time
+    _written: Timestamp = None  # of the last message: an outcome has no time
 
     def feed(self, raw: bytes) -> None:
         line = decode(raw, _Line)

@@ -12,7 +12,7 @@ from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.lines import feed_lines
 from adeusage_tui.sources.kit.records import Typed, decode, decode_file
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Count, Counting
 
 _COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, trims_reasoning=True)
@@ -47,7 +47,7 @@ class _Message(Struct, rename="camel"):
 
 class _MessageLine(Struct):
     id: str
-    timestamp: Stamp
+    timestamp: Timestamp
     message: _Message
 
 

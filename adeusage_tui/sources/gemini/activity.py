@@ -4,12 +4,12 @@ from msgspec import Raw, Struct
 
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 
 class _Line(Struct, rename="camel"):
     type: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     tool_calls: list[Raw] | None = None
 
 

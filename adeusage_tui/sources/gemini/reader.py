@@ -18,7 +18,7 @@ from adeusage_tui.sources.kit.records import (
     skipping,
 )
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=False)
@@ -36,7 +36,7 @@ class _Record(_Edit, rename="camel"):
 
     type: object = None
     session_id: object = None
-    start_time: Stamp = None
+    start_time: Timestamp = None
     edit: _Edit | None = field(default=None, name="$set")
 
 
@@ -59,7 +59,7 @@ class _AgentArguments(Struct):
 
 class _Message(Struct, rename="camel"):
     id: str = ""
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     model: str | None = None
     tokens: _Tokens | None = None
     tool_calls: list[_ToolCall] | None = None
@@ -120,11 +120,11 @@ class Reader(StatefulReader[_State]):
             case "info":
                 note = decode(data, _Content).content
                 if isinstance(note, str) and (imported := _IMPORTED.match(note)) and not self._state.forked_from:
-                    self._state.forked_from = self._origin(imported[1])
+                    self._state.forked_from = self._original(imported[1])
             case _:
                 refuse_unknown_usage(data, b"tokens")
 
-    def _origin(self, imported: str) -> str:
+    def _original(self, imported: str) -> str:
         """The session in the file that a fork names. That folder may since have been moved or copied."""
         name = PureWindowsPath(imported).name
         projects = sorted(self._chats.parents[1].glob("*/chats"))

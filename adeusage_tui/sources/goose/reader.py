@@ -34,7 +34,7 @@ _OUTLINE = """
     from messages where session_id = ? order by created_timestamp, id
 """
 # A fork names no parent: it is the first session that has the last of the copied messages.
-_ORIGIN = """
+_ORIGINAL = """
     select theirs.session_id from messages as own
     join messages as theirs on theirs.message_id = own.message_id
     join sessions on sessions.id = theirs.session_id
@@ -63,8 +63,8 @@ class _SessionReader:
         if session.parent_session_id and session.session_type == "sub_agent":
             self._task = state.beneath(_session(store, session.parent_session_id).name)
             return
-        origin = store.execute(_ORIGIN, {"id": session_id, "start": state.started_at // 1000}).fetchone()
-        state.forked_from = _session(store, origin[0]).name if origin else ""
+        original = store.execute(_ORIGINAL, {"id": session_id, "start": state.started_at // 1000}).fetchone()
+        state.forked_from = _session(store, original[0]).name if original else ""
         self._task = state.task()
         self._prompts = [one.at for one in self._messages if _is_prompt(one)]
 

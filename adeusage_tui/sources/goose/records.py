@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from adeusage_tui.core.sessions import marked_session
 from adeusage_tui.sources.kit.records import Milliseconds
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count
 
 
@@ -15,8 +15,8 @@ class Session(Struct):
     session_type: str = ""
     parent_session_id: str = ""
     working_dir: str = ""
-    created_at: Stamp = None
-    updated_at: Stamp = None
+    created_at: Timestamp = None
+    updated_at: Timestamp = None
     provider_name: str = ""
     model_config_json: str = "{}"
     accumulated_input_tokens: Count = 0
@@ -48,7 +48,7 @@ class ModelConfig(Struct):
 
 class UsageRow(Struct):
     id: int
-    created_timestamp: Stamp
+    created_timestamp: Timestamp
     model: str = ""
     input_tokens: Count = 0
     output_tokens: Count = 0

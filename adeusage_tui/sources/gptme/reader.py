@@ -13,7 +13,7 @@ from adeusage_tui.sources.kit.errors import UNREADABLE, failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import NOTHING, Milliseconds, decode, decode_neighbour, refuse_unknown_usage
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, local_epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, local_epoch_ms
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 _COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, trims_reasoning=True)
@@ -21,7 +21,7 @@ _COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, trims_reaso
 
 class _Line(Struct):
     role: object = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     metadata: Raw = NOTHING
 
 
@@ -104,7 +104,7 @@ class Reader(StatefulReader[_State]):
             self._copied_lines = agent.fork_message_count or 0
             self._found.add_task(state.beneath(self._parent, title=agent.agent_id or ""))
         elif not side_files.is_generated(folder.name):
-            state.forked_from = state.forked_from or side_files.origin_of(folder, state.first_at)
+            state.forked_from = state.forked_from or side_files.original_of(folder, state.first_at)
         self._is_described = True
 
     def _call(self, line: _Line, name: str, duration_ms: float | None) -> Call:

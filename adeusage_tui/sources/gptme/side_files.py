@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from adeusage_tui.core.sessions import marked_session
 from adeusage_tui.sources.kit.records import neighbour_lines
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero, latest_possible_ms
 
 _GENERATED = re.compile(r"\d{4}-\d\d-\d\d-[a-z]+-[a-z]+-[a-z]+")
 
@@ -28,7 +28,7 @@ class SubAgent(Struct):
 
 
 class _Dated(Struct):
-    timestamp: Stamp
+    timestamp: Timestamp
 
 
 def first_time(folder: Path) -> int:
@@ -47,7 +47,7 @@ def is_generated(name: str) -> bool:
     return bool(_GENERATED.fullmatch(name))
 
 
-def origin_of(folder: Path, first_at: int) -> str:
+def original_of(folder: Path, first_at: int) -> str:
     """The session with a generated name that starts as this one does."""
     day = date(1970, 1, 1) + timedelta(milliseconds=min(max(first_at, 0), latest_possible_ms()))
     for other in sorted(folder.parent.glob(f"{day}-*")):

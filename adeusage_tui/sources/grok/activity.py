@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 
 class _Event(Struct):
     type: str
-    ts: Stamp = None
+    ts: Timestamp = None
     outcome: object = None
 
 

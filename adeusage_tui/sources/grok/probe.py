@@ -5,7 +5,7 @@ from msgspec import Struct, convert
 from adeusage_tui.core.clock import DAY_MS, Clock
 from adeusage_tui.core.readings import CREDITS, PLAN, ExtraUsage
 from adeusage_tui.sources.kit.probing import Amount, Channel, Name, Probe, ProbeResult
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 
 class _Cents(Struct):
@@ -13,8 +13,8 @@ class _Cents(Struct):
 
 
 class _Period(Struct):
-    start: Stamp = None
-    end: Stamp = None
+    start: Timestamp = None
+    end: Timestamp = None
 
 
 class _Config(Struct, rename="camel"):
@@ -26,8 +26,8 @@ class _Config(Struct, rename="camel"):
     # Older servers give these instead of a percentage and a period.
     monthly_limit: _Cents | None = None
     used: _Cents | None = None
-    billing_period_start: Stamp = None
-    billing_period_end: Stamp = None
+    billing_period_start: Timestamp = None
+    billing_period_end: Timestamp = None
 
 
 class _Result(Struct):

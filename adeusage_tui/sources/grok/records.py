@@ -10,7 +10,7 @@ from msgspec import Raw, Struct, field, structs
 from adeusage_tui.sources.grok import SUMMARY
 from adeusage_tui.sources.kit.errors import UNREADABLE
 from adeusage_tui.sources.kit.records import NOTHING, Charge, decode, decode_neighbour
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Count, Reported
 
 
@@ -48,7 +48,7 @@ class Turn(Struct):
 
 class _Meta(Struct, rename="camel"):
     event_id: str = ""
-    agent_timestamp_ms: Stamp = None
+    agent_timestamp_ms: Timestamp = None
 
 
 class _Params(Struct):
@@ -63,7 +63,7 @@ class _UpdateType(Struct, rename="camel"):
 class Update(Struct):
     """One line of a transcript."""
 
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     params: _Params = field(default_factory=_Params)
 
     @property
@@ -117,11 +117,11 @@ class _Info(Struct):
 
 class Summary(Struct):
     info: _Info | None = None
-    created_at: Stamp = None
-    updated_at: Stamp = None
+    created_at: Timestamp = None
+    updated_at: Timestamp = None
     session_kind: str | None = None
     parent_session_id: str | None = None
-    forked_at: Stamp = None
+    forked_at: Timestamp = None
     head_branch: str | None = None
     generated_title: str | None = None
     title_is_manual: bool | None = None

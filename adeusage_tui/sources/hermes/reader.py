@@ -17,7 +17,7 @@ from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode
 from adeusage_tui.sources.kit.state import TaskState, restored
 from adeusage_tui.sources.kit.stores import has_sessions, open_store, read_changed, rows_of, tables_in
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Count, Counting
 
 _COUNTING = Counting(cache_in_input=False, reasoning_in_output=True, trims_reasoning=True)
@@ -50,8 +50,8 @@ class _Usage(_Counts, kw_only=True):
     task: str = ""  # empty for the conversation itself
     actual_cost_usd: Annotated[float, Meta(ge=0, le=1e6)] = 0
     cost_status: str = ""
-    first_seen: Stamp = None
-    last_seen: Stamp = None
+    first_seen: Timestamp = None
+    last_seen: Timestamp = None
 
 
 class _Session(_Counts, kw_only=True):
@@ -61,8 +61,8 @@ class _Session(_Counts, kw_only=True):
     model_config: str = "{}"
     cwd: str = ""
     git_branch: str = ""
-    started_at: Stamp = None
-    ended_at: Stamp = None
+    started_at: Timestamp = None
+    ended_at: Timestamp = None
 
 
 class _Links(Struct):

@@ -5,14 +5,14 @@ from msgspec import Struct
 from adeusage_tui.core.activity import Reason
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 _ENDS: dict[str | None, Reason] = {"cancelled": "interrupted", "failed": "error"}
 
 
 class _Line(Struct):
     type: str | None = None
-    time: Stamp = None
+    time: Timestamp = None
     reason: str | None = None
 
 

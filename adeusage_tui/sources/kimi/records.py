@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 from adeusage_tui.sources.kit.tokens import Reported
 
 
@@ -19,13 +19,13 @@ class Session(Struct, rename="camel"):
     id: str | None = None
     cwd: str | None = None
     work_dir: str | None = None  # what older versions call it
-    created_at: Stamp = None
+    created_at: Timestamp = None
     forked_from: str | None = None
     agents: dict[str, Agent] = field(default_factory=dict)
 
 
 class Header(Struct):
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 class Environment(Struct):
@@ -45,7 +45,7 @@ class Prompt(Struct):
 
 
 class Request(Struct, rename="camel"):
-    time: Stamp = None
+    time: Timestamp = None
     model: str | None = None
     model_alias: str | None = None
     kind: str | None = None
@@ -59,7 +59,7 @@ class TokenCounts(Struct, rename="camel"):
 
 
 class Usage(Struct):
-    time: Stamp
+    time: Timestamp
     usage: TokenCounts
     model: str | None = None  # the user's alias, such as `work/gpt-5.4`
 
@@ -85,7 +85,7 @@ class Error(Struct):
 class Failure(Struct, rename="camel"):
     """An attempt that will be retried, or the end of a turn."""
 
-    time: Stamp = None
+    time: Timestamp = None
     status_code: object = None
     error_name: object = None
     error: Error | None = None
@@ -93,6 +93,6 @@ class Failure(Struct, rename="camel"):
 
 class Spawned(Struct, rename="camel"):
     subagent_id: str
-    time: Stamp = None
+    time: Timestamp = None
     subagent_name: str | None = None
     description: str | None = None

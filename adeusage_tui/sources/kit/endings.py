@@ -73,7 +73,7 @@ def ending_of(path: Path, stamp: FileStamp, start: Callable[[], E]) -> E:
     return ending
 
 
-def transcript(folder: Path, session: str, patterns: Iterable[str]) -> Path | None:
+def find_transcript(folder: Path, session: str, patterns: Iterable[str]) -> Path | None:
     """A session's file: the newest that the first fitting pattern matches. An id that is no plain name has none."""
     if not session.replace("-", "").replace("_", "").isalnum():
         return None

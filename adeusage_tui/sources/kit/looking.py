@@ -10,7 +10,7 @@ from adeusage_tui.core.activity import Activity, Fill, Reason, State
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.processes import Pane, Process, system_processes
 from adeusage_tui.sources.kit import times
-from adeusage_tui.sources.kit.endings import E, FileStamp, ending_of, stamp_of, transcript
+from adeusage_tui.sources.kit.endings import E, FileStamp, ending_of, find_transcript, stamp_of
 from adeusage_tui.sources.kit.formats import load
 from adeusage_tui.sources.kit.source import Source
 
@@ -130,7 +130,7 @@ class LastWord:
     def feed(self, raw: bytes) -> None:
         raise NotImplementedError
 
-    def say(self, written: times.Stamp, reason: Reason) -> None:
+    def say(self, written: times.Timestamp, reason: Reason) -> None:
         """Notes how the turn stands after a line that was written at that time."""
         self.activity = unproven(reason, times.epoch_ms_or_zero(written))._replace(fill=Fill(window=self.window))
 
@@ -142,7 +142,7 @@ def by_transcript(pattern: Callable[[str], str], start: Callable[[], LastWord]) 
     """
 
     def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activity]:
-        paths = {session: transcript(folder, session, [pattern(session)]) for session in sessions}
+        paths = {session: find_transcript(folder, session, [pattern(session)]) for session in sessions}
         return {session: told for session, path in paths.items() if (told := look.ending(path, start).activity)}
 
     return read

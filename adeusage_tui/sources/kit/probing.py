@@ -22,7 +22,7 @@ from adeusage_tui.core.readings import (
     Reading,
     possible_reading,
 )
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, latest_possible_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero, latest_possible_ms
 
 Frame = dict[str, Any]
 Amount = Annotated[float, Meta(ge=0, le=1e15)]
@@ -54,7 +54,9 @@ class ProbeResult:
         self.facts: list[Fact] = []
         self.is_complete = True  # whether a window that it lacks is no part of the plan
 
-    def add_window(self, percent: float, resets: Stamp, length_ms: int | None, scope: str = "", name: str = "") -> None:
+    def add_window(
+        self, percent: float, resets: Timestamp, length_ms: int | None, scope: str = "", name: str = ""
+    ) -> None:
         # Reset times jitter by fractions of a second, which would make every reading a new row.
         resets_at = round(epoch_ms_or_zero(resets) / SECOND_MS) * SECOND_MS
         known = resets_at if EARLIEST_MS <= resets_at <= latest_possible_ms() else None

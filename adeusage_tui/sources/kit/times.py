@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from adeusage_tui.core.clock import DAY_MS, now_ms
 from adeusage_tui.sources.kit.errors import BadRecordError
 
-Stamp = str | int | float | None  # the type of a timestamp field in a decoded line
+Timestamp = str | int | float | None  # the type of a timestamp field in a decoded line
 
 _RELEASED_MS = 1_798_156_800_000  # so that a clock set back rejects nothing real
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -23,21 +23,21 @@ def latest_possible_ms() -> int:
     return max(now_ms(), _RELEASED_MS) + 366 * DAY_MS
 
 
-def epoch_ms(stamp: Stamp) -> int:
+def epoch_ms(timestamp: Timestamp) -> int:
     """ISO 8601, taken as UTC when it names no zone, or seconds to nanoseconds since 1970."""
-    if not isinstance(stamp, str):
-        return _from_number(stamp)
+    if not isinstance(timestamp, str):
+        return _from_number(timestamp)
     try:
-        since = _from_iso(stamp) - _EPOCH
+        since = _from_iso(timestamp) - _EPOCH
     except (ValueError, TypeError):
-        return _from_text(stamp)
+        return _from_text(timestamp)
     return since.days * 86_400_000 + since.seconds * 1000 + since.microseconds // 1000  # twice as quick as dividing
 
 
-def epoch_ms_or_zero(stamp: Stamp) -> int:
+def epoch_ms_or_zero(timestamp: Timestamp) -> int:
     """For a time that the record can do without."""
     try:
-        return epoch_ms(stamp)
+        return epoch_ms(timestamp)
     except BadRecordError:
         return 0
 
@@ -47,17 +47,17 @@ def elapsed_ms(sent: int, answered: int) -> int | None:
     return answered - sent if 0 < sent <= answered else None
 
 
-def local_epoch_ms(stamp: Stamp) -> int:
+def local_epoch_ms(timestamp: Timestamp) -> int:
     """For a CLI that writes this machine's local time where it names no zone."""
-    at = epoch_ms(stamp)
+    at = epoch_ms(timestamp)
     with suppress(ValueError, TypeError, OverflowError, OSError):
-        if isinstance(stamp, str) and (moment := _from_iso(stamp.strip())).tzinfo is None:
+        if isinstance(timestamp, str) and (moment := _from_iso(timestamp.strip())).tzinfo is None:
             return (moment.astimezone() - _EPOCH) // _MILLISECOND
     return at
 
 
-def _from_text(stamp: str) -> int:
-    text = stamp.strip().upper()
+def _from_text(timestamp: str) -> int:
+    text = timestamp.strip().upper()
     try:
         if text.replace(".", "", 1).isdigit():
             return _from_number(float(text) if "." in text else int(text))

@@ -124,8 +124,8 @@ class _Store:
                 reader.is_sub_agent, title = True, str(window.get("display_name") or "")
                 self._found.add_task(sub_agent(self._found, self._id_of(session), self._id_of(str(parent)), title))
         elif not window.get("previous_session_id"):
-            origin = self._row(_NODES, "session_key = ?", window.get("session_key")).get("fork_source_session_id")
-            reader.forked_from = self._id_of(str(origin)) if origin else ""
+            original = self._row(_NODES, "session_key = ?", window.get("session_key")).get("fork_source_session_id")
+            reader.forked_from = self._id_of(str(original)) if original else ""
         return reader
 
     def _id_of(self, session: str) -> str:

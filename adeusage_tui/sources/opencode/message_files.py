@@ -7,13 +7,13 @@ from msgspec import Struct, field
 
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_file, decode_neighbour
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.opencode.messages import Counted, Message, Session, SessionRow, refuse_counts
 
 
 class _Times(Struct):
-    created: Stamp = None
-    updated: Stamp = None
+    created: Timestamp = None
+    updated: Timestamp = None
 
 
 class _Outline(Counted):

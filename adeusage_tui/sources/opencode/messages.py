@@ -11,11 +11,12 @@ from adeusage_tui.core.shortfalls import PARTLY_RECORDED
 from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
 from adeusage_tui.sources.kit.found import Found
+from adeusage_tui.sources.kit.records import version_numbers
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
-_FIRST_WITH_REASONING_APART = [1, 3, 16]
+_FIRST_WITH_REASONING_APART = (1, 3, 16)
 _ROLE_SUFFIX = re.compile(r" \(@(\S+) subagent\)$")
 _CANCELLED = ("MessageAbortedError", "aborted")
 
@@ -34,9 +35,9 @@ class _Tokens(Struct):
 
 
 class _Times(Struct):
-    created: Stamp = None
-    streamed: Stamp = None
-    completed: Stamp = None
+    created: Timestamp = None
+    streamed: Timestamp = None
+    completed: Timestamp = None
 
 
 class _ErrorData(Struct, rename="camel"):
@@ -82,8 +83,8 @@ class SessionRow(Struct):
     title: str | None = None
     agent: str | None = None
     version: object = None
-    time_created: Stamp = None
-    time_updated: Stamp = None
+    time_created: Timestamp = None
+    time_updated: Timestamp = None
 
 
 class Session:
@@ -93,9 +94,9 @@ class Session:
         self._found = found
         self._state = state = TaskState(found.provider, session, folder=facts.directory or "")
         state.started_at, state.forked_from = epoch_ms_or_zero(facts.time_created), facts.fork_session_id or ""
-        version = [int(part) for part in re.findall(r"\d{1,9}", str(facts.version))[:3]]
+        version = version_numbers(str(facts.version))
         # A relative of OpenCode numbers its versions in its own way, and 0.0.0 is any build from source.
-        self._is_early = found.provider == "opencode" and [0, 1] <= version < _FIRST_WITH_REASONING_APART
+        self._is_early = found.provider == "opencode" and (0, 1) <= version < _FIRST_WITH_REASONING_APART
         self._prompts = [] if facts.parent_id else [at for at, kind in kinds if kind == "user"]
         answers = [entry for entry in kinds if entry[1] in ("assistant", "compaction")]
         self._after_compaction = {at for (_, kind), (at, _) in pairwise(answers) if kind == "compaction"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from adeusage_tui.core.activity import Activity, Reason
-from adeusage_tui.sources.kit.endings import FileStamp, transcript
+from adeusage_tui.sources.kit.endings import FileStamp, find_transcript
 from adeusage_tui.sources.kit.looking import Look, unproven
 from adeusage_tui.sources.kit.records import decode_neighbour
 
@@ -25,7 +25,7 @@ class _State(Struct):
 
 
 def read(folder: Path, sessions: Collection[str], look: Look) -> dict[str, Activity]:
-    paths = {name: transcript(folder, name, [f"conversations/{name}/base_state.json"]) for name in sessions}
+    paths = {name: find_transcript(folder, name, [f"conversations/{name}/base_state.json"]) for name in sessions}
     stamps = {name: (path, stamp) for name, path in paths.items() if path and (stamp := look.stamp(path))}
     return {name: told for name, stamped in stamps.items() if (told := _activity(*stamped))}
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from adeusage_tui.core.clock import QUARTER_MS
 from adeusage_tui.sources.kit.errors import BadRecordError
 from adeusage_tui.sources.kit.records import decode_neighbour
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, local_epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero, local_epoch_ms
 
 
 class Action(Struct):
@@ -24,7 +24,7 @@ class Observation(Struct):
 class Event(Struct):
     kind: str
     id: str = ""
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     source: str | None = None
     llm_response_id: str | None = None
     code: str | None = None

@@ -13,7 +13,7 @@ from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_file, decode_neighbour, skipping
 from adeusage_tui.sources.kit.state import TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 from adeusage_tui.sources.openhands import sub_agent_states
 from adeusage_tui.sources.openhands.events import Event, dated_events, sub_agent_names
@@ -36,7 +36,7 @@ class _Note(Struct):
     """An entry of any of the lists of a purpose."""
 
     response_id: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     latency: Milliseconds | None = None  # in seconds
 
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from adeusage_tui.core.activity import Reason
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 _ENDS: dict[str | None, Reason] = {
     "stop": "turn-ended",
@@ -21,7 +21,7 @@ class _Message(Struct, rename="camel"):
 
 
 class _Line(Struct):
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     message: _Message | None = None
 
 

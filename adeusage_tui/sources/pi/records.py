@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from adeusage_tui.sources.kit.records import Milliseconds
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms
 from adeusage_tui.sources.kit.tokens import Reported
 
 
@@ -37,7 +37,7 @@ class Message(Struct, rename="camel"):
     usage: TokenCounts | None = None
     stop_reason: str | None = None
     error_message: object = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     duration_ms: Milliseconds | None = None
     duration: Milliseconds | None = None  # this and the next two are oh-my-pi's
     error_status: object = None
@@ -52,7 +52,7 @@ class Message(Struct, rename="camel"):
 
 class Line(Struct, rename="camel"):
     type: object = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     id: str = ""
     cwd: str | None = None
     parent_session: str | None = None

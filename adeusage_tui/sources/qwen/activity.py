@@ -4,7 +4,7 @@ from msgspec import Raw, Struct
 
 from adeusage_tui.sources.kit.looking import LastWord, by_transcript
 from adeusage_tui.sources.kit.records import decode
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 
 
 class _Part(Struct, rename="camel"):
@@ -17,7 +17,7 @@ class _Message(Struct):
 
 class _Line(Struct, rename="camel"):
     type: str | None = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     is_sidechain: bool | None = None
     message: _Message | None = None
     context_window_size: int | None = None

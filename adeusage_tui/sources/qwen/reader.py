@@ -17,7 +17,7 @@ from adeusage_tui.sources.kit.records import (
     skipping,
 )
 from adeusage_tui.sources.kit.state import StatefulReader, TaskState
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, Reported, has_usage
 
 
@@ -28,7 +28,7 @@ class _ForkedFrom(Struct, rename="camel"):
 class _Line(Struct, rename="camel"):
     uuid: str = ""
     session_id: str = ""
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     subtype: str | None = None
     cwd: str | None = None
     git_branch: str | None = None
@@ -74,7 +74,7 @@ class _Agent(Struct, rename="camel"):
     parent_agent_id: str | None = None
     agent_type: str | None = None
     description: str | None = None
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 class Reader(StatefulReader[TaskState]):

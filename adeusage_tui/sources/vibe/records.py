@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from adeusage_tui.sources.kit.times import Stamp
+from adeusage_tui.sources.kit.times import Timestamp
 from adeusage_tui.sources.kit.tokens import Count
 
 
@@ -27,9 +27,9 @@ class _Tokens(Struct, rename="camel"):
 
 
 class Session(Struct, rename="camel"):
-    updated_at: Stamp
+    updated_at: Timestamp
     token_usage: _Tokens | None
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 class _Error(Struct):
@@ -47,7 +47,7 @@ class Entry(Struct, rename="camel"):
     role: object = None
     kind: object = None
     turn_id: str | None = None  # none on what a fork copied
-    created_at: Stamp = None
+    created_at: Timestamp = None
 
 
 class _History(Struct):

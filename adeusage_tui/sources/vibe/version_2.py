@@ -10,7 +10,7 @@ from adeusage_tui.pricing.local import with_route
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode_file, decode_neighbour, neighbour_lines
 from adeusage_tui.sources.kit.state import TaskState, restored
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero, local_epoch_ms
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero, local_epoch_ms
 from adeusage_tui.sources.kit.tokens import Count, Counting, has_usage
 
 COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
@@ -55,8 +55,8 @@ class _Profile(Struct):
 class _Meta(Struct):
     session_id: str
     stats: _Stats
-    start_time: Stamp = None
-    end_time: Stamp = None
+    start_time: Timestamp = None
+    end_time: Timestamp = None
     parent_session_id: str | None = None
     git_branch: str | None = None
     environment: _Environment = field(default_factory=_Environment)

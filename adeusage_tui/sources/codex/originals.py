@@ -11,7 +11,7 @@ from msgspec import Raw, Struct
 from adeusage_tui.sources.codex.records import Counters
 from adeusage_tui.sources.kit.errors import UNREADABLE
 from adeusage_tui.sources.kit.records import NOTHING, decode, neighbour_lines
-from adeusage_tui.sources.kit.times import Stamp, epoch_ms_or_zero
+from adeusage_tui.sources.kit.times import Timestamp, epoch_ms_or_zero
 
 COPY_MS = 250  # a fork's copy is written at once, and no model answers as quickly
 _FOLDERS = ("sessions", "archived_sessions")
@@ -27,7 +27,7 @@ class _Payload(Struct):
 class _Line(Struct):
     payload: _Payload
     type: Any = None
-    timestamp: Stamp = None
+    timestamp: Timestamp = None
     ordinal: int = 0
 
 
