@@ -15,7 +15,7 @@ from tests.lines import answer, append
 from tests.support import RECORDINGS, write_config
 
 MANUAL = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
-SHELL = shutil.which("sh") if os.name == "posix" else None
+SHELL = "/bin/sh" if os.name == "posix" else None
 
 
 @pytest.fixture

@@ -114,6 +114,13 @@ def test_cowork_is_found_on_each_system(system, folder, home, places):
     assert projects in SOURCE.transcript_folders(home / ".claude", places._replace(system=system, env={}))
 
 
+def test_cowork_follows_the_config_folder_on_linux(home, places):
+    projects = home / "moved/Claude/local-agent-mode-sessions/a/b/local_c/.claude/projects"
+    projects.mkdir(parents=True)
+    moved = places._replace(env={"XDG_CONFIG_HOME": str(home / "moved")})
+    assert projects in SOURCE.transcript_folders(home / ".claude", moved)
+
+
 def test_cowork_and_xcode_count_but_not_the_audit_copy(home, workspace):
     task = ".config/Claude/local-agent-mode-sessions/a/b/local_c"
     append(home, plain_answer(1, output=1), place=f"{task}/.claude")
