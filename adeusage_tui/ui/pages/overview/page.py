@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.widget import Widget
 
 from adeusage_tui.core.clock import MINUTE_MS
 from adeusage_tui.core.processes import tmux
@@ -100,7 +101,7 @@ class OverviewPage(Page[Overview]):
         providers = sorted({agent.origin.provider for agent in overview.agents})
         inks = dict(zip(providers, self.shared.series_inks.for_providers(providers), strict=True))
         self._board.set_columns(board_columns(words, inks, self.size.width))
-        parts = (self._tiles, self._gauges, self._board, self._details, self._earlier)
+        parts: tuple[Widget, ...] = (self._tiles, self._gauges, self._board, self._details, self._earlier)
         for part, height in zip(parts, heights, strict=False):
             part.display, part.styles.height = height > 0, height
 
