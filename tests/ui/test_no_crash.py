@@ -90,14 +90,19 @@ async def test_paging_a_palette_before_and_after_it_is_laid_out(opener, plans):
         assert commands.highlighted == 0
 
 
-async def test_a_palettes_timer_can_end_while_it_is_taken_apart(plans):
+@pytest.mark.parametrize(
+    "put_off",
+    [lambda palette: palette._start_no_matches_countdown("zzz"), lambda palette: setattr(palette, "_show_busy", True)],
+    ids=["timer", "watcher"],
+)
+async def test_what_a_palette_has_put_off_can_run_while_it_is_taken_apart(put_off, plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, "ctrl+p")
         await pilot.app.workers.wait_for_complete()
         await settle(pilot)
         palette = pilot.app.screen
         await palette.query(OptionList).remove()
-        palette._start_no_matches_countdown("zzz")
+        put_off(palette)
         await pilot.pause(palette._NO_MATCHES_COUNTDOWN + 0.2)
         assert pilot.app.return_code is None
 

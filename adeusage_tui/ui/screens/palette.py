@@ -1,10 +1,13 @@
-"""Textual's command palette, made safe for keys that arrive before it is drawn, and for timers as it closes."""
+"""Textual's command palette, made safe for keys that arrive before it is drawn, and for work that is left as it closes."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import isawaitable
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
-from textual.timer import Timer, TimerCallback
+from textual.css.query import NoMatches
 from textual.widgets import OptionList
 
 from adeusage_tui.ui.screens.overlay import Overlay
@@ -16,9 +19,15 @@ class Palette(CommandPalette, Overlay[None]):
         Binding("pageup", "turn_page('page_up')", "Previous page", show=False),
     ]
 
-    def set_timer(self, delay: float, callback: TimerCallback | None = None, **options: Any) -> Timer:
-        """A closing palette loses its list before its timers stop, and Textual's "No matches" would crash then."""
-        return super().set_timer(delay, lambda: callback() if callback and self.query(OptionList) else None, **options)
+    def call_next(self, callback: Callable[..., Any], *arguments: Any, **named: Any) -> None:
+        """Textual's timers and watchers come through here, and may look for widgets that a closing palette has lost."""
+
+        async def call() -> None:
+            with suppress(NoMatches):
+                if isawaitable(result := callback(*arguments, **named)):
+                    await result
+
+        super().call_next(call)
 
     async def action_turn_page(self, action: str) -> None:
         for commands in self.query(OptionList):
