@@ -1,4 +1,4 @@
-"""Textual's command palette, made safe for keys that arrive before it is drawn, and for work that is left as it closes."""
+"""Textual's command palette, made safe for keys that arrive before it is drawn, and for late work as it closes."""
 
 from collections.abc import Callable
 from contextlib import suppress
