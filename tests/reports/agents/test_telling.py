@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 
 import pytest
@@ -130,7 +131,7 @@ def test_the_commands_and_python_agree(this_process_asks, cli):
     assert printed.items() >= (wanted | {"provider": "claude", "account": "claude", "contextWindow": 200_000}).items()
     with adeusage_tui.Usage() as usage:
         assert [agent.model_dump(mode="json") for agent in usage.agents()] == [printed]
-    assert "◆ needs permission   shop · Tidy the checkout page" in cli("agents")
+    assert re.search(r"◆ needs permission +\d.* shop · Tidy the checkout page", cli("agents"))
     assert cli("status", "--format", "{waiting} waiting") == "1 waiting\n"
 
 
