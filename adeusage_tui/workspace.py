@@ -25,8 +25,8 @@ from adeusage_tui.pricing.currency import load_currency
 from adeusage_tui.query.view import Caches, LedgerView, Setup
 from adeusage_tui.reports.health.dismissal import LastingWarning, dismiss, undismissed
 from adeusage_tui.reports.health.warnings import lasting_warnings, warnings_of
-from adeusage_tui.scan.collectors import marked_at, set_mark
 from adeusage_tui.scan.folders import CliFolder, cli_folders, remember_accounts
+from adeusage_tui.scan.marks import marked_at, set_mark
 from adeusage_tui.scan.scanner import Progress, Scanner
 
 if TYPE_CHECKING:

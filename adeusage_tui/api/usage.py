@@ -28,7 +28,7 @@ from adeusage_tui.reports.limits.snapshot import limits_snapshot
 from adeusage_tui.reports.savings.documents import saving_document
 from adeusage_tui.reports.savings.savings import savings_of
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.calls import calls_of, passing
+from adeusage_tui.reports.tasks.calls import calls_of, filtered_calls
 from adeusage_tui.reports.tasks.documents import call_document, flat_tasks, task_document
 from adeusage_tui.reports.tasks.lookup import find_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -131,7 +131,7 @@ class Usage:
             node, kept = find_task(view, id), asked.filters_in(view)
             if not kept.in_force():
                 return node, None
-            return node, add_up([row.tally for row in passing(view, calls_of(view, node, whole=True), kept)])
+            return node, add_up([row.tally for row in filtered_calls(view, calls_of(view, node, whole=True), kept)])
 
         return self._public_task(*self._ask(find), asked)
 
@@ -187,7 +187,7 @@ class Usage:
         def read_calls(whole: bool) -> list[dict[str, Any]]:
             def read(view: LedgerView) -> list[CallRow]:
                 rows = calls_of(view, node, whole=whole)
-                return passing(view, rows, narrowed_by.filters_in(view)) if narrowed_by else rows
+                return filtered_calls(view, rows, narrowed_by.filters_in(view)) if narrowed_by else rows
 
             return [to_builtins(call_document(row)) for row in self._workspace.ask(read)]
 

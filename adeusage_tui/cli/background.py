@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from adeusage_tui.core.clock import MINUTE_MS, now_ms
 from adeusage_tui.core.places import Places
-from adeusage_tui.scan.collectors import marked_at, set_mark
+from adeusage_tui.scan.marks import marked_at, set_mark
 
 NO_BACKGROUND_SCAN = "ADEUSAGE_NO_BACKGROUND_SCAN"
 

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from adeusage_tui.exchange.records import AccountRecord, Header, MachineRecord, NameRecord, RootRecord
 from adeusage_tui.ledger import accounts as stored
 from adeusage_tui.ledger.accounts import Account
+from adeusage_tui.ledger.imports import heard_from_key
 from adeusage_tui.ledger.meta import get_meta, own_machines, set_meta, this_machine
 
 
@@ -14,7 +15,7 @@ def merge_names(db: Connection, header: Header, names: Sequence[NameRecord]) -> 
 
     Any file fills gaps. Only a machine's own newest file changes its names, so that an old name never comes back.
     """
-    heard_key = f"heard_from:{header.machine}"
+    heard_key = heard_from_key(header.machine)
     is_latest = header.machine != this_machine(db) and header.exported_at > int(get_meta(db, heard_key, "-1"))
     author = header.machine if is_latest else None
     if is_latest:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from sqlite3 import Connection
 
+from adeusage_tui.ledger.bookmarks import rewind_all_files
 from adeusage_tui.ledger.forget import clear_traces
 from adeusage_tui.ledger.forks import hide_copies
 from adeusage_tui.ledger.meta import next_generation, set_meta
@@ -15,7 +16,7 @@ _TASKS = f"FROM tasks WHERE root IN ({_ROOTS})"
 
 
 def drop_machines(db: Connection, machines: Collection[str]) -> None:
-    """Runs inside the caller's transaction."""
+    """Deletes all that came from these machines. Runs inside the caller's transaction."""
     ids = (as_list(machines),)
     relatives = {one for row in db.execute(f"SELECT id, forked_from {_TASKS}", ids) for one in row if one}
     for table in EXTRA_TABLES:
@@ -41,7 +42,7 @@ def drop_machines(db: Connection, machines: Collection[str]) -> None:
     )
     db.execute(f"DELETE FROM machines WHERE id {IN_LIST}", ids)
     for machine in machines:
-        db.execute("DELETE FROM meta WHERE key = ?", (f"heard_from:{machine}",))
+        db.execute("DELETE FROM meta WHERE key = ?", (heard_from_key(machine),))
         set_meta(db, f"dropped:{machine}", machine)
     read_all_again(db)
     next_generation(db)
@@ -49,20 +50,26 @@ def drop_machines(db: Connection, machines: Collection[str]) -> None:
 
 def read_all_again(db: Connection) -> None:
     """For when another machine is no longer the user's: a call that both have may have counted toward that one."""
-    db.execute("UPDATE files SET stamp = '', state = NULL, offset = 0")
+    rewind_all_files(db)
+
+
+def heard_from_key(machine: str) -> str:
+    """The key of `meta` that holds the time of the newest export that was imported from a machine."""
+    return f"heard_from:{machine}"
 
 
 def dropped_machines(db: Connection) -> set[str]:
-    """Those that the sync folder must not bring back."""
+    """The machines that the user dropped, which the sync folder must not bring back."""
     return {row[0] for row in db.execute("SELECT value FROM meta WHERE key GLOB 'dropped:*'")}
 
 
 def readmit(db: Connection, machines: Collection[str]) -> None:
+    """Lets the sync folder bring these dropped machines back."""
     db.execute(f"DELETE FROM meta WHERE key GLOB 'dropped:*' AND value {IN_LIST}", (as_list(machines),))
 
 
 def keys_besides(db: Connection, machines: Collection[str], keys: Collection[int]) -> set[int]:
-    """Those of the keys that name a call or a task of any machine but these."""
+    """The keys that name a call or a task of any machine but these."""
     ids, elsewhere = as_list(machines), f"root NOT IN ({_ROOTS})"
     query = f"SELECT key FROM calls JOIN origins ON origins.id = origin WHERE key {IN_LIST} AND {elsewhere}"
     tasks = {task_key(task) for (task,) in db.execute(f"SELECT id FROM tasks WHERE {elsewhere}", (ids,))}

@@ -76,13 +76,16 @@ def store_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
 
 
 def replace_facts(db: Connection, root: int, facts: Iterable[Fact]) -> None:
-    """For what was learned just now, which is the newest whatever the clock did."""
+    """Stores facts that were learned just now, and so are the newest whatever the clock did."""
     query = "INSERT OR REPLACE INTO facts (root, name, value, at) VALUES (?, ?, ?, ?)"
     db.executemany(query, [(root, *fact) for fact in _with_last_seen(facts)])
 
 
 def _with_last_seen(facts: Iterable[Fact]) -> Iterator[Fact]:
-    """Files are read in any order, so a change of plan or login is found from when each was last seen."""
+    """The facts, and for each plan or login one more that says when it was last seen.
+
+    Files are read in any order, so that is how a change of plan or login is found.
+    """
     for fact in facts:
         yield fact
         if fact.name in (PLAN, LOGIN) and fact.value:
@@ -187,13 +190,16 @@ def _series_of(db: Connection, root: int) -> Iterator[_Series]:
 
 
 def was_given(db: Connection, key: str, at: int, tolerance_ms: int) -> bool:
-    """`at` tells one window from the next. A CLI reports the same reset a little differently each time."""
+    """Whether an alert was given for the window that `at` names.
+
+    A CLI reports one reset a little differently each time.
+    """
     query = "SELECT 1 FROM alerts WHERE key = ? AND at >= ?"
     return db.execute(query, (key, at - tolerance_ms)).fetchone() is not None
 
 
 def claim(db: Connection, key: str, at: int, tolerance_ms: int) -> bool:
-    """True for the one caller that may give the alert. Needs a write transaction."""
+    """Notes an alert as given, and returns True to the one caller that may give it. Needs a write transaction."""
     if was_given(db, key, at, tolerance_ms):
         return False
     db.execute("INSERT OR REPLACE INTO alerts VALUES (?, ?)", (key, at))

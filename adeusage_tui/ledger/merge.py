@@ -20,11 +20,15 @@ _names = cache(names_by_rule)
 
 @cache
 def _values(row_type: Any, rule: Rule) -> Callable[[Struct], Any]:
-    """Ends a rank, so that no field of that rule is left to the order of merging."""
+    """A function that gives a row's fields of one rule.
+
+    It ends each rank, so that no tie is left to the order of merging.
+    """
     return attrgetter(*names) if (names := _names(row_type, rule)) else lambda _: ()
 
 
 def _taken(row: Struct, *rules: Rule) -> dict[str, Any]:
+    """A row's values for the fields that have one of these rules."""
     return {name: getattr(row, name) for name in _names(type(row), *rules)}
 
 
@@ -36,7 +40,10 @@ def _counts(one: Row, other: Row, rank: Callable[[Row], Any]) -> dict[str, Any]:
 
 
 def _sighting_rank(call: Call, others: Container[str]) -> tuple[object, ...]:
-    """Lowest is best. A newer reader corrects an older one, unless what it read may be a fork's copy."""
+    """Orders a call's sightings, lowest first.
+
+    A newer reader corrects an older one, unless what it read may be a fork's copy.
+    """
     return (
         (call.copied, call.secondary, call.root.machine in others),
         (-call.placed_version, call.approximate_date, call.at, call.task),
@@ -49,7 +56,10 @@ def _sighting_rank(call: Call, others: Container[str]) -> tuple[object, ...]:
 
 
 def _items_rank(call: Call) -> tuple[object, ...]:
-    """Highest is best. Items open with their version, and a fork's copy or an export may lack some, or their names."""
+    """Orders sightings by their items, highest first.
+
+    Items open with their version, and a fork's copy or an export may lack some, or their names.
+    """
     return call.items[:1], len(call.items), bool(call.item_names), call.items, call.item_names
 
 
@@ -66,7 +76,7 @@ def merge_calls(one: Call, other: Call, others: Container[str] = ()) -> Call:
 
 
 def merge_rows(one: Row, other: Row) -> Row:
-    """For the extra tables. A row type with a `rank` says by that which of two is the better: the higher."""
+    """Merges two rows of an extra table. If their type has a `rank`, the higher one is the better."""
 
     def rank(row: Struct) -> Any:
         return getattr(row, "rank", 0)

@@ -106,7 +106,7 @@ def _store_calls(
 
 
 def _are_mostly_new(db: Connection, keys: list[int]) -> bool:
-    """Judged by a sample, and never so for a few. Looking up each of them before inserting it would be wasted."""
+    """Whether few of many keys are stored, judged by a sample. Looking each up before inserting it would be wasted."""
     sample = keys[_SAMPLE_STEP::_SAMPLE_STEP]
     (known,) = db.execute(f"SELECT count(*) FROM calls WHERE key {IN_LIST}", (as_list(sample),)).fetchone()
     return bool(known < len(sample) / 4)
@@ -128,7 +128,7 @@ class _CallWriter:
         self._type, self._type_id = self._shared("call_types")
 
     def insert_new(self, calls: Iterable[Call]) -> set[int]:
-        """Returns the keys that the ledger has already, and leaves those calls as they are."""
+        """Inserts the calls that are new, and returns the keys of the others, which it leaves as they are."""
         known: set[int] = set()
         self._db.create_function("note_known", 1, known.add)  # gives NULL, so that nothing is updated
         on_conflict = "ON CONFLICT (key) DO UPDATE SET shadowed = shadowed WHERE note_known(excluded.key)"
@@ -173,7 +173,7 @@ def _store_tasks(db: Connection, tasks: Iterable[Task], others: Container[str]) 
 
 
 def replace_tasks(db: Connection, tasks: Collection[Task]) -> None:
-    """Writes them as they are, without a merge."""
+    """Writes tasks as they are, without a merge."""
     if tasks:
         columns, root_ids, now = columns_of(Task), _root_ids(db), next_revision(db)
         rows = [(now, *columns.values(task, root_ids)) for task in tasks]
@@ -201,7 +201,7 @@ def _store_rows(db: Connection, table: ExtraTable, rows: list[Any]) -> None:
 
 
 def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
-    """Machine, folder, repository. The first answer is kept, so a deleted worktree stays in its project."""
+    """Stores rows of machine, folder and repository. The first is kept, so a deleted worktree stays in its project."""
     # A folder whose calls were all forgotten must not come back.
     query = """
         INSERT INTO folders (machine, path, repository) SELECT ?1, ?2, ?3 WHERE CASE

@@ -27,6 +27,8 @@ _FEWEST_PER_COMMIT, _MOST_PER_COMMIT = 10_000, 20_000
 
 
 class IngestOptions(Struct, frozen=True):
+    """What a worker process needs to know of the workspace."""
+
     ledger_file: str
     log_file: str
     home: str
@@ -35,7 +37,7 @@ class IngestOptions(Struct, frozen=True):
 
 
 class Ingest:
-    """A file's calls, its offset and its reader's state always go into the same transaction."""
+    """Reads files and commits what they hold. A file's calls, offset and reader's state always share a transaction."""
 
     def __init__(self, db: Connection, options: IngestOptions) -> None:
         self._db = db
@@ -45,7 +47,7 @@ class Ingest:
         self._folders: dict[str, Folder] = {}
 
     def read(self, transcripts: Iterable[Transcript], carry_on: Callable[[int], bool]) -> list[ReadFailure]:
-        """`carry_on` hears how many more bytes are done, and may stop the work."""
+        """Reads and commits these files. `carry_on` is told how many more bytes are done, and returns False to stop."""
         failures: list[ReadFailure] = []
         for transcript in transcripts:
             if not self._read_one(transcript, carry_on, failures):
@@ -54,6 +56,7 @@ class Ingest:
         return failures
 
     def _read_one(self, transcript: Transcript, carry_on: Callable[[int], bool], failures: list[ReadFailure]) -> bool:
+        """Returns whether to go on with the next file."""
         provider, log_file = transcript.root.provider, Path(self._options.log_file)
         source = call_log_source(provider) if transcript.is_call_log else SOURCES[provider]
         format = source.format_of(transcript.path)
@@ -64,7 +67,7 @@ class Ingest:
         done_bytes = 0
         while True:
             try:
-                place = next(checkpoints)
+                bookmark = next(checkpoints)
             except (StopIteration, FileNotFoundError):
                 break
             except Exception as error:  # noqa: BLE001 - one file must not stop the others
@@ -72,17 +75,17 @@ class Ingest:
                 if not isinstance(error, OSError):
                     log_error(log_file, f"reading {transcript.path}", error)
                 break
-            place.calls += len(found.calls) + len(found.sums)
-            place.skipped += len(found.skipped)
+            bookmark.calls += len(found.calls) + len(found.sums)
+            bookmark.skipped += len(found.skipped)
             self._pending_calls += len(found.calls) + len(found.sums)
-            self._pending.append((transcript.path, replace(place), found.take()))
+            self._pending.append((transcript.path, replace(bookmark), found.take()))
             due = max(_FEWEST_PER_COMMIT, min(_MOST_PER_COMMIT, self._committed_calls // 8))
-            if not place.stamp or self._pending_calls >= due:
+            if not bookmark.stamp or self._pending_calls >= due:
                 self._commit()
-            if not place.stamp:
-                if not carry_on(place.offset - done_bytes):
+            if not bookmark.stamp:
+                if not carry_on(bookmark.offset - done_bytes):
                     return False
-                done_bytes = place.offset
+                done_bytes = bookmark.offset
         return carry_on(transcript.size - done_bytes)
 
     def _commit(self) -> None:

@@ -23,7 +23,10 @@ _COST_OF_A_FILE_BYTES = 50_000
 
 
 def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcript]]:
-    """Small at first, so that today shows soon, and at the end, so that all workers finish together."""
+    """Divides the files.
+
+    Batches are small at first, so that today shows soon, and last, so that workers end together.
+    """
     left = sum(transcript.size + _COST_OF_A_FILE_BYTES for transcript in transcripts)
     cut: deque[list[Transcript]] = deque()
     room = done = 0
@@ -41,7 +44,10 @@ def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcrip
 def read_in_pool(
     transcripts: list[Transcript], options: IngestOptions, carry_on: Callable[[int], bool]
 ) -> tuple[list[ReadFailure], list[Transcript]]:
-    """The failures, and the files that are left because a worker died or the scan was stopped."""
+    """Reads files in workers.
+
+    Returns the failures, and the files left because a worker died or the scan was stopped.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     workers = min(cores, MAX_WORKERS, len(transcripts))
     waiting = batches(transcripts, workers)

@@ -38,7 +38,7 @@ class DamagedArchiveError(Exception):
 
 
 def blocks_of(file: BufferedIOBase, at_start: bool, max_line_bytes: int = MAX_LINE_BYTES) -> Iterator[Block]:
-    """A last line without a line end is held back until it is whole JSON."""
+    """A file's lines from where it stands. A last line without a line end is held back until it is whole JSON."""
     while data := file.read(_BLOCK_BYTES):
         lines, size = BytesIO(data).readlines(), len(data)
         if at_start:
@@ -156,7 +156,7 @@ def _read_lines(
 def _read_whole(
     transcript: Transcript, format: WholeFormat | StoreFormat, saved: Bookmark, found: Found
 ) -> Iterator[Bookmark]:
-    """Within a store, the offset only shows progress."""
+    """Reads a whole file or a store. Within a store, the bookmark's offset only shows progress."""
     bookmark = Bookmark("", found.version, transcript.size, transcript.modified_at)
     bookmark.state = saved.state if saved.version == found.version else None
     if transcript.size > MAX_WHOLE_FILE_BYTES and isinstance(format, WholeFormat):

@@ -58,7 +58,7 @@ class Scanner:
         self._recent: dict[str, Transcript] = {}
 
     def transcript_folders(self) -> list[tuple[CliFolder, Path]]:
-        """As the last sweep found them, whether they exist or not: this is asked on every tick."""
+        """The folders to read, whether they exist or not. They are kept from the last sweep, since every tick asks."""
         if self._watched is None:
             answering = look_at_each({cli.path for cli in self._folders}, os.path.exists)
             tops = [
@@ -113,7 +113,10 @@ class Scanner:
         return bool(_changed(db, self._sweep(), bookmarks.Stamps(db)))
 
     def any_changed(self, newest: int) -> bool:
-        """A cheap look at the files written last, for mounts that send no events."""
+        """Whether one of the files written last has another size now.
+
+        It is a cheap look, for mounts that send no events.
+        """
         self._keep_recent(newest)
         for path, known in self._recent.items():
             try:
@@ -153,7 +156,10 @@ class Scanner:
         self.status = self.status._replace(files=sum(root.files for root in roots), roots=tuple(roots))
 
     def _follow(self, hints: Collection[str]) -> Iterator[Transcript]:
-        """A new folder may have been filled before it was watched, and any other path may be a companion."""
+        """The transcripts that hinted paths concern.
+
+        A new folder may have been filled before it was watched, and any other path may be a companion.
+        """
         for cli, top in self.transcript_folders():
             source, prefix = cli.source, f"{top}{os.sep}"
             paths = {hint for hint in hints if hint.startswith(prefix) or hint == str(top)}
@@ -172,6 +178,7 @@ class Scanner:
                         yield self._noted(transcript, cli)
 
     def _noted(self, transcript: Transcript, cli: CliFolder) -> Transcript:
+        """Remembers a transcript for `any_changed` and `_follow`, and returns it."""
         self._recent[transcript.path] = transcript
         if len(self._recent) > 5 * _MOST_RECENT:
             self._keep_recent(_MOST_RECENT)
@@ -183,7 +190,10 @@ class Scanner:
         self._recent = {one.path: one for one in nlargest(newest, self._recent.values(), attrgetter("modified_at"))}
 
     def _gone(self, unseen: Collection[str]) -> list[str]:
-        """A root that is missing as a whole may come back, so its offsets are kept."""
+        """The unseen files that were deleted.
+
+        A root that is missing as a whole may come back, so its bookmarks stay.
+        """
         readable = tuple(root.path + os.sep for root in self.status.roots if root.status == "ok")
         return [path for path in unseen if path.startswith(readable) and not os.path.lexists(path)]
 
@@ -194,7 +204,10 @@ class Scanner:
     def _update(
         self, db: Connection, changed: list[Transcript], gone: list[str], progress: Progress
     ) -> list[ReadFailure]:
-        """The lock only saves work, since a call that is read twice is merged. So a stopped holder is passed by."""
+        """Reads the changed files under the scan lock.
+
+        The lock only saves work, since a call that is read twice is merged. So a stopped holder is passed by.
+        """
         lock = self._places.data_dir / "scan.lock"
 
         def keep_waiting() -> bool:
@@ -256,7 +269,7 @@ class Scanner:
 
 
 def _changed(db: Connection, found: Iterable[Transcript], stamps: bookmarks.Stamps | None = None) -> list[Transcript]:
-    """Those that need reading. `stamps` spare a query for each of the others."""
+    """The transcripts that need reading. `stamps` spare a query for each of the others."""
     unmatched: dict[str, Transcript] = {}
     for transcript in found:
         if stamps and stamps.match(transcript.path, transcript.stamp):

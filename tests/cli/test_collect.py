@@ -17,7 +17,7 @@ from adeusage_tui.cli import background
 from adeusage_tui.cli.commands.collect_setup import set_up
 from adeusage_tui.core.places import Places
 from adeusage_tui.ledger.connection import FORMAT, format_of
-from adeusage_tui.scan.collectors import mark_file, marked_at
+from adeusage_tui.scan.marks import mark_file, marked_at
 from tests.ledger.test_released_formats import put_ledger
 from tests.lines import answer, append
 from tests.support import eventually, ledger_calls, run, write_config

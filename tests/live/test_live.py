@@ -8,7 +8,7 @@ from adeusage_tui.core.clock import HOUR_MS, now_ms
 from adeusage_tui.live import follower
 from adeusage_tui.live.follower import CpuBudget
 from adeusage_tui.live.live import Live
-from adeusage_tui.scan.collectors import set_mark
+from adeusage_tui.scan.marks import set_mark
 from tests.lines import answer, append
 from tests.support import eventually, ledger_calls, write_config
 from tests.systems import ON_WINDOWS

@@ -8,7 +8,7 @@ import pytest
 from adeusage_tui.core.clock import DAY_MS, HOUR_MS, now_ms
 from adeusage_tui.query.filters import Filters
 from adeusage_tui.reports.health.history import unknown_spans
-from adeusage_tui.scan.collectors import mark_file, set_mark
+from adeusage_tui.scan.marks import mark_file, set_mark
 from tests.limit_lines import SHORT, Rollouts
 from tests.lines import NOON, answer, append
 from tests.support import install, write_config

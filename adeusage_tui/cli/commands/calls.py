@@ -14,7 +14,7 @@ from adeusage_tui.query.view import LedgerView
 from adeusage_tui.reports.context.documents import call_parts, context_document, prompt_tokens
 from adeusage_tui.reports.context.parts import Parts
 from adeusage_tui.reports.tasks.call_rows import CallRow
-from adeusage_tui.reports.tasks.calls import calls_of, passing
+from adeusage_tui.reports.tasks.calls import calls_of, filtered_calls
 from adeusage_tui.reports.tasks.documents import call_document
 from adeusage_tui.reports.tasks.lookup import find_task
 from adeusage_tui.reports.tasks.nodes import TaskNode
@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> int:
 
     def find(view: LedgerView) -> _Found:
         node = find_task(view, arguments.task)
-        rows = passing(view, calls_of(view, node, whole=arguments.all), request.filters_in(view))
+        rows = filtered_calls(view, calls_of(view, node, whole=arguments.all), request.filters_in(view))
         if not arguments.context:
             return _Found(view.locale, node, rows, [])
         parts = call_parts(view, {row.task for row in rows})

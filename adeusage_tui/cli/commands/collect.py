@@ -14,7 +14,7 @@ from adeusage_tui.core.locks import file_lock
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
 from adeusage_tui.ledger.connection import FORMAT, LostLedgerError, format_of, open_as_it_is
-from adeusage_tui.scan.collectors import mark_file, marked_at, set_mark
+from adeusage_tui.scan.marks import mark_file, marked_at, set_mark
 
 EXAMPLES = ("adeusage collect", "adeusage collect --install", "adeusage collect --uninstall")
 _LONGEST_UNATTENDED_S = 30 * 60  # what a scan has committed by then stays, and the next one goes on from there

@@ -14,8 +14,8 @@ from adeusage_tui.config.load import load_config
 from adeusage_tui.core.errors import AdeusageError
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.safe_text import printable
-from adeusage_tui.scan.collectors import mark_file, marked_at, set_mark
 from adeusage_tui.scan.folders import cli_folders
+from adeusage_tui.scan.marks import mark_file, marked_at, set_mark
 
 # Beside the variables that move a CLI's folder. Keys and tokens are never written into an entry.
 _CARRIED = (

@@ -12,7 +12,7 @@ from adeusage_tui.core.money import decimal_text
 from adeusage_tui.documents.base import TOTALS_COLUMNS
 from adeusage_tui.query.grouping import GROUPINGS, columns_of, parse_groupings
 from adeusage_tui.query.periods import RESOLUTIONS
-from adeusage_tui.reports.usage.grouped import SummaryRow, Table, account_split, grouped_summary
+from adeusage_tui.reports.usage.grouped import SummaryRow, SummaryTable, account_split, grouped_summary
 from adeusage_tui.reports.usage.summary import summary_in_pieces
 
 EXAMPLES = (
@@ -49,7 +49,9 @@ def run(arguments: Namespace) -> int:
             print_json(*workspace.ask(lambda view: summary_in_pieces(view, request, arguments.resolution, by)))
             return 0
         nested = len(by) > 1
-        summary = workspace.ask(lambda view: grouped_summary(view, request, [Table(t, nested=nested) for t in tables]))
+        summary = workspace.ask(
+            lambda view: grouped_summary(view, request, [SummaryTable(t, nested=nested) for t in tables])
+        )
         if arguments.csv:
             _print_csv(summary.tables[0], is_chosen=bool(by))
             for span in summary.unknown:
@@ -75,7 +77,7 @@ def _tables(arguments: Namespace, by: list[str], split: list[str]) -> list[list[
     return [[name, *split] for name in (arguments.resolution, "model", "project")]
 
 
-def _print_csv(table: Table, *, is_chosen: bool) -> None:
+def _print_csv(table: SummaryTable, *, is_chosen: bool) -> None:
     names = columns_of(table.by) if is_chosen else ["slot", *columns_of(table.by[1:])]
     kept = [at for at, name in enumerate(names) if name not in names[:at]]  # a model brings its provider along
 

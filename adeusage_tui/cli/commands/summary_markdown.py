@@ -7,7 +7,7 @@ from adeusage_tui.core.money import Currency
 from adeusage_tui.query.filters import FIELDS
 from adeusage_tui.query.periods import day_of
 from adeusage_tui.query.tally import Tally
-from adeusage_tui.reports.usage.grouped import GroupedSummary, Table
+from adeusage_tui.reports.usage.grouped import GroupedSummary, SummaryTable
 from adeusage_tui.text.figures import counted
 from adeusage_tui.text.markdown import plain, table_row
 from adeusage_tui.text.money import shown_cost
@@ -38,13 +38,13 @@ def statement_lines(summary: GroupedSummary) -> Iterator[str]:
     yield from ("## Notes", "", *(f"- {note}" for note in _notes(summary)))
 
 
-def _heading(table: Table) -> list[str]:
+def _heading(table: SummaryTable) -> list[str]:
     words = ["CLI" if name == "provider" else name for name in table.by]
     rules = [*["---"] * len(table.by), *["--:"] * len(_FIGURES)]
     return [f"## By {' and '.join(words)}", "", table_row([*titles_of(table), *_FIGURES]), table_row(rules)]
 
 
-def _rows(table: Table, total: Tally, money: Currency) -> Iterator[str]:
+def _rows(table: SummaryTable, total: Tally, money: Currency) -> Iterator[str]:
     for row in shown_rows(table, subtotals=len(table.by) > 1):
         labels = [plain(label.strip()) for label in row.labels]
         if row.provider:

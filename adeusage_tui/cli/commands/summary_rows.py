@@ -8,7 +8,7 @@ from adeusage_tui.core.money import Currency
 from adeusage_tui.query.grouping import GROUPINGS, Names, split_names
 from adeusage_tui.query.periods import Period
 from adeusage_tui.query.tally import Tally, add_up
-from adeusage_tui.reports.usage.grouped import Table
+from adeusage_tui.reports.usage.grouped import SummaryTable
 
 
 class ShownRow(NamedTuple):
@@ -19,11 +19,11 @@ class ShownRow(NamedTuple):
     is_subtotal: bool = False
 
 
-def titles_of(table: Table) -> list[str]:
+def titles_of(table: SummaryTable) -> list[str]:
     return [{"week": "Week of", "provider": "CLI"}.get(name, name.title()) for name in table.by]
 
 
-def shown_rows(table: Table, *, subtotals: bool) -> Iterator[ShownRow]:
+def shown_rows(table: SummaryTable, *, subtotals: bool) -> Iterator[ShownRow]:
     """A table's rows. With `subtotals`, one more follows each run of rows that share their first grouping."""
     by = table.by
     for first, rows in groupby(table, lambda row: split_names(by, row.names)[0]):

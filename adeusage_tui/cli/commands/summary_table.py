@@ -9,7 +9,7 @@ from adeusage_tui.core.safe_text import printable
 from adeusage_tui.core.spool import Spool
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.typed_names import filters_text
-from adeusage_tui.reports.usage.grouped import GroupedSummary, Table
+from adeusage_tui.reports.usage.grouped import GroupedSummary, SummaryTable
 from adeusage_tui.text.figures import counted, price_basis_text, short_count, short_span
 from adeusage_tui.text.money import shown_cost
 
@@ -62,7 +62,7 @@ def print_summary(summary: GroupedSummary, *, subtotals: bool) -> None:
         console.print(f"≥ means at least: no full record of {counted(short, 'call')}; `adeusage doctor` says why.")
 
 
-def _print_rows(console: Console, table: Table, total: Tally, money: Currency, subtotals: bool) -> None:
+def _print_rows(console: Console, table: SummaryTable, total: Tally, money: Currency, subtotals: bool) -> None:
     names = [Column(title, is_name=title != "Hour") for title in titles_of(table)]
     notes = [Column("CLI", True, 8), Column("Price", True, 7)] if "model" in table.by else []
     rows = Spool(

@@ -12,8 +12,8 @@ from adeusage_tui.ledger.accounts import StoredRoot, machine_names, stored_roots
 from adeusage_tui.query.filters import NO_FILTERS, Filters
 from adeusage_tui.query.periods import Period, day_of
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.scan.collectors import mark_file, marked_at
 from adeusage_tui.scan.coverage import coverage_of, retention_of
+from adeusage_tui.scan.marks import mark_file, marked_at
 
 
 class TimeSpan(NamedTuple):

@@ -42,7 +42,7 @@ def calls_of(view: LedgerView, node: TaskNode, *, whole: bool) -> list[CallRow]:
     return [row for row in tree.rows if row.task in members]
 
 
-def passing(view: LedgerView, rows: list[CallRow], filters: Filters) -> list[CallRow]:
+def filtered_calls(view: LedgerView, rows: list[CallRow], filters: Filters) -> list[CallRow]:
     """Those of a tree's calls that pass the filters."""
     if not filters.in_force():
         return rows

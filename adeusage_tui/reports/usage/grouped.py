@@ -31,7 +31,7 @@ class SummaryRow(NamedTuple):
     basis: Basis  # the least certain of its prices
 
 
-class Table:
+class SummaryTable:
     """The rows of one way to group, filled a part of the period at a time.
 
     Rows that are grouped by time grow with the period, so they wait on disk. Rows that share their first grouping stay
@@ -92,7 +92,7 @@ class GroupedSummary(NamedTuple):
     filters: dict[str, list[str]]  # what to call those in force, by their fields
     cells: list[Cell]  # one for each CLI, model, account, project and price basis
     sessions: int
-    tables: Sequence[Table]
+    tables: Sequence[SummaryTable]
     scan: ScanStatus
     prices_at: int
     unknown: list[UnknownSpan]
@@ -111,7 +111,7 @@ def account_split(filters: Filters, by: Sequence[str] = ()) -> list[str]:
     return [] if filters.accounts is None or "account" in by else ["account"]
 
 
-def grouped_summary(view: LedgerView, request: Request, tables: Sequence[Table]) -> GroupedSummary:
+def grouped_summary(view: LedgerView, request: Request, tables: Sequence[SummaryTable]) -> GroupedSummary:
     """Fills empty tables with the request's calls."""
     period, _, _, filters = request.resolve(view)
     times = {name for table in tables for name in table.by}.intersection(RESOLUTIONS)

@@ -15,7 +15,7 @@ from adeusage_tui.query.periods import Period
 from adeusage_tui.query.request import Request
 from adeusage_tui.query.tally import Tally
 from adeusage_tui.query.view import LedgerView
-from adeusage_tui.reports.usage.grouped import SummaryRow, Table, account_split, grouped_summary
+from adeusage_tui.reports.usage.grouped import SummaryRow, SummaryTable, account_split, grouped_summary
 from adeusage_tui.text.money import known_cost
 
 LongLists = dict[str, Iterable[Any]]  # by their fields in the document
@@ -33,7 +33,7 @@ def summary_in_pieces(
 ) -> tuple[documents.Summary, LongLists]:
     """The summary without the lists that grow with the period, and those lists' items, which are made on demand."""
     by_model = ["model", *account_split(request.filters)]
-    buckets, groups = Table([resolution, *by_model]), Table(by, nested=True) if by else None
+    buckets, groups = SummaryTable([resolution, *by_model]), SummaryTable(by, nested=True) if by else None
     summary = grouped_summary(view, request, [buckets, groups] if groups else [buckets])
     period, cells, total = summary.period, summary.cells, summary.total
     long_lists: LongLists = {"buckets": map(_bucket, buckets)}

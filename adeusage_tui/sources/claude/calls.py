@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from adeusage_tui.core.rows import NO_DURATION, Call, key_of
 from adeusage_tui.core.shortfalls import OUTPUT_NOT_FINAL
 from adeusage_tui.sources.claude.records import Answer, Line, SyntheticLine, TokenCounts
-from adeusage_tui.sources.kit.errors import failure
+from adeusage_tui.sources.kit.errors import failure, is_plain_kind
 from adeusage_tui.sources.kit.tokens import cut_to_fit
 
 _SIDE_CALLS = ("advisor_message", "compaction")
@@ -18,7 +18,7 @@ _MOST_AT_START = 100  # the output count with which a stream opens stays below t
 
 
 def raise_counts(call: Call, usage: TokenCounts, stop_reason: str | None) -> None:
-    """Keep the larger of each count, since a response's lines may hold start values or zeros.
+    """Keeps the larger of each count, since a response's lines may hold start values or zeros.
 
     This runs for every line, where `max` would take several times as long as a comparison.
     """
@@ -127,11 +127,14 @@ class Response(Struct, gc=False, omit_defaults=True):
         self.may_have_broken = call.output < _MOST_AT_START and not usage.iterations
 
     def broke_before(self, next_answer: Line) -> bool:
-        """Older versions repeat a broken stream's request without a word, and keep its id."""
+        """Whether the next answer repeats this request.
+
+        Older versions retry a broken stream silently, under the same id.
+        """
         return self.call.provisional and self.request_id == next_answer.request_id
 
     def plainly_goes_on_in(self, line: Line, answer: Answer, usage: TokenCounts) -> bool:
-        """Whether a line that `goes_on_in` does not place here cannot be an answer of its own."""
+        """Whether a line that `goes_on_in` refused belongs here after all, since it cannot be an answer of its own."""
         if line.request_id and self.request_id:
             return False
         if len(answer.id or "") < _SHORTEST_UNIQUE_ID:
@@ -156,11 +159,12 @@ class Response(Struct, gc=False, omit_defaults=True):
 
 
 def _fell_back(usage: TokenCounts) -> bool:
+    """Whether another model answered after the first had declined."""
     return any(step.type == "fallback_message" for step in usage.iterations or ())
 
 
 def response_key(line: Line, message_id: str, id_was_reused: bool) -> int:
-    """Made at a response's first line, from what its copies in other files keep."""
+    """A call's key. It is made at a response's first line, of ids that its copies in other files keep."""
     if not id_was_reused and _is_anthropic_id(message_id):
         return key_of("claude:" + message_id)
     return key_of(f"claude:{message_id}:{line.request_id or line.uuid or line.timestamp}")
@@ -179,12 +183,11 @@ _KINDS = {
     529: "overloaded_error",
 }
 _OUTPUT_LIMIT_IN_VERSION_1 = "API Error: Claude's response exceeded"
-_is_name = re.compile(r"[a-z_]{1,40}").fullmatch
 _status_in = re.compile(r"API Error:? \(?(\d{3})\b").match
 
 
 def retry_error(error: object) -> str:
-    """For a `system` line about an attempt that was repeated."""
+    """The error on a `system` line about an attempt that was repeated."""
     if not isinstance(error, dict):
         return "error"
     if error.get("connection"):
@@ -193,7 +196,7 @@ def retry_error(error: object) -> str:
 
 
 def final_error(line: SyntheticLine) -> str:
-    """For the line that ends a turn. Older versions have the status only in its text."""
+    """The error on the line that ends a turn. Older versions have the status only in its text."""
     status = line.api_error_status
     if status is None and (match := _status_in(line.message.text)):
         status = int(match[1])
@@ -201,7 +204,7 @@ def final_error(line: SyntheticLine) -> str:
 
 
 def reports_output_limit(line: SyntheticLine, ends_whole_answer: bool) -> bool:
-    """Such a line is worded as an error, but tells of an answer that came and was cut off.
+    """Whether a line that is worded as an error only says that the answer before it was cut off.
 
     Version 1 has no field for it. There it is the only error without a status that follows a fully counted answer.
     """
@@ -211,7 +214,9 @@ def reports_output_limit(line: SyntheticLine, ends_whole_answer: bool) -> bool:
 
 
 def _describe(status: object, kind: object, vague_kind: object = None) -> str:
-    """Only a plain name passes as the kind, so that no words of the server's get through."""
+    """Words an error. Only a plain name passes as its kind, so that no words of the server's get through."""
     names = (kind, _KINDS.get(status) if isinstance(status, int) else None, vague_kind)
-    name = next((name for name in names if isinstance(name, str) and name != "unknown" and _is_name(name)), "error")
+    name = next(
+        (name for name in names if isinstance(name, str) and name != "unknown" and is_plain_kind(name)), "error"
+    )
     return failure(status, name)
