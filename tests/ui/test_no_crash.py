@@ -92,8 +92,12 @@ async def test_paging_a_palette_before_and_after_it_is_laid_out(opener, plans):
 
 @pytest.mark.parametrize(
     "put_off",
-    [lambda palette: palette._start_no_matches_countdown("zzz"), lambda palette: setattr(palette, "_show_busy", True)],
-    ids=["timer", "watcher"],
+    [
+        lambda palette: palette._start_no_matches_countdown("zzz"),
+        lambda palette: setattr(palette, "_show_busy", True),
+        lambda palette: palette._gather_commands("the"),
+    ],
+    ids=["timer", "watcher", "search"],
 )
 async def test_what_a_palette_has_put_off_can_run_while_it_is_taken_apart(put_off, plans):
     async with opened(plans.workspace) as pilot:
