@@ -37,7 +37,9 @@ def test_no_worker_outlives_a_first_scan_that_is_ended(name, home):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
     ) as process:
-        workers = eventually(process.children)
+        # Python itself may print a traceback if it is interrupted within `Thread.start`.
+        eventually(lambda: any(worker.cpu_times().user > 0.05 for worker in process.children()))
+        workers = process.children()
         process.send_signal(getattr(signal, name))
         assert b"Traceback" not in process.stderr.read()
     eventually(lambda: not any(worker.is_running() and worker.status() != "zombie" for worker in workers))

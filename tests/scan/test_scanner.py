@@ -99,7 +99,7 @@ def test_a_file_rewritten_in_place_is_read_from_its_start(longer, home, workspac
 
 
 def test_deep_nesting_costs_one_line(home, workspace):
-    append(home, answer(1)[:-2] + b',"x":' + b"[" * 200_000 + b"]" * 200_000 + b"}\n", answer(2))
+    append(home, answer(1)[:-2] + b',"x":' + b"[" * 5_000_000 + b"]" * 5_000_000 + b"}\n", answer(2))
     assert (outputs(workspace), skips(workspace)) == ([10], [(1, "nested too deeply")])
 
 
