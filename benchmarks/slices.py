@@ -11,7 +11,8 @@ from statistics import median
 from adeusage_tui.core.clock import DAY_MS, now_ms
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.rows import Call, Task
-from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.ledger.folders import store_repositories
+from adeusage_tui.ledger.writer import store
 from adeusage_tui.ui.app import Dashboard
 from adeusage_tui.workspace import Workspace
 from benchmarks.bench import ADEUSAGE, Home, Row

@@ -11,7 +11,8 @@ import pytest
 
 from adeusage_tui.core.rows import NO_ROOT, Call
 from adeusage_tui.ledger.calls import select_calls
-from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.ledger.folders import store_repositories
+from adeusage_tui.ledger.writer import store
 from tests.systems import can_open
 
 RECORDINGS = Path(__file__).parent / "recordings"
@@ -52,6 +53,10 @@ def run(*words, **options):
 def ledger_calls(workspace):
     """The calls that count, in order of time."""
     return workspace.ask(lambda view: list(select_calls(view.db, "NOT shadowed ORDER BY at, key")))
+
+
+def ledger_keys(workspace):
+    return sorted(call.key for call in ledger_calls(workspace))
 
 
 def ledger_tasks(workspace):

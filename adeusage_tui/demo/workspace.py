@@ -15,8 +15,9 @@ from adeusage_tui.demo.cast import ACCOUNTS, CONFIG
 from adeusage_tui.demo.gauges import PLANS, WINDOWS, DemoGauge
 from adeusage_tui.demo.history import History
 from adeusage_tui.ledger.accounts import root_id
+from adeusage_tui.ledger.folders import store_repositories
 from adeusage_tui.ledger.limits import store_facts, store_readings
-from adeusage_tui.ledger.writer import store, store_repositories
+from adeusage_tui.ledger.writer import store
 from adeusage_tui.workspace import Overrides, Workspace
 
 _READINGS_FOR_MS = 10 * WEEK_MS

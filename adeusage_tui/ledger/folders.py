@@ -1,6 +1,6 @@
 """The folders in which calls were made, and what was found there on disk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
@@ -44,8 +44,6 @@ def _folder(path: str, repository: str, state: State, remote: str) -> Folder:
 
 def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
     """Stores the folders that are new, and updates the others."""
-    from adeusage_tui.ledger.writer import store_repositories  # late, since most runs write nothing
-
     select = "SELECT repository, state, remote FROM folders WHERE machine = ? AND path = ?"
     update = "UPDATE folders SET repository = ?, state = ?, remote = ? WHERE machine = ? AND path = ?"
     relabelled = False
@@ -60,6 +58,19 @@ def store_folders(db: Connection, folders: Mapping[Place, Folder]) -> None:
         db.execute(update, (*found, *place))
     if relabelled:
         next_generation(db)
+
+
+def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
+    """Stores rows of machine, folder and repository. The first is kept, so a deleted worktree stays in its project."""
+    # A folder whose calls were all forgotten must not come back.
+    query = """
+        INSERT INTO folders (machine, path, repository) SELECT ?1, ?2, ?3 WHERE CASE
+            WHEN EXISTS (SELECT 1 FROM folders WHERE machine = ?1 AND path = ?2) THEN 0
+            WHEN NOT EXISTS (SELECT 1 FROM tombstones) THEN 1
+            ELSE EXISTS (SELECT 1 FROM origins WHERE folder = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE folder = ?2)
+        END
+    """
+    db.executemany(query, rows)
 
 
 def session_starts(db: Connection) -> set[Place]:

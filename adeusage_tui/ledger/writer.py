@@ -198,16 +198,3 @@ def _store_rows(db: Connection, table: ExtraTable, rows: list[Any]) -> None:
     values = [columns.values(row, root_ids) for row in fresh.values()]
     db.executemany(f"INSERT OR REPLACE INTO {table.name} ({columns.names}) VALUES ({columns.marks})", values)
     mark_changed(db, quarters | {row.at // QUARTER_MS for row in fresh.values()})
-
-
-def store_repositories(db: Connection, rows: Iterable[tuple[str, str, str]]) -> None:
-    """Stores rows of machine, folder and repository. The first is kept, so a deleted worktree stays in its project."""
-    # A folder whose calls were all forgotten must not come back.
-    query = """
-        INSERT INTO folders (machine, path, repository) SELECT ?1, ?2, ?3 WHERE CASE
-            WHEN EXISTS (SELECT 1 FROM folders WHERE machine = ?1 AND path = ?2) THEN 0
-            WHEN NOT EXISTS (SELECT 1 FROM tombstones) THEN 1
-            ELSE EXISTS (SELECT 1 FROM origins WHERE folder = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE folder = ?2)
-        END
-    """
-    db.executemany(query, rows)

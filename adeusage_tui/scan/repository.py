@@ -20,14 +20,17 @@ _unanswered: set[str] = set()  # folders for which a thread still waits, as on a
 
 
 def look_at_folders(folders: Iterable[str], home: Path) -> dict[str, Folder]:
-    """A folder that does not answer in time gets no state, and `look_again` comes back to it."""
+    """What the disk says of each folder. One that does not answer in time gets no state until `look_again`."""
     folders = set(folders)
     found = _in_time(folders, lambda folder: _look_at(folder, home))
     return {folder: found.get(folder) or Folder(folder) for folder in folders}
 
 
 def with_remotes(folders: Mapping[str, Folder], urls: Iterable[tuple[str, str]], home: Path) -> dict[str, Folder]:
-    """Gives folders that are gone the remotes that transcripts name. That of a repository at home claims nothing."""
+    """Gives the folders that are gone the remotes that transcripts name for them.
+
+    The remote of a repository that is the home folder itself, such as one of dotfiles, is not given to any.
+    """
     told = sorted((remote_name(url), path) for path, url in urls if path in folders and folders[path].state == "gone")
     at_home = _repository(home).remote if told else ""
     return {**folders, **{path: folders[path]._replace(remote=remote) for remote, path in told if remote != at_home}}
@@ -67,7 +70,10 @@ def remote_name(url: str) -> str:
 
 
 def _in_time(folders: set[str], look: Callable[[str], Folder]) -> dict[str, Folder]:
-    """No call to a hung mount can be cancelled, so its thread is left behind and another takes over the rest."""
+    """What `look` gives for each folder that answers in time.
+
+    No call to a hung mount can be cancelled, so its thread is left behind and another takes over the rest.
+    """
     waiting, found = deque(folders - _unanswered), {}
 
     def work() -> None:
@@ -90,7 +96,7 @@ def _in_time(folders: set[str], look: Callable[[str], Folder]) -> dict[str, Fold
 
 
 def _look_at(folder: str, home: Path) -> Folder:
-    """A repository at or above home, such as one of dotfiles, claims nothing."""
+    """A folder's state and repository. A repository at or above home, such as one of dotfiles, does not count."""
     start, too_high = Path(folder), {home, *home.parents}
     if not start.is_absolute() or "\0" in folder:  # on Windows, a path without a drive is another system's
         return Folder(folder, "gone")
@@ -103,7 +109,7 @@ def _look_at(folder: str, home: Path) -> Folder:
 
 
 def _repository(checkout: Path) -> Folder:
-    """Its remote is `origin`, or else the first."""
+    """A checkout with its remote, which is `origin` or else the first."""
     config = _text_of(_git_folder(checkout) / "config")
     urls = re.findall(r'(?im)^\s*\[remote "([^"]*)"\](?:(?!^\s*\[)[\s\S])*?^\s*url\s*=\s*(\S+)', config)
     url = next((url for name, url in urls if name == "origin"), urls[0][1] if urls else "")
@@ -111,14 +117,14 @@ def _repository(checkout: Path) -> Folder:
 
 
 def _git_folder(checkout: Path) -> Path:
-    """`.git` is the folder, or a file that names it. A bare repository has none."""
+    """Where git keeps a checkout's data. `.git` is that folder, or a file that names it. A bare repository has none."""
     if pointer := _text_of(checkout / ".git"):
         return Path(os.path.normpath(checkout / pointer.removeprefix("gitdir:").strip()))
     return checkout / ".git" if os.path.exists(checkout / ".git") else checkout
 
 
 def _main_checkout(checkout: Path) -> Path:
-    """A linked worktree's git folder is `<the repository's git folder>/worktrees/<name>`."""
+    """The checkout that a linked worktree belongs to. Its git folder is `<the main one>/worktrees/<name>`."""
     own = _git_folder(checkout)
     if own.parent.name != "worktrees":
         return checkout

@@ -10,7 +10,7 @@ from adeusage_tui.ledger import forget
 from adeusage_tui.ledger.backups import backups, make_backup
 from adeusage_tui.ledger.connection import open_ledger, transaction
 from tests.exchange.machines import NOON, dump, exported, forget_in, imported, machine_in, marks, summary_of
-from tests.support import add_calls, install, ledger_calls, ledger_tasks, readable_recordings, write_config
+from tests.support import add_calls, install, ledger_calls, ledger_keys, ledger_tasks, readable_recordings, write_config
 
 DAY = ("--from", "2026-12-17", "--to", "2026-12-17")
 
@@ -31,10 +31,6 @@ def two_projects(workspace):
     return workspace
 
 
-def keys(workspace):
-    return sorted(call.key for call in ledger_calls(workspace))
-
-
 def on_disk(places):
     return b"".join(
         path.read_bytes() for path in places.data_dir.rglob("*") if path.is_file() and "-shm" not in path.name
@@ -52,7 +48,7 @@ def test_it_shows_what_will_go_and_asks(two_projects, cli, monkeypatch, answer, 
     monkeypatch.setattr("sys.stdin", io.StringIO(answer))
     shown = cli("forget", "--project", "merger", status=0 if left == [3] else 1)
     assert "merger (/code/merger): 2 calls, $2.00, 2026-12-17 to 2026-12-18\n  in all: 2 calls and 2 tasks" in shown
-    assert keys(two_projects) == left
+    assert ledger_keys(two_projects) == left
 
 
 @pytest.mark.parametrize(
@@ -71,7 +67,7 @@ def test_it_shows_what_will_go_and_asks(two_projects, cli, monkeypatch, answer, 
 def test_it_takes_projects_and_periods(two_projects, places, cli, words, left):
     write_config(places, '[[projects]]\nid = "deal"\nname = "merger"\nfolders = ["/code/merger"]')
     cli("forget", *words, "--yes")
-    assert keys(two_projects) == left
+    assert ledger_keys(two_projects) == left
 
 
 @pytest.mark.parametrize(
@@ -87,7 +83,7 @@ def test_it_takes_projects_and_periods(two_projects, places, cli, words, left):
 def test_nothing_is_guessed(two_projects, cli, words, cause):
     cli("forget", *words, "--yes", status=2)
     assert cause in cli.stderr
-    assert keys(two_projects) == [1, 2, 3]
+    assert ledger_keys(two_projects) == [1, 2, 3]
 
 
 def test_the_bytes_leave_the_ledger_its_journal_and_its_backups(two_projects, places, cli, open_workspace):
@@ -105,7 +101,7 @@ def test_the_bytes_leave_the_ledger_its_journal_and_its_backups(two_projects, pl
     assert len(backups(places.ledger_file)) == 1
     two_projects.close()
     places.ledger_file.write_bytes(b"damaged" * 1000)
-    assert keys(open_workspace()) == [3]
+    assert ledger_keys(open_workspace()) == [3]
 
 
 def test_a_wipe_that_a_reader_held_up_is_finished_later(two_projects, places, cli, monkeypatch):
@@ -144,13 +140,13 @@ def test_a_transcript_that_grows_afterwards_gives_only_its_new_calls(home, works
     lines = rollout.read_bytes().splitlines(keepends=True)
     rollout.write_bytes(b"".join(lines[: len(lines) // 2]))
     workspace.scan()
-    early = keys(workspace)
+    early = ledger_keys(workspace)
     cli("forget", "--period", "all", "--yes")
     rollout.write_bytes(b"".join(lines))
     workspace.scan()
-    whole = keys(machine_in(home, open_workspace, "whole", "codex/v0.63-resume"))
+    whole = ledger_keys(machine_in(home, open_workspace, "whole", "codex/v0.63-resume"))
     assert early
-    assert keys(workspace) == [key for key in whole if key not in early] != []
+    assert ledger_keys(workspace) == [key for key in whole if key not in early] != []
     assert [task["own"]["totals"]["calls"] for task in cli("tasks", "--json")] == [len(whole) - len(early)]
 
 
@@ -164,7 +160,7 @@ def test_an_import_obeys_the_tombstones_also_after_a_restore(two_projects, home,
     assert "merger" not in "".join(dump(two_projects))
     two_projects.close()
     places.ledger_file.write_bytes(b"damaged" * 1000)
-    assert keys(open_workspace()) == [3]
+    assert ledger_keys(open_workspace()) == [3]
 
 
 def test_a_period_leaves_what_lies_outside_it_as_it_was(workspace, cli):
@@ -188,7 +184,7 @@ def test_a_task_that_moved_on_to_another_project_keeps_those_calls_but_not_its_t
     add_calls(two_projects, [Call(4, NOON, "claude:a", "m", "/code/shop")])
     cli("forget", "--project", "merger", "--yes")
     task = ledger_tasks(two_projects)["claude:a"]
-    assert (keys(two_projects), task.session, task.title, task.folder, task.branch) == ([3, 4], "a", "", "", "")
+    assert (ledger_keys(two_projects), task.session, task.title, task.folder, task.branch) == ([3, 4], "a", "", "", "")
 
 
 def test_forks_neither_revive_forgotten_calls_nor_double_the_rest(workspace, home, open_workspace):
@@ -198,12 +194,12 @@ def test_forks_neither_revive_forgotten_calls_nor_double_the_rest(workspace, hom
         tasks.append(Task(f"codex:{name}", name, forked_from=tasks[-1].id if tasks else "", started_at=at))
         calls += [Call(10 * day + echo, at, tasks[-1].id, "m", echo=echo) for echo in range(1, day + 2)]
     add_calls(workspace, calls, tasks)
-    assert keys(workspace) == [1, 12, 23]
+    assert ledger_keys(workspace) == [1, 12, 23]
 
     forget_in(workspace, first="2026-12-18", last="2026-12-18")
     add_calls(workspace, calls, tasks)
     imported(far := machine_in(home, open_workspace, "far"), exported(workspace))
-    assert keys(workspace) == keys(far) == [1, 23]
+    assert ledger_keys(workspace) == ledger_keys(far) == [1, 23]
 
 
 def test_a_fork_made_after_forgetting_does_not_bring_its_copies(home, workspace, open_workspace, cli):
@@ -212,8 +208,8 @@ def test_a_fork_made_after_forgetting_does_not_bring_its_copies(home, workspace,
     (sessions := home / ".codex/sessions").mkdir(parents=True)
     shutil.copy(origin, sessions)
     workspace.scan()
-    forgotten = keys(workspace)
+    forgotten = ledger_keys(workspace)
     cli("forget", "--period", "all", "--yes")
     shutil.copy(fork, sessions)
     workspace.scan()
-    assert keys(workspace) == [key for key in keys(whole) if key not in forgotten]
+    assert ledger_keys(workspace) == [key for key in ledger_keys(whole) if key not in forgotten]

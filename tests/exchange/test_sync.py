@@ -16,7 +16,7 @@ from adeusage_tui.ledger.connection import open_ledger
 from adeusage_tui.ledger.meta import this_machine
 from adeusage_tui.live.live import Live
 from tests.exchange.machines import NOON, dump, forget_in, packed, summary_of, travelling_calls
-from tests.support import add_calls, eventually, ledger_calls, ledger_tasks
+from tests.support import add_calls, eventually, ledger_calls, ledger_keys, ledger_tasks
 from tests.systems import ON_WINDOWS
 
 
@@ -39,10 +39,6 @@ def visit(workspace, now=NOON, **options):
 def work(workspace, key, at=NOON, folder="/shop"):
     task = Task(f"claude:{key}", str(key), title="Secret plan", folder=folder, started_at=at)
     add_calls(workspace, [Call(key, at, task.id, "m", folder, output=key)], [task])
-
-
-def keys(workspace):
-    return sorted(call.key for call in ledger_calls(workspace))
 
 
 def file_of(workspace, folder, part="2026-W51"):
@@ -84,7 +80,7 @@ def test_a_new_call_rewrites_and_rereads_its_week_alone(synced, folder, monkeypa
     week = file_of(laptop, folder, "2026-W50")
     assert dict(listing(folder).items() - before.items()).keys() == {week.name}
     visit(server)
-    assert (read, keys(server)) == ([str(week)], [1, 2, 3, 4])
+    assert (read, ledger_keys(server)) == ([str(week)], [1, 2, 3, 4])
 
 
 def test_a_dashboard_writes_seldom_and_a_command_at_once(synced):
@@ -94,7 +90,7 @@ def test_a_dashboard_writes_seldom_and_a_command_at_once(synced):
         work(laptop, key)
         visit(laptop, now, patient=patient)
         visit(server)
-        return keys(server)
+        return ledger_keys(server)
 
     assert arrived(1, NOON, True) == [1]
     assert arrived(2, NOON + WRITE_EVERY_MS - 1, True) == [1]
@@ -127,7 +123,7 @@ def test_a_failed_write_is_reported_and_made_up_for(synced, folder):
     file_of(laptop, folder).mkdir()
     assert all("cannot use the sync folder" in visit(laptop, patient=True) for _ in range(2))
     file_of(laptop, folder).rmdir()
-    assert [visit(laptop, patient=True), visit(server), keys(server)] == [None, None, [1]]
+    assert [visit(laptop, patient=True), visit(server), ledger_keys(server)] == [None, None, [1]]
 
 
 def test_a_half_carried_file_is_reported_until_it_is_whole(synced, folder):
@@ -138,9 +134,9 @@ def test_a_half_carried_file_is_reported_until_it_is_whole(synced, folder):
     whole = (file := file_of(laptop, folder)).read_bytes()
     file.write_bytes(whole[:-20])
     assert visit(server) == visit(server) == f"sync folder: cannot read {file.name}: it is cut off"
-    assert keys(server) == [2]
+    assert ledger_keys(server) == [2]
     file.write_bytes(whole)
-    assert (visit(server), keys(server)) == (None, [1, 2])
+    assert (visit(server), ledger_keys(server)) == (None, [1, 2])
 
 
 @pytest.mark.parametrize(
@@ -154,7 +150,7 @@ def test_conflict_copies_are_merged_and_temporary_files_ignored(synced, folder, 
     file.rename(folder / conflict.format(file.name.removesuffix(".jsonl.gz")))
     for name in (f".syncthing.{file.name}.tmp", f"~syncthing~{file.name}.tmp", f"{file.name}.part", "notes.gz"):
         (folder / name).write_text("half")
-    assert (visit(server), keys(server)) == (None, [1])
+    assert (visit(server), ledger_keys(server)) == (None, [1])
 
 
 def test_a_restored_ledger_takes_back_its_fuller_files(synced, folder, open_workspace):
@@ -167,10 +163,10 @@ def test_a_restored_ledger_takes_back_its_fuller_files(synced, folder, open_work
     laptop.places.ledger_file.write_bytes(b"damaged" * 1000)
 
     work(restored := open_workspace(laptop.places), 3)
-    assert keys(restored) == [1, 3]
+    assert ledger_keys(restored) == [1, 3]
     visit(restored)
     visit(server := synced("server"))
-    assert keys(restored) == keys(server) == [1, 2, 3]
+    assert ledger_keys(restored) == ledger_keys(server) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("harm", ["deleted", "damaged", "rolled back"])
@@ -181,7 +177,7 @@ def test_an_own_file_that_came_to_harm_is_written_again(synced, folder, harm):
     work(laptop, 2)
     visit(laptop)
     file.unlink() if harm == "deleted" else file.write_bytes(old[:-9] if harm == "damaged" else old)
-    assert [visit(laptop), visit(server := synced("server")), keys(server)] == [None, None, [1, 2]]
+    assert [visit(laptop), visit(server := synced("server")), ledger_keys(server)] == [None, None, [1, 2]]
 
 
 def test_an_own_file_from_a_later_release_is_left_alone(synced, folder):
@@ -202,7 +198,7 @@ def test_two_copies_of_one_ledger_do_not_overwrite_each_other_for_ever(synced, f
     before = listing(folder)
     for twin in twins:
         visit(twin)
-    assert (listing(folder), *map(keys, twins)) == (before, [1, 2], [1, 2])
+    assert (listing(folder), *map(ledger_keys, twins)) == (before, [1, 2], [1, 2])
 
 
 def test_forgetting_spreads_and_leaves_the_folder(synced, folder):
@@ -215,7 +211,7 @@ def test_forgetting_spreads_and_leaves_the_folder(synced, folder):
     forget_in(laptop, ["merger"])
     for one in (laptop, server, laptop):
         visit(one)
-    assert keys(laptop) == keys(server) == [1]
+    assert ledger_keys(laptop) == ledger_keys(server) == [1]
     assert list(ledger_tasks(server)) == ["claude:1"]
     assert "merger" not in "".join(dump(server)) + contents(folder).decode()
 
@@ -237,7 +233,7 @@ def test_an_open_dashboard_merges_the_others_files(synced):
     try:
         work(laptop, 1)
         laptop.sync()
-        eventually(lambda: keys(server) == [1])
+        eventually(lambda: ledger_keys(server) == [1])
     finally:
         live.stop()
 

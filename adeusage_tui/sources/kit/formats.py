@@ -85,19 +85,20 @@ def write_ahead_log(store: Path) -> Path:
 
 
 def is_on_share(store: Path) -> bool:
-    """Whether Windows reaches it over the network, as it does WSL's files. SQLite can use no lock or log there."""
+    """Whether Windows reaches a store over the network, as it does WSL's files. SQLite can use no lock or log there."""
     return store.resolve().drive.startswith("\\\\")
 
 
 @cache
 def load(name: str) -> Any:
+    """Imports what a source names in text, such as `claude.reader:Reader`."""
     module, _, attribute = name.partition(":")
     return getattr(import_module(f"adeusage_tui.sources.{module}"), attribute)
 
 
 @cache
 def matcher(formats: tuple[Format, ...], any_case: bool) -> Callable[[str], ReadFormat | None]:
-    """A sweep asks about every file, so the ending is compared first, and most patterns need no more."""
+    """A function from a path to its format. A sweep asks about every file, so the ending is compared first."""
     rules = [
         (pattern.rpartition("*")[2].rpartition("/")[2], _fits(pattern), None if isinstance(format, Ignored) else format)
         for format in formats
@@ -115,6 +116,7 @@ def matcher(formats: tuple[Format, ...], any_case: bool) -> Callable[[str], Read
 
 
 def _fits(pattern: str) -> Callable[[str], object] | None:
+    """A test of a path against a pattern, or None where the ending alone decides."""
     if pattern.rfind("*") == 0 and "/" not in pattern:
         return None
     return re.compile("/" + "[^/]*".join(map(re.escape, pattern.split("*"))) + r"\Z").search

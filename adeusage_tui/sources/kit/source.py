@@ -73,6 +73,8 @@ class Manual(NamedTuple):
 
 
 class Source(NamedTuple):
+    """What is known of one CLI: its folders, the formats of its files, and how to resume, probe and watch it."""
+
     provider: str
     label: str
     version: int  # raising it reads all files again, and lets what they now give win
@@ -123,6 +125,10 @@ class Source(NamedTuple):
 
 
 def _matches(path: Path, declared: str) -> list[Path]:
+    """The folders that a path stands for.
+
+    Only a `*` that the source declared is a pattern, not one in a user's path.
+    """
     if "*" not in declared or "*" not in str(path):
         return [path]
     plain = next(parent for parent in path.parents if "*" not in str(parent))

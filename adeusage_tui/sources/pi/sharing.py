@@ -14,14 +14,17 @@ def is_shared(folder: Path, places: Places) -> bool:
 
 
 def project_folders(folder: Path) -> tuple[list[Path], list[Path]]:
-    """Those of pi, and those of oh-my-pi. A file can have only one reader."""
+    """The project folders of pi, and those of oh-my-pi. A file can have only one reader."""
     projects = sorted(filter(os.path.isdir, folder.glob("sessions/-*")))
     of_omp = list(filter(_is_of_omp, projects))
     return [project for project in projects if project not in of_omp], of_omp
 
 
 def _is_of_omp(project: Path) -> bool:
-    """pi's names start with two dashes, and so do oh-my-pi's outside the home, whose files open with a title."""
+    """Whether a project folder is oh-my-pi's. pi's start with two dashes.
+
+    So do oh-my-pi's outside the home folder, whose files open with a title.
+    """
     if not project.name.startswith("--"):
         return True
     with suppress(OSError):
