@@ -18,7 +18,8 @@ from adeusage_tui.scan.ingest import IngestOptions
 
 MAX_WORKERS = 8  # beyond this they only wait for the ledger's one writer
 _FIRST_BATCH_BYTES = 4 * 2**20
-_BATCH_BYTES = 64 * 2**20
+_BATCH_BYTES = 80 * 2**20
+_LAST_BATCH_BYTES = 16 * 2**20  # by then a commit takes as long as reading several megabytes
 _COST_OF_A_FILE_BYTES = 50_000
 
 
@@ -34,7 +35,8 @@ def batches(transcripts: list[Transcript], workers: int) -> deque[list[Transcrip
         if room <= 0:
             cut.append([])
             largest = max(_BATCH_BYTES, done // 8)  # each batch ends in a commit, which a large ledger makes slow
-            room = max(_FIRST_BATCH_BYTES, min(largest, done, (left - done) // (2 * workers)))
+            share = max(_LAST_BATCH_BYTES, (left - done) // (2 * workers))
+            room = max(_FIRST_BATCH_BYTES, min(largest, done, share))
         cut[-1].append(transcript)
         room -= transcript.size + _COST_OF_A_FILE_BYTES
         done += transcript.size + _COST_OF_A_FILE_BYTES
