@@ -18,7 +18,7 @@ from adeusage_tui.core.places import Places
 from adeusage_tui.core.zones import local_zone, zone_named
 from adeusage_tui.ledger import backups, meta
 from adeusage_tui.ledger.connection import NewerLedgerError, OnProgress, is_damage, transaction
-from adeusage_tui.ledger.open_ledger import LedgerConnections
+from adeusage_tui.ledger.kept_connections import LedgerConnections
 from adeusage_tui.ledger.titles import follow_titles_setting
 from adeusage_tui.pricing.book import load_prices, price_files
 from adeusage_tui.pricing.currency import load_currency

@@ -28,7 +28,7 @@ with file_lock(pathlib.Path(sys.argv[1])):
 def little_patience(monkeypatch):
     monkeypatch.setattr(locks, "_LEAST_WATCH_S", 0)
     monkeypatch.setattr(mounts, "WAIT_S", 1)
-    monkeypatch.setattr("adeusage_tui.ledger.open_ledger._WRITE_WAIT_MS", 100)
+    monkeypatch.setattr("adeusage_tui.ledger.kept_connections._WRITE_WAIT_MS", 100)
 
 
 @contextmanager

@@ -246,7 +246,7 @@ def test_a_read_only_data_folder_shows_what_there_is_says_so_and_catches_up(home
         raise sqlite3.OperationalError("unable to open database file")
 
     with monkeypatch.context() as patch:
-        patch.setattr("adeusage_tui.ledger.open_ledger.open_ledger", refuse)  # root ignores file modes
+        patch.setattr("adeusage_tui.ledger.kept_connections.open_ledger", refuse)  # root ignores file modes
         workspace = open_workspace()
         assert outputs(workspace) == [10]
         assert workspace.shown_warnings()[0].startswith("cannot write the ledger")
