@@ -112,7 +112,18 @@ def test_importing_twice_or_in_a_circle_changes_nothing(machine):
     assert dump(ring[0]) == before
 
 
-def test_a_file_of_the_released_format_is_read(workspace):
+def test_a_file_of_format_2_is_read_whole(cli):
+    cli("import", str(TESTS / "formats/export-2.jsonl.gz"))
+
+    tasks = {task["provider"]: task for task in cli("tasks", "--person", "Ada", "--json") if not task["parent"]}
+    for recording in ("claude/nested-subagent", "codex/plain", "hermes/plain"):
+        expected = json.loads((TESTS / "recordings" / recording / "expected.json").read_text(encoding="utf-8"))
+        assert tasks[recording.partition("/")[0]]["all"]["totals"] == expected["totals"]
+    assert tasks["codex"]["title"] == "Find the tax code"
+    assert "exec_command" in cli("context", "--period", "all")
+
+
+def test_a_file_of_format_1_is_read_whole(workspace):
     result = imported(workspace, (TESTS / "formats/export-1.jsonl.gz").read_bytes())
 
     root = Root("00112233aabbccdd", "claude", "/home/ada/.claude")
