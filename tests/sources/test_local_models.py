@@ -53,6 +53,8 @@ MOCK = {"gpt-5.4": MODEL, '"mock"': '"ollama"'}
         ("cline/plain", {"gpt-5.4": MODEL, "openai-compatible": "lmstudio"}, "lmstudio"),
         ("hermes/plain", {"gpt-4.1": MODEL}, "local"),
         ("hermes/plain", {"gpt-4.1": MODEL, "custom": "lmstudio"}, "lmstudio"),
+        ("openhands/plain", {"gpt-4.1": MODEL}, "local"),
+        ("openhands/subagent", {"gpt-4.1": MODEL}, "local"),
         ("vibe/v2-plain", {"devstral-medium-latest": MODEL, '"mock"': '"llamacpp"'}, "llamacpp"),
         (
             "vibe/plain",

@@ -86,3 +86,20 @@ def test_a_local_model_keeps_its_route(home, workspace):
     install("openhands/errors", home)
     replace_in(only(home, f"{CONVERSATION}/base_state.json"), "anthropic/claude-sonnet-4-5", "ollama/qwen3-max")
     assert {call.model for call in scanned(workspace)} == {"ollama/qwen3-max"}
+
+
+@pytest.mark.parametrize(
+    ("model", "address", "name"),
+    [
+        ("openai/qwen3-max", "http://localhost:8000/v1", "local/qwen3-max"),
+        ("openai/qwen3-max", "https://example.com/v1", "qwen3-max"),
+        ("openai/qwen3-max", None, "qwen3-max"),
+        ("openai/another", "http://localhost:8000/v1", "qwen3-max"),
+    ],
+)
+def test_an_address_makes_only_the_model_that_is_set_up_there_local(model, address, name, home, workspace):
+    install("openhands/plain", home)
+    path = only(home, f"{CONVERSATION}/base_state.json")
+    state = json.loads(path.read_bytes().replace(b"gpt-4.1", b"qwen3-max"))
+    path.write_text(json.dumps({**state, "agent": {"llm": {"model": model, "base_url": address}}}), encoding="utf-8")
+    assert {call.model for call in scanned(workspace)} == {name}

@@ -47,6 +47,11 @@ SOURCE: Source = Source(
             - A call is dated by the moment at which OpenHands priced it, or else by its event, which is in local
               time. One that has neither is marked as approximate.
             - The call for a manual `/condense` is recorded nowhere, so the call before it is a lower bound.
+            - A [local model](#local-models) is also known by its address, which is not kept. Only a conversation's
+              last settings have one, so a model that you changed from gets the price of its hosted namesake, unless
+              its route is known by name.
+            - The turns of an ACP agent, which OpenHands' SDK can run, are counted. If that agent is Claude Code, Codex
+              or Gemini CLI and its transcripts are read too, they count twice.
         """,
     ),
 )

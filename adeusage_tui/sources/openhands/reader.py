@@ -1,4 +1,4 @@
-"""Reads the state of an OpenHands conversation or sub-agent. Its settings, which may hold keys, are not decoded."""
+"""Reads the state of an OpenHands conversation or sub-agent. Of its settings, only models and addresses are decoded."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from msgspec import Raw, Struct, field
 
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import UNRECORDED_CALL
-from adeusage_tui.pricing.local import is_local
+from adeusage_tui.pricing.local import is_local, route_at, with_route
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import Milliseconds, decode, decode_file, decode_neighbour, skipping
@@ -56,13 +56,30 @@ class _Workspace(Struct):
     working_dir: str | None = None
 
 
+class _Llm(Struct):
+    model: object = None
+    base_url: object = None
+
+
+class _Agent(Struct):
+    llm: _Llm | None = None
+    condenser: "_Agent | None" = None
+
+
 class _State(Struct):
     stats: _Stats
+    agent: _Agent | None = None
     workspace: _Workspace | None = None
 
     @property
     def purposes(self) -> dict[str, _Metrics]:
         return self.stats.usage_to_metrics or self.stats.service_to_metrics
+
+    def route_of(self, model: str) -> str:
+        """`local` if that model is set up at a local address. Only the last settings are kept."""
+        agent = self.agent or _Agent()
+        set_up = (llm for llm in (agent.llm, agent.condenser and agent.condenser.llm) if llm and llm.model == model)
+        return next((route_at(str(llm.base_url)) for llm in set_up), "")
 
 
 class _Answer(Struct):
@@ -146,7 +163,8 @@ class _Conversation:
 
     def _call(self, name: str, at: int, model: str | None, duration_ms: float | None = None) -> Call:
         self._state.prompt = bisect_right(self._prompts, at)
-        return self._state.call(name, at, _without_route(model or ""), duration_ms)
+        routed = with_route(self._saved.route_of(model or ""), _without_route(model or ""))
+        return self._state.call(name, at, routed, duration_ms)
 
     def _fail(self, at: int, event: Event, before: Call | None) -> None:
         metrics = self._saved.purposes.get("agent")
