@@ -8,7 +8,7 @@ import pytest
 from adeusage_tui.core.places import Places
 from adeusage_tui.core.shortfalls import REASONING_LEFT_OUT, UNRECORDED_CALL
 from adeusage_tui.reports.tasks.resume import resume_command
-from tests.sources.others import only, scanned, skips, totals_of
+from tests.sources.others import only, replace_in, scanned, skips, totals_of
 from tests.support import install, ledger_tasks
 
 AT = 1_798_280_000_000
@@ -187,3 +187,24 @@ def test_a_teammates_files_repeat_its_earlier_jobs_and_count_once(home, workspac
     assert (mate.session, mate.agent, mate.role) == (folder.name, "tester", "teammate")
     assert [call.output for call in calls if call.task == mate.id] == [1, 1]
     assert totals_of([call for call in calls if call.task != mate.id]) == expected["totals"]
+
+
+@pytest.mark.parametrize(("route", "calls"), [("claude-code", 0), ("openai-codex-cli", 0), ("openai-codex", 3)])
+def test_calls_through_another_cli_are_left_to_it_but_not_their_failures(route, calls, home, workspace):
+    install("cline/errors", home)
+    replace_in(only(home, ".cline/data/sessions/*/*.messages.json"), "openai-compatible", route)
+    rows = scanned(workspace)
+    assert (totals_of(rows)["calls"], [call.error for call in rows if call.error]) == (calls, ["error"])
+
+
+def test_an_older_tasks_request_is_left_to_claude_code_only_if_its_route_was_noted(home, workspace):
+    write_task(
+        home,
+        said(AT, "api_req_started", COUNTS),
+        said(AT + 20, "api_req_started", COUNTS),
+        said(AT + 30, "api_req_started", COUNTS, modelInfo={"modelId": "sonnet", "providerId": "claude-code"}),
+        said(AT + 40, "api_req_started", COUNTS, modelInfo={"modelId": "sonnet", "providerId": "anthropic"}),
+        extension="saoudrizwan.claude-dev",
+        task_metadata={"model_usage": [{"ts": AT + 10, "model_id": "sonnet", "model_provider_id": "claude-code"}]},
+    )
+    assert [call.at for call in scanned(workspace)] == [AT, AT + 40]

@@ -113,3 +113,35 @@ def test_a_store_that_this_sqlite_cannot_parse_fails_with_the_reason(home, store
 def test_an_old_sum_that_hides_its_cached_tokens_is_an_estimate(recording, basis, home, cli):
     install(recording, home)
     assert [row["priceBasis"] for row in cli("summary", "--period", "all", "--json")["models"]] == [basis]
+
+
+def route_through(store, route, answers="true"):
+    execute(
+        store,
+        f"""update sessions set provider_name = '{route}';
+            update messages set metadata_json = replace(metadata_json, '"openai"', '"{route}"') where {answers}""",
+    )
+
+
+@pytest.mark.parametrize("route", ["claude-code", "claude-acp", "codex", "codex-acp", "gemini-cli"])
+def test_calls_through_another_cli_are_left_to_it(route, home, store, workspace):
+    install("goose/plain", home)
+    route_through(store, route, "id > 6")
+    assert sorted(call.output for call in scanned(workspace)) == [543, 631]
+
+
+@pytest.mark.parametrize(
+    ("answers", "outputs"), [("true", []), ("id > 3", [543, 631]), ("false", [384, 543, 631, 794])]
+)
+def test_a_row_without_an_answer_stays_unless_every_route_ran_another_cli(answers, outputs, home, store, workspace):
+    install("goose/plain", home)
+    route_through(store, "claude-code", answers)
+    execute(store, "delete from messages where id = 5")
+    assert sorted(call.output for call in scanned(workspace)) == outputs
+
+
+@pytest.mark.parametrize(("recording", "route"), [("plain", "chatgpt_codex"), ("v1.37-plain", "claude-code")])
+def test_a_direct_route_and_a_sum_of_unknown_routes_stay(recording, route, home, store, workspace):
+    expected = install(f"goose/{recording}", home)
+    route_through(store, route)
+    assert totals_of(scanned(workspace)) == expected["totals"]

@@ -7,6 +7,8 @@ from adeusage_tui.sources.cline import editors
 from adeusage_tui.sources.kit.formats import StoreFormat, WholeFormat
 from adeusage_tui.sources.kit.source import Folder, Manual, Source, existing
 
+THROUGH_CLIS = ("claude-code", "openai-codex-cli")  # routes that run another CLI, whose transcripts have the calls
+
 
 def session_files(messages: Path) -> list[Path]:
     """The description of the session that an agent's messages belong to, and that agent's last compaction."""
@@ -66,6 +68,10 @@ SOURCE: Source = Source(
             - In that older layout a call is dated by its request and has no duration. Sub-agents leave one sum, with
               no number of calls. Calls that a restored checkpoint removed count only if they were read before.
             - An older task that Cline 4 resumes counts once: its earlier calls come from its folder in `tasks`.
+            - Calls that Cline ran through Claude Code or Codex (`claude-code`, `openai-codex-cli`) count as that
+              CLI's. Their failures are also listed here.
+            - Until December 2025 Roo Code could run Claude Code too. Its tasks name no route, so such calls count
+              twice if Claude Code's transcripts of them were read.
         """,
     ),
 )

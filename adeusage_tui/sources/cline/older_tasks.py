@@ -7,6 +7,7 @@ from msgspec import Raw, Struct
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import PARTLY_RECORDED, UNRECORDED_CALL
 from adeusage_tui.pricing.local import with_route
+from adeusage_tui.sources.cline import THROUGH_CLIS
 from adeusage_tui.sources.cline.editors import KILO_CODE, ROO_CODE
 from adeusage_tui.sources.cline.side_files import SideFiles
 from adeusage_tui.sources.kit.errors import BadRecordError, failure
@@ -110,6 +111,9 @@ class _Task:
 
     def _counted(self, entry: _Entry, request: _Request) -> Call:
         call, route = self._call(entry)
+        if route in THROUGH_CLIS and (entry.model_info or self._beside.notes_route_by(call.at)):
+            self._last, self._state.compacted = None, False
+            return call
         sent, output, read, written = request.tokens_in, request.tokens_out, request.cache_reads, request.cache_writes
         if sent is None or output is None:
             if sent or output:

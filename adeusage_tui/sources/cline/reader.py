@@ -7,7 +7,7 @@ from msgspec import Raw, Struct, field
 from adeusage_tui.core.rows import Call
 from adeusage_tui.core.shortfalls import REASONING_LEFT_OUT, UNRECORDED_CALL
 from adeusage_tui.pricing.local import with_route
-from adeusage_tui.sources.cline import session_files
+from adeusage_tui.sources.cline import THROUGH_CLIS, session_files
 from adeusage_tui.sources.kit.errors import failure
 from adeusage_tui.sources.kit.found import Found
 from adeusage_tui.sources.kit.records import decode, decode_file, decode_neighbour, refuse_unknown_usage, skipping
@@ -143,6 +143,9 @@ class _Agent:
         at, model, state = epoch_ms(message.ts), message.model_info or _Model(), self._state
         call = state.call(f"{at}:{message.id or ''}", at, with_route(model.provider, model.id or ""), duration_ms)
         if counts := message.metrics:
+            if model.provider in THROUGH_CLIS:
+                self._last, state.compacted = None, False
+                return
             read, written = counts.cache_read_tokens, counts.cache_write_tokens
             _COUNTING.fill(call, counts.input_tokens, counts.output_tokens, cache_read=read, cache_write=written)
         else:

@@ -68,6 +68,10 @@ class SideFiles:
         named = self._named_models
         return next((model for at, model in named if at >= requested_at), named[-1][1] if named else ""), ""
 
+    def notes_route_by(self, requested_at: int) -> bool:
+        """A request before the first note only borrows its route from that note."""
+        return any(epoch_ms_or_zero(use.ts) <= requested_at for use in self._model_uses)
+
     @cached_property
     def _model_uses(self) -> list[_ModelUse]:
         metadata = decode_neighbour(self._messages.with_name("task_metadata.json"), _Metadata)

@@ -34,6 +34,9 @@ SOURCE = Source(
               sessions of two machines apart.
             - An imported session counts only from its first call in Goose.
             - The `.jsonl` sessions of early versions count once Goose has moved them into its store.
+            - Calls that Goose ran through Claude Code, Codex or Gemini CLI (`claude-code`, `claude-acp`, `codex`,
+              `codex-acp`, `gemini-cli`) count as that CLI's. An older version's sum does not tell its routes, so it
+              stays and may repeat such calls, as may any other ACP route.
         """,
     ),
 )

@@ -27,6 +27,8 @@ from adeusage_tui.sources.kit.times import epoch_ms, epoch_ms_or_zero
 from adeusage_tui.sources.kit.tokens import Counting, has_usage
 
 _COUNTING = Counting(cache_in_input=True, reasoning_in_output=True)
+# Routes that run another CLI, whose own transcripts have the calls.
+_THROUGH_CLIS = {"claude-code", "claude-acp", "codex", "codex-acp", "gemini-cli"}
 
 _OUTLINE = """
     select role, created_timestamp, cast(metadata_json as blob), instr(content_json, '"toolResponse"'),
@@ -50,6 +52,10 @@ class _Message(NamedTuple):
     metadata: Metadata
     is_tool_result: bool
     delegates: bool
+
+    @property
+    def route(self) -> str | None:
+        return self.metadata.inference.provider if self.metadata.inference else None
 
 
 class _SessionReader:
@@ -76,11 +82,22 @@ class _SessionReader:
                 rows.append(msgspec.convert(values, UsageRow, strict=False))
         # The row that carries an old sum forward has the time of the upgrade, and says no more than the session's.
         calls = [row for row in rows if row.cost_source != "carried_forward"]
-        self._add_calls(calls)
+        self._add_calls(self._own(calls))
         if len(self._found.skipped) == unread:
             self._add_sum(calls)
         if rows or any(self._session.counts):
             self._found.add_task(self._task)
+
+    def _own(self, rows: list[UsageRow]) -> list[UsageRow]:
+        """Without those that went through another CLI. A row that no answer places may have had any route in use."""
+        routes = {
+            (usage.input_tokens, usage.output_tokens): {one.route}
+            for one in self._messages
+            if one.route and (usage := one.metadata.usage)
+        }
+        named = {one.route for one in self._messages if one.route}
+        in_use = (named or {""}) | {self._session.provider_name}
+        return [row for row in rows if not routes.get((row.input_tokens, row.output_tokens), in_use) <= _THROUGH_CLIS]
 
     def _add_calls(self, rows: list[UsageRow]) -> None:
         state, answers, prompt, last_route = self._state, {}, 0, self._session.provider_name
@@ -89,8 +106,7 @@ class _SessionReader:
             if usage := message.metadata.usage:
                 # The clock of an answer that starts sub-agents runs on while they work.
                 elapsed = None if message.delegates else usage.elapsed_ms
-                route = message.metadata.inference.provider if message.metadata.inference else None
-                answers[usage.input_tokens, usage.output_tokens] = prompt, elapsed, route or last_route
+                answers[usage.input_tokens, usage.output_tokens] = prompt, elapsed, message.route or last_route
         repeats: Counter[str] = Counter()
         for row in rows:
             with skipping(self._found, row.id):

@@ -28,6 +28,8 @@ SOURCE = Source(
             - Titles and other side calls count. A manual `/compress`, the background review of memory and skills, and
               failures leave no trace.
             - The resume command names the profile only of a session on this machine.
+            - With `model.openai_runtime: codex_app_server`, Hermes runs its turns through Codex. Its store does not
+              mark them, so a part of each turn counts twice: here and as Codex's.
         """,
     ),
 )

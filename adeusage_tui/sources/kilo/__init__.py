@@ -41,7 +41,8 @@ SOURCE: Source = Source(
             - The store is read as OpenCode's is. The calls that title and compact a session are billed but have no
               counts, so they are missing. The call after a compaction is marked as a lower bound.
             - Kilo deletes a failed call's row at the next prompt. The ledger keeps the failure if it was read before.
-            - The tasks of the early editor extension are read as Cline's older ones are.
+            - The tasks of the early editor extension are read as Cline's older ones are. They name no route, so
+              calls that it ran through Claude Code count twice if Claude Code's transcripts of them were read.
         """,
     ),
 )

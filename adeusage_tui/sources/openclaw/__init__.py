@@ -57,6 +57,8 @@ SOURCE: Source = Source(
             - A sub-agent that runs under another configured agent is listed as a session of its own.
             - Turns that OpenClaw ran through Claude Code (`claude-cli`) count as Claude Code's, whose own files
               hold them.
+            - Turns through Codex or Gemini CLI count here, since OpenClaw gives those CLIs folders of their own. They
+              count twice if it uses yours, as with `appServer.homeScope: "user"`.
             - The resume command ends in `-m`, after which you type your message. It names the profile only of a
               session on this machine.
         """,
