@@ -2,18 +2,17 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.notifications import SeverityLevel
-from textual.screen import Screen
 
 from adeusage_tui.core.files import replacing
 from adeusage_tui.core.log import cause_of
@@ -34,6 +33,7 @@ from adeusage_tui.workspace import Workspace
 
 if TYPE_CHECKING:
     from adeusage_tui.reports.limits.alerts import Alert
+    from adeusage_tui.ui.screens.palette import Command
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the sheets inside the package, and a checkout beside it.
@@ -111,16 +111,6 @@ class Dashboard(App[None]):
     def on_unmount(self) -> None:
         self._updates.listen(None)
         self._remembered.save()
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
-        """The palette's commands: whatever a key can do here, and what only the mouse has a short way to."""
-        for keys, binding, node in actions_on(screen):
-            if binding.action != "command_palette":
-                run = partial(self.run_action, binding.action, node)
-                yield SystemCommand(binding.tooltip or binding.description, keys, run)
-        if screen is self.frame and self.frame.page.has_period:
-            for name, label in PERIOD_NAMES.items():
-                yield SystemCommand(f"Period: {label}", "", partial(self.frame.action_period, name))
 
     def _take_updates(self) -> None:
         changed, alerts = self._updates.take()
@@ -240,14 +230,31 @@ class Dashboard(App[None]):
         self.push_screen(HelpScreen(self.shared.navigation.page, self.frame.page.GLOSSARY, actions_on(self.frame)))
 
     def action_command_palette(self) -> None:
+        """Offers whatever a key can do here, and what only the mouse has a short way to."""
+        from adeusage_tui.ui.screens.palette import Command
+
+        commands = [
+            Command(binding.tooltip or binding.description, keys, partial(self.run_action, binding.action, node))
+            for keys, binding, node in actions_on(self.screen)
+            if binding.action != "command_palette"
+        ]
+        if self.screen is self.frame and self.frame.page.has_period:
+            choose = self.frame.action_period
+            commands += [Command(f"Period: {label}", "", partial(choose, name)) for name, label in PERIOD_NAMES.items()]
+        self._offer("Actions", sorted(commands, key=lambda command: command.label))
+
+    def action_change_theme(self) -> None:
+        from adeusage_tui.ui.screens.palette import Command
+
+        names = sorted(self.available_themes)
+        self._offer("Themes", [Command(name, "", partial(setattr, self, "theme", name)) for name in names])
+
+    def _offer(self, title: str, commands: list["Command"]) -> None:
         from adeusage_tui.ui.screens.palette import Palette
+
+        def run(chosen: "Command | None") -> None:
+            if chosen:
+                self.call_later(chosen.run)  # once the palette is gone
 
         if not isinstance(self.screen, Palette):
-            self.push_screen(Palette(id="--command-palette"))
-
-    def search_themes(self) -> None:
-        from textual.theme import ThemeProvider
-
-        from adeusage_tui.ui.screens.palette import Palette
-
-        self.push_screen(Palette([ThemeProvider], placeholder="Search for themes…"))
+            self.push_screen(Palette(title, commands), run)

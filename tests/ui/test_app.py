@@ -100,10 +100,20 @@ async def test_help_says_that_cost_is_no_bill_and_lists_the_keys(size, plans):
 
 async def test_the_palette_runs_the_actions_of_the_page(plans):
     async with opened(plans.workspace) as pilot:
-        await pilot.press("ctrl+p", *"chart cost")
-        await pilot.app.workers.wait_for_complete()
-        await press(pilot, "enter")
+        await press(pilot, "ctrl+p", *"Cost chart", "enter")
         assert "Tokens per day" in screen_text(pilot)
+
+
+async def test_a_theme_is_chosen_by_typing_and_the_arrows_or_by_a_click(plans):
+    async with opened(plans.workspace) as pilot:
+        await press(pilot, "T", *"adeusageq", "enter")
+        assert "Nothing matches" in screen_text(pilot)
+        await press(pilot, "backspace", "down", "enter")
+        assert pilot.app.theme == "adeusage-light"
+        await press(pilot, "T", *"gruv")
+        await pilot.click("OptionList", offset=(1, 0))
+        await settle(pilot)
+        assert (pilot.app.theme, pilot.app.screen) == ("gruvbox", pilot.app.frame)
 
 
 async def test_the_account_picker_narrows_and_a_click_widens(plans):

@@ -28,6 +28,7 @@ SNAPSHOTS = {
     "period-menu": ("usage", (60, 15), ("p",)),
     "custom-period": ("usage", (60, 15), ("P",)),
     "filter-menu": ("usage", (60, 15), ("f", "enter")),
+    "palette": ("usage", (60, 15), ("ctrl+p", *"period")),
     "name-task": ("tasks", (60, 15), ("n",)),
 }
 

@@ -1,6 +1,7 @@
 """Input that comes sooner, oftener or in less room than a screen expects."""
 
 import pytest
+from rich.style import Style
 from textual import events
 from textual.widgets import OptionList
 
@@ -78,8 +79,6 @@ async def test_two_clicks_outside_a_menu_close_it_once(opener, plans):
 async def test_paging_a_palette_before_and_after_it_is_laid_out(opener, plans):
     async with opened(plans.workspace) as pilot:
         await press(pilot, opener)
-        await pilot.app.workers.wait_for_complete()
-        await settle(pilot)
         commands = pilot.app.screen.query_one(OptionList)
         await press(pilot, "pagedown")
         assert commands.highlighted > 1
@@ -90,25 +89,13 @@ async def test_paging_a_palette_before_and_after_it_is_laid_out(opener, plans):
         assert commands.highlighted == 0
 
 
-@pytest.mark.parametrize(
-    "put_off",
-    [
-        lambda palette: palette._start_no_matches_countdown("zzz"),
-        lambda palette: setattr(palette, "_show_busy", True),
-        lambda palette: palette._gather_commands("the"),
-    ],
-    ids=["timer", "watcher", "search"],
-)
-async def test_what_a_palette_has_put_off_can_run_while_it_is_taken_apart(put_off, plans):
+async def test_a_click_on_a_line_that_typing_has_just_removed_chooses_nothing(plans):
     async with opened(plans.workspace) as pilot:
-        await press(pilot, "ctrl+p")
-        await pilot.app.workers.wait_for_complete()
+        await press(pilot, "T", *"gruv")
+        themes = pilot.app.screen.query_one(OptionList)
+        themes.post_message(events.Click(themes, 0, 5, 0, 0, 1, False, False, False, style=Style(meta={"option": 5})))
         await settle(pilot)
-        palette = pilot.app.screen
-        await palette.query(OptionList).remove()
-        put_off(palette)
-        await pilot.pause(palette._NO_MATCHES_COUNTDOWN + 0.2)
-        assert pilot.app.return_code is None
+        assert (pilot.app.theme, themes.is_attached) == ("adeusage", True)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 24), (3, 10)])

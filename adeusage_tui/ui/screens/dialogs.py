@@ -32,19 +32,24 @@ class Dialog(ModalScreen[Result], Overlay[Result]):
             self.dismiss()
 
 
-class _Options(OptionList):
+class Options(OptionList):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "cursor_down"), Binding("k", "cursor_up")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Refuses to page before the list is laid out, when Textual has not counted its lines."""
         return action not in ("page_down", "page_up") or bool(self.scrollable_content_region)
 
+    def on_click(self, event: events.Click) -> None:
+        """Ignores a click on a line that has gone since it was drawn."""
+        if event.style.meta.get("option", 0) >= self.option_count:
+            event.prevent_default()
+
 
 class Menu(Dialog[str]):
     def __init__(self, title: str, labels: Mapping[str, str], current: str | None) -> None:
         super().__init__()
         self._values = list(labels)
-        self._options = _Options(*(Content(printable(label)) for label in labels.values()), classes="dialog")
+        self._options = Options(*(Content(printable(label)) for label in labels.values()), classes="dialog")
         self._options.border_title = Content(printable(title))
         self._options.highlighted = self._values.index(current) if current in self._values else 0
 

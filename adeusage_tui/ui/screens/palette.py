@@ -1,42 +1,70 @@
-"""Textual's command palette, made safe for keys that arrive before it is drawn, and for late work as it closes."""
+"""A menu that is narrowed by typing, for the actions and the themes.
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from inspect import isawaitable
-from typing import Any, ClassVar
+Textual's own palette searches on workers and timers, which crash the app when they meet a quick key or click.
+"""
 
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
-from textual.css.query import NoMatches
-from textual.widgets import OptionList
-from textual.worker import Worker
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, OptionList
+from textual.widgets.option_list import Option
 
-from adeusage_tui.ui.screens.overlay import Overlay
+from adeusage_tui.core.safe_text import printable
+from adeusage_tui.ui.screens.dialogs import Dialog, Options
 
 
-class Palette(CommandPalette, Overlay[None]):
+class Command(NamedTuple):
+    label: str
+    keys: str
+    run: Callable[[], object]
+
+
+class Palette(Dialog[Command]):
+    """Shows the commands whose labels hold every word that is typed."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("pagedown", "turn_page('page_down')", "Next page", show=False),
-        Binding("pageup", "turn_page('page_up')", "Previous page", show=False),
+        Binding("down", "move('cursor_down')"),
+        Binding("up", "move('cursor_up')"),
+        Binding("pagedown", "move('page_down')"),
+        Binding("pageup", "move('page_up')"),
     ]
 
-    def call_next(self, callback: Callable[..., Any], *arguments: Any, **named: Any) -> None:
-        """Timers and watchers come through here."""
-        super().call_next(_unless_closed, partial(callback, *arguments, **named))
+    def __init__(self, title: str, commands: Sequence[Command]) -> None:
+        super().__init__()
+        self._title, self._commands = title, commands
+        self._options = Options(compact=True)
+        self._options.can_focus = False
+        self._narrow("")
 
-    def run_worker(self, work: Any, *arguments: Any, **named: Any) -> Worker[Any]:
-        """The search for commands comes through here."""
-        return super().run_worker(partial(_unless_closed, work), *arguments, **named)
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = self._title
+            yield Input(placeholder="Type to search", compact=True)
+            yield self._options
 
-    async def action_turn_page(self, action: str) -> None:
-        for commands in self.query(OptionList):
-            if commands.scrollable_content_region:  # Textual pages by lines that it has not counted before then
-                await commands.run_action(action)
+    def _narrow(self, typed: str) -> None:
+        words = typed.casefold().split()
+        found = [
+            Option(Content.assemble(printable(command.label), (f"  {command.keys}", "$text-primary")), str(number))
+            for number, command in enumerate(self._commands)
+            if all(word in command.label.casefold() for word in words)
+        ]
+        self._options.set_options(found or [Option("Nothing matches", disabled=True)])
+        self._options.highlighted = 0 if found else None
 
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._narrow(event.value)
 
-async def _unless_closed(work: Callable[[], object]) -> None:
-    """A closing palette loses its widgets before its work stops, and Textual would crash looking for them."""
-    with suppress(NoMatches):
-        if isawaitable(result := work()):
-            await result
+    def on_input_submitted(self) -> None:
+        self._options.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id:
+            self.dismiss(self._commands[int(event.option_id)])
+
+    async def action_move(self, action: str) -> None:
+        await self.app.run_action(action, self._options)
