@@ -132,7 +132,10 @@ class _CallWriter:
         known: set[int] = set()
         self._db.create_function("note_known", 1, known.add)  # gives NULL, so that nothing is updated
         on_conflict = "ON CONFLICT (key) DO UPDATE SET shadowed = shadowed WHERE note_known(excluded.key)"
-        self._db.executemany(f"INSERT {self._into} {on_conflict}", self._rows(calls))
+        # A large ledger's index of keys outgrows the cache, so fill a quarter of it at a time. Sorting by the whole
+        # key would scatter the calls of one time, which reports read together.
+        by_quarter_of_keys = sorted(calls, key=lambda call: call.key >> 62)
+        self._db.executemany(f"INSERT {self._into} {on_conflict}", self._rows(by_quarter_of_keys))
         return known
 
     def replace(self, calls: Iterable[Call]) -> None:
