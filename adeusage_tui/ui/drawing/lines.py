@@ -124,7 +124,19 @@ def flowed(parts: list[Line], width: int) -> list[Line]:
         if lines and width_of(lines[-1]) + width_of(part) + 3 <= width:
             lines[-1] = [*lines[-1], Span(" · ", "faint"), *part]
         else:
-            lines.append(part)
+            lines += _folded(part, width)
+    return lines
+
+
+def _folded(line: Line, width: int) -> list[Line]:
+    """The line broken to `width`. A span that fits stays whole, since half a figure would read as another one."""
+    lines: list[Line] = [[]]
+    for span in line:
+        for text in textwrap.wrap(printable(span.text), max(width, 1), drop_whitespace=False, break_on_hyphens=False):
+            if lines[-1] and width_of(lines[-1]) + text_width(text) > width:
+                lines.append([span._replace(text=text.lstrip())])
+            else:
+                lines[-1].append(span._replace(text=text))
     return lines
 
 

@@ -135,3 +135,12 @@ async def test_a_bar_of_many_calls_is_as_high_as_one_and_the_counts_agree(fast):
         assert max(map(float, re.findall(r"\$([\d.]+) ┤", text))) <= 0.04
         assert "900 calls + 3 failed" in text
         assert "900 + 3 failed" in text
+
+
+@pytest.mark.parametrize("width", [40, 52, 56, 60])
+async def test_a_long_line_of_advice_keeps_its_whole_figure(open_workspace, width):
+    """A million output tokens cost $25 on Opus 4.6 and $15 on Sonnet 4.6."""
+    workspace = open_workspace(overrides=Overrides("UTC"), clock=lambda: NOW)
+    add_calls(workspace, [call("s", model="claude-opus-4-6", output=100_000_000)], [main_thread("s")])
+    async with opened(workspace, "savings", (width, 30)) as pilot:
+        assert re.search(r"instead[\s│]+of[\s│]+claude-opus-4-6[\s│]+≤ \$1,000", screen_text(pilot))

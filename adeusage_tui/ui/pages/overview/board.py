@@ -10,7 +10,7 @@ from adeusage_tui.text.dates import iso_time
 from adeusage_tui.text.figures import short_count, terse_span
 from adeusage_tui.text.money import exact_cost_text, known_cost
 from adeusage_tui.ui.drawing.inks import OTHER
-from adeusage_tui.ui.drawing.lines import Line, Span, fitted, flowed
+from adeusage_tui.ui.drawing.lines import Line, Span, first_fitting, flowed
 from adeusage_tui.ui.widgets.agent_state import state_ink, warmth_ink
 from adeusage_tui.ui.widgets.columns import Column
 from adeusage_tui.ui.widgets.table import Table
@@ -118,7 +118,7 @@ def detail_lines(agent: Agent, words: AgentWords, width: int, height: int) -> li
     names = [[Span(name, "muted")] for name in (source_of(agent.origin.provider).label, agent.model, branch) if name]
     # A narrow row has the state but few figures, and a wide one the reverse.
     parts = [*marks, *figures, state] if width < _WIDTH_FOR_FIGURES else [*marks, state, *figures]
-    return [fitted(line, width) for line in flowed([*parts, *names], width)[:height]]
+    return flowed([first_fitting(width, part) for part in (*parts, *names)], width)[:height]
 
 
 def _row_ink(agent: Agent) -> str:
